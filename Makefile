@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The tested release. Override it to get another build: make run TORCH=torch
+TORCH ?= torch==2.13.0
+
+.PHONY: run test screenshot
+
+run: .venv/.installed
+	$(BIN)/polite-tui $(CORPUS)
+
+test: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PYTHONPATH=src $(BIN)/lint-imports
+	$(BIN)/pytest -q
+
+screenshot: .venv/.installed
+	$(BIN)/python scripts/screenshot.py
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q "$(TORCH)"
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@

@@ -1,0 +1,23 @@
+"""The array type, and the offsets that cut a flat array into groups."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def offsets_of(sizes: Iterable[int]) -> Array:
+    """Group `i` of a flat array is `flat[offsets[i]:offsets[i + 1]]`."""
+    return np.cumsum([0, *sizes], dtype=np.int64)
+
+
+def pack_strings(strings: Iterable[str]) -> Array:
+    """Strings without line breaks as one byte array, so that they are stored like any other array."""
+    return np.frombuffer("\n".join(strings).encode(), np.uint8)
+
+
+def unpack_strings(packed: Array) -> list[str]:
+    return packed.tobytes().decode().split("\n") if len(packed) else []

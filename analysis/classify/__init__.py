@@ -1,0 +1,1 @@
+"""Features, politeness strategies, linear models and their evaluation."""

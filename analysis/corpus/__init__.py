@@ -1,0 +1,1 @@
+"""Labelled texts, their splits and their words."""

@@ -1,0 +1,55 @@
+"""A corpus's classes, and the short marks that stand for them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+_POLES = (
+    ("impolite", "polite"),
+    ("low", "high"),
+    ("negative", "positive"),
+    ("neg", "pos"),
+    ("no", "yes"),
+    ("false", "true"),
+)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+@dataclass(frozen=True)
+class Labels:
+    names: tuple[str, ...]
+    polar: bool = False
+    """Two ends of one scale, the low end first: they are marked − and +."""
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> "Labels":
+        by_key = {name.casefold(): name for name in names}
+        for poles in _POLES:
+            if by_key.keys() == set(poles):
+                return cls(tuple(by_key[pole] for pole in poles), polar=True)
+        return cls(tuple(name for _, name in sorted(by_key.items())))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def is_politeness(self) -> bool:
+        return tuple(name.casefold() for name in self.names) == _POLES[0]
+
+    @cached_property
+    def marks(self) -> dict[str, str]:
+        """Each label's sign, or its name cut as short as still tells it from the others."""
+        if self.polar:
+            return dict(zip(self.names, "−+", strict=True))
+        length = 4
+        while len({name[:length] for name in self.names}) < len(self.names):
+            length += 1
+        return {name: name[:length] for name in self.names}
+
+    def cluster_name(self, word: str, number: int, label: str) -> str:
+        """`please₂⁻`, or `please₂:joy` where the labels are no scale."""
+        lean = "⁻⁺"[self.names.index(label)] if self.polar else f":{self.marks[label]}"
+        return f"{word}{str(number).translate(_SUBSCRIPTS)}{lean}"
+
+
+POLITENESS = Labels(_POLES[0], polar=True)

@@ -1,0 +1,78 @@
+"""Every use of every word in a list of texts, in flat arrays."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array, offsets_of, pack_strings, unpack_strings
+from polite_tui.analysis.corpus.words import word_key, word_spans
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """A *use* is one occurrence of a word. Uses are numbered in reading order, words alphabetically."""
+
+    packed_words: Array
+    word_of: Array
+    """(uses,)"""
+    spans: Array
+    """(uses, 2) start and end in the use's text."""
+    text_offsets: Array
+    by_word: Array
+    """(uses,) all uses, grouped by word."""
+    word_offsets: Array
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Lexicon":
+        numbers: dict[str, int] = {}
+        seen, bounds, lengths = array("i"), array("i"), []
+        for text in texts:
+            spans = word_spans(text)
+            lengths.append(len(spans))
+            for start, end in spans:
+                seen.append(numbers.setdefault(word_key(text[start:end]), len(numbers)))
+                bounds.extend((start, end))
+        words = sorted(numbers)
+        word_of = np.argsort([numbers[word] for word in words])[np.array(seen)].astype(np.int32)
+        return cls(
+            packed_words=pack_strings(words),
+            word_of=word_of,
+            spans=np.array(bounds).reshape(-1, 2),
+            text_offsets=offsets_of(lengths),
+            by_word=np.argsort(word_of, kind="stable").astype(np.int32),
+            word_offsets=offsets_of(np.bincount(word_of, minlength=len(words))),
+        )
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unpack_strings(self.packed_words)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def text_of(self) -> Array:
+        """(uses,)"""
+        lengths = np.diff(self.text_offsets)
+        return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+    def uses_of(self, word: int) -> Array:
+        return self.by_word[self.word_offsets[word] : self.word_offsets[word + 1]]
+
+    def uses_in(self, text: int) -> slice:
+        return slice(self.text_offsets[text], self.text_offsets[text + 1])
+
+    def neighbours(self, uses: Array, step: int) -> Array:
+        """The word `step` places on from each use, or -1 beyond its text."""
+        beside = np.clip(uses + step, 0, len(self.word_of) - 1)
+        inside = (beside == uses + step) & (self.text_of[beside] == self.text_of[uses])
+        return np.where(inside, self.word_of[beside], -1)
+
+    def label_counts(self, label_of: Array, labels: int, chosen: Array) -> Array:
+        """(words, labels): each word's uses in the `chosen` texts."""
+        cells = (self.word_of.astype(np.int64) * labels + label_of[self.text_of])[chosen[self.text_of]]
+        return np.bincount(cells, minlength=len(self.words) * labels).reshape(-1, labels)

@@ -1,0 +1,110 @@
+"""Texts in, one vector per word out."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+
+from polite_tui.analysis.arrays import Array, offsets_of
+from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
+from polite_tui.analysis.encoder.packed import PackedNetwork, can_pack
+from polite_tui.analysis.encoder.pieces import Cutter, Pieces
+from polite_tui.analysis.encoder.source import ModelSource
+from polite_tui.analysis.errors import ModelError
+from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.settings import Settings
+
+Network = Callable[[Sequence[list[int]]], torch.Tensor]
+
+# A CPU is fastest while a batch stays in its cache; a GPU wants all the work it can get.
+_CPU_BATCH_PIECES = 768
+_GPU_BATCH_PIECES = 16_384
+
+
+class Encoder:
+    def __init__(self, source: ModelSource, settings: Settings) -> None:
+        self.device = pick_device(settings.device)
+        self.precision = pick_precision(settings.precision, self.device)
+        self.batch_pieces = _CPU_BATCH_PIECES if self.device.type == "cpu" else _GPU_BATCH_PIECES
+        layers = source.layers(settings.layers)
+        try:
+            self.cutter = Cutter(_load_tokenizer(source), source.window)
+            self.network = _load_network(source, layers, self.device, getattr(torch, self.precision))
+        except Exception as error:  # tokenizers and safetensors raise bare Exceptions.
+            cause = str(error).partition("\n")[0]
+            raise ModelError(
+                f"Cannot load the model {source.name}: {cause} "
+                "Download it again, or choose another --model. Models that need their own code are not run."
+            ) from error
+
+    def encode(self, texts: Sequence[str]) -> list[Array]:
+        """For each text, (words, size) in float16."""
+        vectors = {index: array for batch in self.batches(texts) for index, array in batch.items()}
+        return [vectors[index] for index in range(len(texts))]
+
+    def batches(self, texts: Sequence[str], progress: Progress = silent) -> Iterator[dict[int, Array]]:
+        """Vectors by text index, shortest texts first.
+
+        Given the texts that an interrupted run left, it forms the batches that run would have formed,
+        so the vectors agree to the last bit.
+        """
+        cut = [self.cutter.cut(text) for text in texts]
+        sizes = [pieces.size for pieces in cut]
+        order = sorted(range(len(texts)), key=sizes.__getitem__)
+        done, total = 0, sum(sizes)
+        for group in self._groups([sizes[index] for index in order]):
+            progress("Embedding", done, total)
+            batch = order[group]
+            yield dict(zip(batch, self._word_vectors([cut[index] for index in batch]), strict=True))
+            done += sum(sizes[index] for index in batch)
+
+    def _groups(self, sizes: list[int]) -> Iterator[slice]:
+        start = filled = 0
+        for index, size in enumerate(sizes):
+            if filled and filled + size > self.batch_pieces:
+                yield slice(start, index)
+                start, filled = index, 0
+            filled += size
+        if filled:
+            yield slice(start, len(sizes))
+
+    def _word_vectors(self, texts: list[Pieces]) -> Iterator[Array]:
+        windows = [window.ids for pieces in texts for window in pieces.windows]
+        groups = self._groups([len(window) for window in windows])
+        outputs = (output for group in groups for output in self._run(windows[group]))
+        for pieces in texts:
+            kept = np.concatenate([next(outputs)[window.keep] for window in pieces.windows])
+            # Half precision halves the cache and moves a cosine by less than a millionth.
+            yield pieces.pool(kept).astype(np.float16)
+
+    def _run(self, windows: list[list[int]]) -> list[Array]:
+        bounds = offsets_of(len(window) for window in windows)
+        try:
+            with torch.inference_mode():
+                return np.split(self.network(windows).cpu().numpy(), bounds[1:-1])
+        except RuntimeError as error:
+            if not is_out_of_memory(error):
+                raise
+            if len(windows) == 1:
+                raise ModelError(f"{self.device} has no memory for one text. Try --device cpu.") from error
+        # Outside the handler, so that the failed batch's tensors are freed first.
+        self.batch_pieces = int(bounds[-1]) // 2
+        half = len(windows) // 2
+        return self._run(windows[:half]) + self._run(windows[half:])
+
+
+def _load_tokenizer(source: ModelSource) -> Tokenizer:
+    if (file := source.folder / "tokenizer.json").is_file():
+        return Tokenizer.from_file(str(file))
+    from polite_tui.analysis.encoder.general import convert_tokenizer
+
+    return convert_tokenizer(source)
+
+
+def _load_network(source: ModelSource, layers: range, device: torch.device, dtype: torch.dtype) -> Network:
+    if can_pack(source):
+        return PackedNetwork(source, layers, device, dtype)
+    from polite_tui.analysis.encoder.general import GeneralNetwork
+
+    return GeneralNetwork(source, layers, device, dtype)

@@ -1,0 +1,101 @@
+"""Cutting a text into the model's pieces and windows, and matching the pieces to our words."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.words import spelling, word_spans
+
+_UNKNOWN_PIECES = ("[UNK]", "<unk>")
+
+
+@dataclass(frozen=True)
+class Window:
+    ids: list[int]
+    keep: slice
+    """The rows whose vectors count. Joined over a text's windows, they are its pieces, each once."""
+
+
+@dataclass(frozen=True)
+class Pieces:
+    windows: list[Window]
+    first: Array
+    """(words,) each word's first piece."""
+    last: Array
+    """(words,) one past its last piece. A piece that straddles two words serves both."""
+    unknown_words: int
+
+    @property
+    def size(self) -> int:
+        return sum(len(window.ids) for window in self.windows)
+
+    def pool(self, piece_vectors: Array) -> Array:
+        """(pieces, size) to (words, size): the mean of each word's pieces."""
+        vectors = np.take(piece_vectors, self.first, axis=0)
+        for word in np.flatnonzero(self.last - self.first > 1):
+            vectors[word] = piece_vectors[self.first[word] : self.last[word]].mean(axis=0)
+        return vectors
+
+
+class Cutter:
+    """Safe to share between threads: the tokenizer is never reconfigured after this set-up."""
+
+    def __init__(self, tokenizer: Tokenizer, window: int) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # A typed "[SEP]" is plain text.
+        self._tokenizer = tokenizer
+        probe = tokenizer.encode("a")
+        body = [place for place, sequence in enumerate(probe.sequence_ids) if sequence is not None]
+        self._opening, self._closing = probe.ids[: body[0]], probe.ids[body[-1] + 1 :]
+        self._room = window - len(self._opening) - len(self._closing)
+        self._unknown = [i for piece in _UNKNOWN_PIECES if (i := tokenizer.token_to_id(piece)) is not None]
+
+    def cut(self, text: str) -> Pieces:
+        plain, starts, ends = _as_the_model_reads(text)
+        encoding = self._tokenizer.encode(plain, add_special_tokens=False)
+        # A tokenizer may drop a character altogether; its word then borrows the nearest piece.
+        ids = encoding.ids or self._unknown[:1] or [0]
+        offsets = np.array(encoding.offsets or [(0, 0)])
+        first = np.minimum(np.searchsorted(offsets[:, 1], starts, side="right"), len(ids) - 1)
+        last = np.maximum(np.searchsorted(offsets[:, 0], ends, side="left"), first + 1)
+        unknown_before = np.cumsum([0, *(piece in self._unknown for piece in ids)])
+        unknown_words = int(np.count_nonzero(unknown_before[last] - unknown_before[first]))
+        return Pieces(self._windows(ids), first, last, unknown_words)
+
+    def _windows(self, ids: list[int]) -> list[Window]:
+        """Overlapping windows, so that each piece has context on both sides."""
+        margin = self._room // 8
+        windows: list[Window] = []
+        done = 0
+        while done < len(ids):
+            start = max(0, min(done - margin, len(ids) - self._room))
+            end = min(start + self._room, len(ids))
+            kept_to = end if end == len(ids) else end - margin
+            shift = len(self._opening) - start
+            keep = slice(done + shift, kept_to + shift)
+            windows.append(Window(self._opening + ids[start:end] + self._closing, keep))
+            done = kept_to
+        return windows
+
+
+def _as_the_model_reads(text: str) -> tuple[str, list[int], list[int]]:
+    """The words in one spelling, with a space wherever a tokenizer would fuse two (`thanks🙏`)."""
+    plain, previous, previous_end = "", "", 0
+    starts, ends = [], []
+    for start, end in word_spans(text):
+        word = spelling(text[start:end])
+        if previous and (start > previous_end or not (_splits_off(previous[-1]) or _splits_off(word[0]))):
+            plain += " "
+        starts.append(len(plain))
+        plain += word
+        ends.append(len(plain))
+        previous, previous_end = word, end
+    return plain, starts, ends
+
+
+def _splits_off(character: str) -> bool:
+    return not character.isalnum() and (character.isascii() or unicodedata.category(character)[0] == "P")

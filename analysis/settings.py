@@ -1,0 +1,43 @@
+"""Every choice that shapes the vectors and the trees."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from polite_tui.analysis.errors import PoliteError
+
+Assign = Literal["descend", "nearest"]
+Precision = Literal["auto", "float32", "bfloat16", "float16"]
+Classifier = Literal["context", "clusters"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a corpus is analysed."""
+
+    model: str = "google-bert/bert-base-uncased"
+    """A Hugging Face encoder's name, or a local folder."""
+    layers: str | None = None
+    """`"4"` averages the last four layers, `"5-8"` a range. Default: the last six."""
+    min_count: int = 3
+    """The training uses that a word needs to get a tree."""
+    assign: Assign = "descend"
+    """How an unseen use finds its cluster: down the tree, or to the nearest cluster mean."""
+    seed: int = 0
+    device: str = "auto"
+    precision: Precision = "auto"
+
+    def __post_init__(self) -> None:
+        require_choice("assign", self.assign, get_args(Assign))
+        require_choice("precision", self.precision, get_args(Precision))
+        require_at_least("min-count", self.min_count, 1)
+        require_at_least("seed", self.seed, 0)
+
+
+def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise PoliteError(f"{name} cannot be {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def require_at_least(name: str, value: int, lowest: int) -> None:
+    if value < lowest:
+        raise PoliteError(f"{name} must be {lowest} or more, not {value}.")
