@@ -25,6 +25,8 @@ class Settings:
     seed: int = 0
     device: str = "auto"
     precision: Precision = "auto"
+    use_middle: bool = False
+    """Also train the context model on the scored texts that the cut left without a label."""
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))

@@ -11,6 +11,7 @@ _POLES = (
     ("neg", "pos"),
     ("no", "yes"),
     ("false", "true"),
+    ("-1", "1"),
 )
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

@@ -8,6 +8,11 @@ from polite_tui.analysis.arrays import Array
 
 TRAIN, DEV, TEST = range(3)
 SPLIT_NAMES = ("train", "dev", "test")
+SPLIT_OF_NAME = {
+    **dict.fromkeys(("train", "training"), TRAIN),
+    **dict.fromkeys(("dev", "development", "val", "valid", "validation"), DEV),
+    **dict.fromkeys(("test", "testing", "eval", "evaluation"), TEST),
+}
 
 
 def split_in_order(count: int) -> Array:
@@ -31,3 +36,13 @@ def deal(texts: Sequence[str], label_of: Array, hands: int, seed: int) -> Array:
         rows = distinct[label_of[distinct] == label]
         hand_of[rows] = np.arange(len(rows)) % hands
     return np.take(hand_of, original)
+
+
+def complete_split(given: Array, texts: Sequence[str], label_of: Array, seed: int) -> tuple[Array, list[str]]:
+    """A file's own split, with a missing test or dev set drawn from train; and the names of those drawn."""
+    split_of, drawn = given.copy(), []
+    for part, hands in ((TEST, 5), (DEV, 8)):
+        if part not in split_of and len(rows := np.flatnonzero(split_of == TRAIN)):
+            split_of[rows[deal([texts[row] for row in rows], label_of[rows], hands, seed) == 1]] = part
+            drawn.append(SPLIT_NAMES[part])
+    return split_of, drawn

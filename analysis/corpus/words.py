@@ -41,8 +41,13 @@ def word_key(word: str) -> str:
     return spelling(word).lower()
 
 
-def word_keys(text: str) -> list[str]:
-    return [word_key(word) for word in _WORD.findall(text)]
+def split_words(text: str) -> list[str]:
+    """The words as they are written."""
+    return _WORD.findall(text)
+
+
+def has_words(text: str) -> bool:
+    return text[:1].isalnum() or _WORD.search(text) is not None
 
 
 def sentences(text: str, spans: list[Span]) -> list[range]:

@@ -1,0 +1,1 @@
+"""Style-sensitive word vectors (Akama, Watanabe, Yokoi, Kobayashi and Inui 2018)."""

@@ -1,0 +1,76 @@
+"""word2vec files, binary and text, and the compact form of the vectors that ship with the package."""
+
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+from safetensors.numpy import load, save
+
+from polite_tui.analysis.arrays import Array, pack_strings, unpack_strings
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import reading
+
+TEXT_SUFFIXES = (".txt", ".vec")
+_MAX_BYTES = 1 << 32
+
+
+def write_word2vec(file: IO[bytes], words: Sequence[str], matrix: Array, *, as_text: bool) -> None:
+    file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
+    for word, vector in zip(words, matrix.astype("<f4", copy=False), strict=True):
+        numbers = " ".join(map(str, vector)).encode() if as_text else vector.tobytes()
+        file.write(word.replace(" ", "_").encode() + b" " + numbers + b"\n")
+
+
+def read_word2vec(path: Path) -> tuple[list[str], Array]:
+    """Binary or text, whatever the file is called. Other tools cut words mid-character: those get a �."""
+    with reading(path) as file:
+        try:
+            count, size = map(int, file.readline(100).split())
+            if not (count > 0 and size > 1 and 4 * count * size <= _MAX_BYTES):
+                raise ValueError(f"{count:,} words of {size:,} dimensions; the limit is 4 GiB")
+            start = file.tell()
+            as_text = _is_text(file.readline(64 * size + 1000), size)
+            file.seek(start)
+            words, matrix = [], np.empty((count, size), np.float32)
+            for row in range(count):
+                if as_text:
+                    word, _, numbers = file.readline().partition(b" ")
+                    matrix[row] = np.array(numbers.split(), np.float32).reshape(size)
+                else:
+                    word = _read_word(file)
+                    matrix[row] = np.frombuffer(file.read(4 * size), "<f4", size)
+                words.append(word.decode(errors="replace"))
+        except ValueError as error:
+            raise PoliteError(
+                f"{path} is not a whole word2vec file ({error}). "
+                "Its first line gives the number of words and their size."
+            ) from error
+    return words, matrix
+
+
+def _is_text(line: bytes, size: int) -> bool:
+    numbers = line.partition(b" ")[2]
+    return len(numbers.split()) == size and not numbers.translate(None, b"0123456789+-.eE \r\n")
+
+
+def _read_word(file: IO[bytes]) -> bytes:
+    word = bytearray()
+    while (byte := file.read(1)) != b" ":
+        if not byte or len(word) > 10_000:
+            raise ValueError("it ends early")
+        word += byte
+    return bytes(word.lstrip(b"\n"))
+
+
+def pack_compact(words: Sequence[str], matrix: Array) -> bytes:
+    """A byte a number. Each half of each vector has its own scale, which cosines ignore."""
+    halves = [half / np.abs(half).max(axis=1, keepdims=True) for half in np.hsplit(matrix, 2)]
+    small = np.rint(127 * np.hstack(halves)).astype(np.int8)
+    return save({"words": pack_strings(words), "matrix": small}, {"format": "1"})
+
+
+def read_built_in() -> tuple[list[str], Array]:
+    arrays = load((resources.files(__package__) / "english.safetensors").read_bytes())
+    return unpack_strings(arrays["words"]), arrays["matrix"]

@@ -1,0 +1,143 @@
+"""A diskcache that survives damage, a full disk and other processes, and never unpickles."""
+
+import sqlite3
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import diskcache
+from diskcache.core import MODE_RAW
+
+from polite_tui.cache.codecs import Codec
+from polite_tui.cache.keys import kind_of
+
+T = TypeVar("T")
+_FAULTS = (sqlite3.Error, OSError, diskcache.Timeout)
+_DAMAGE = ("malformed", "not a database", "no such", "unsupported file format")
+
+
+class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
+    """Bytes under string keys, all inside the database. Whatever else a row holds reads as empty."""
+
+    def get(self, key: Any, raw: bool) -> str:
+        return key if raw and isinstance(key, str) else ""
+
+    def store(self, value: bytes, read: bool, key: Any = None) -> tuple[int, int, None, bytes]:
+        return 0, MODE_RAW, None, value
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
+        return value if mode == MODE_RAW and isinstance(value, bytes) else b""
+
+    def remove(self, file_path: str) -> None:
+        """No row of ours has a file, so a path in a row is not ours to delete."""
+
+
+class Store:
+    """A fault never stops the work: `warn` hears of it once, and values stay in memory instead."""
+
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+        self.folder = folder
+        self._warn, self._warned = warn, set[str]()
+        self._memory: dict[str, bytes] = {}
+        self._lock = threading.RLock()
+        self._cache: diskcache.Cache | None = None
+        self._open(may_reset=True)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._memory or bool(self._guarded(lambda cache: key in cache))
+
+    def get(self, key: str, codec: Codec[T]) -> T | None:
+        sealed = self._memory.get(key) or self._guarded(lambda cache: cache.get(key, retry=True))
+        if sealed is None:
+            return None
+        if sealed[:4] == _checksum(key, sealed[4:]):
+            return codec.decode(sealed[4:])
+        self._warn_once("A damaged cache entry was found; it is being rebuilt.")
+        self._guarded(lambda cache: cache.delete(key, retry=True))
+        return None
+
+    def put(self, key: str, codec: Codec[T], value: T) -> None:
+        self.put_all({key: codec.encode(value)})
+
+    def put_all(self, encoded: Mapping[str, bytes]) -> None:
+        """All or none, so that an interrupted build leaves whole batches."""
+        sealed = {key: _checksum(key, data) + data for key, data in encoded.items()}
+
+        def write(cache: diskcache.Cache) -> bool:
+            with cache.transact(retry=True):
+                return all(cache.set(key, data) for key, data in sealed.items())
+
+        if not self._guarded(write):
+            self._memory.update(sealed)
+
+    def memoise(self, key: str, codec: Codec[T], compute: Callable[[], T]) -> T:
+        value = self.get(key, codec)
+        if value is None:
+            value = compute()
+            self.put(key, codec, value)
+        return value
+
+    def entries(self) -> dict[str, int]:
+        """How many of each kind."""
+        return dict(self._guarded(lambda cache: Counter(kind_of(key) for key in cache)) or {})
+
+    def size(self) -> int:
+        return int(self._guarded(lambda cache: cache.volume()) or 0)
+
+    def clear(self) -> int:
+        self._memory.clear()
+        return int(self._guarded(lambda cache: cache.clear(retry=True)) or 0)
+
+    def _open(self, may_reset: bool) -> None:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._cache = diskcache.Cache(self.folder, disk=_BytesDisk, eviction_policy="none", **_SQLITE)
+        except (*_FAULTS, TypeError, ValueError) as error:  # The last two come of mangled settings.
+            self._cache = None
+            self._recover(error, may_reset)
+
+    def _guarded(self, action: Callable[[diskcache.Cache], T]) -> T | None:
+        cache = self._cache
+        if cache is None:
+            return None
+        try:
+            return action(cache)
+        except _FAULTS as error:
+            with self._lock:
+                if cache is self._cache:
+                    self._recover(error, may_reset=True)
+            return None
+
+    def _recover(self, error: Exception, may_reset: bool) -> None:
+        damaged = not isinstance(error, _FAULTS) or any(sign in str(error) for sign in _DAMAGE)
+        if damaged and may_reset:
+            self._warn_once(f"The cache in {self.folder} was damaged; it is being rebuilt.")
+            try:
+                for file in self.folder.glob(f"{diskcache.core.DBNAME}*"):
+                    file.unlink(missing_ok=True)
+            except OSError as refusal:
+                self._cache, error = None, refusal
+            else:
+                self._open(may_reset=False)
+                return
+        self._warn_once(
+            f"Cannot write the cache in {self.folder} ({error}). The work goes on, but is not kept. "
+            "Free some space, or set POLITE_TUI_CACHE to another folder.",
+            topic="unwritable",
+        )
+
+    def _warn_once(self, message: str, topic: str | None = None) -> None:
+        if (topic or message) not in self._warned:
+            self._warned.add(topic or message)
+            self._warn(message)
+
+
+# Each thread has its own connection, and vectors are read once: large buffers would only cost memory.
+_SQLITE = {"sqlite_mmap_size": 0, "sqlite_cache_size": 512}
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(4)
