@@ -54,9 +54,9 @@ class HeldOut:
         q = float(self.q[node])
         return Evidence(int(self.n[node]), int(self.right[node]), None if math.isnan(q) else q)
 
-    def confirmed_nodes(self) -> Array:
-        """Strongest first."""
-        nodes = np.flatnonzero(self.q <= FALSE_DISCOVERY_RATE)
+    def ranked(self, *, confirmed_only: bool) -> Array:
+        """The tested nodes, strongest first."""
+        nodes = np.flatnonzero(self.q <= (FALSE_DISCOVERY_RATE if confirmed_only else 1))
         return nodes[np.lexsort((-self.right[nodes] / self.n[nodes], self.q[nodes]))]
 
 

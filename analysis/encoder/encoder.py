@@ -7,6 +7,7 @@ import torch
 from tokenizers import Tokenizer
 
 from polite_tui.analysis.arrays import Array, offsets_of
+from polite_tui.analysis.corpus.suitability import spread_sample
 from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
 from polite_tui.analysis.encoder.packed import PackedNetwork, can_pack
 from polite_tui.analysis.encoder.pieces import Cutter, Pieces
@@ -18,7 +19,7 @@ from polite_tui.analysis.settings import Settings
 Network = Callable[[Sequence[list[int]]], torch.Tensor]
 
 # A CPU is fastest while a batch stays in its cache; a GPU wants all the work it can get.
-_CPU_BATCH_PIECES = 768
+_CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 16_384
 
 
@@ -42,6 +43,11 @@ class Encoder:
         """For each text, (words, size) in float16."""
         vectors = {index: array for batch in self.batches(texts) for index, array in batch.items()}
         return [vectors[index] for index in range(len(texts))]
+
+    def unknown_share(self, texts: Sequence[str]) -> float:
+        """Of the words in a sample of the texts, the share with a piece that the model does not know."""
+        cut = [self.cutter.cut(text) for text in spread_sample(texts)]
+        return sum(pieces.unknown_words for pieces in cut) / sum(len(pieces.first) for pieces in cut)
 
     def batches(self, texts: Sequence[str], progress: Progress = silent) -> Iterator[dict[int, Array]]:
         """Vectors by text index, shortest texts first.

@@ -15,6 +15,7 @@ from torch.nn import functional
 from polite_tui.analysis.encoder.source import ModelSource
 
 Step = Callable[[Tensor], Tensor]
+_USUAL_ROWS = 512
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 
 
@@ -66,18 +67,22 @@ class PackedNetwork:
         for number, layer in enumerate(self._stack, start=1):
             attended = self._attend(layer.query_key_value(hidden), runs)
             hidden = layer.attention_norm(layer.attention_out(attended).add_(hidden))
-            hidden = layer.norm(layer.narrow(functional.gelu(layer.widen(hidden))).add_(hidden))
+            hidden = layer.norm(layer.narrow(layer.widen(hidden)).add_(hidden))
             if number in self._layers:
                 total += hidden
         return total.div_(len(self._layers))
 
     def _attend(self, projected: Tensor, runs: list[tuple[int, int]]) -> Tensor:
-        """Windows of one length need no mask, so each run of them is one fused call."""
+        """Windows of one length need no mask, so each run of them is one call."""
         attended = []
         blocks = torch.split(projected, [count * length for count, length in runs])
         for block, (count, length) in zip(blocks, runs, strict=True):
             query, key, value = block.view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-            mixed = functional.scaled_dot_product_attention(query, key, value)
+            if count > 1 and block.is_cpu and block.dtype == torch.bfloat16:
+                # On many short windows, two batched products beat the fused CPU kernel.
+                mixed = (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(dim=-1) @ value
+            else:
+                mixed = functional.scaled_dot_product_attention(query, key, value)
             attended.append(mixed.transpose(1, 2).reshape(count * length, -1))
         return torch.cat(attended) if len(attended) > 1 else attended[0]
 
@@ -103,7 +108,7 @@ class _Weights:
             self.linear(*(f"{prefix}attention.self.{part}" for part in ("query", "key", "value"))),
             self.linear(f"{prefix}attention.output.dense"),
             self.norm(f"{prefix}attention.output.LayerNorm"),
-            self.linear(f"{prefix}intermediate.dense"),
+            self.linear(f"{prefix}intermediate.dense", gelu=True),
             self.linear(f"{prefix}output.dense"),
             self.norm(f"{prefix}output.LayerNorm"),
         )
@@ -112,7 +117,20 @@ class _Weights:
         weight, bias = self[f"{name}.weight"], self[f"{name}.bias"]
         return lambda hidden: functional.layer_norm(hidden, weight.shape, weight, bias, self._epsilon)
 
-    def linear(self, *names: str) -> Step:
+    def linear(self, *names: str, gelu: bool = False) -> Step:
         """Several projections of one input become one product."""
         weight, bias = (torch.cat([self[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
+        if _can_prepack(self._device, self._dtype):
+            # oneDNN otherwise rearranges the weights on every call, which doubles one sentence's time.
+            packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
+            after = ("gelu", [], "none") if gelu else ("none", [], "")
+            return lambda hidden: torch.ops.mkldnn._linear_pointwise(hidden, packed, bias, *after)
+        if gelu:
+            return lambda hidden: functional.gelu(functional.linear(hidden, weight, bias))
         return lambda hidden: functional.linear(hidden, weight, bias)
+
+
+def _can_prepack(device: torch.device, dtype: torch.dtype) -> bool:
+    if device.type != "cpu" or not (torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()):
+        return False
+    return dtype == torch.float32 or (dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())

@@ -1,0 +1,90 @@
+"""The paper's ceiling: the whole encoder, trained on the labels."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.evaluation import CROSS, Trial
+from polite_tui.analysis.classify.linear import softmax
+from polite_tui.analysis.classify.report import ModelScore, score_model
+from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
+from polite_tui.analysis.encoder.general import load_pretrained, padded
+from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
+from polite_tui.analysis.encoder.source import ModelSource
+from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.settings import Settings
+
+EPOCHS, BATCH, RATE, LONGEST = 3, 16, 3e-5, 256
+_BATCHES_SORTED_TOGETHER = 20
+
+
+def fine_tune(trial: Trial, source: ModelSource, settings: Settings, progress: Progress) -> ModelScore:
+    """Scored after whichever epoch does best on the dev set."""
+    torch.manual_seed(settings.seed)
+    tuner = _Tuner(trial, source, settings)
+    rng = np.random.default_rng(settings.seed)
+    epochs = [tuner.shuffled_batches(np.flatnonzero(trial.split_of == TRAIN), rng) for _ in range(EPOCHS)]
+    steps = sum(map(len, epochs))
+    optimiser = torch.optim.AdamW(tuner.model.parameters(), lr=RATE, fused=True)
+    warm_up = max(1, steps // 10)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda s: min((s + 1) / warm_up, 1 - s / steps))
+    best_accuracy, logits = -1.0, np.zeros((len(trial.texts), len(trial.corpus.labels)))
+    dev = np.flatnonzero(trial.split_of == DEV)
+    for batches in epochs:
+        tuner.model.train()
+        for batch in batches:
+            progress("Fine-tuning", schedule.last_epoch, steps)
+            labels = torch.as_tensor(trial.label_of[batch], device=tuner.device)
+            torch.autograd.backward(torch.nn.functional.cross_entropy(tuner.forward(batch), labels))
+            torch.nn.utils.clip_grad_norm_(tuner.model.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+        accuracy = (tuner.predict(dev)[dev].argmax(axis=1) == trial.label_of[dev]).mean()
+        if accuracy > best_accuracy:
+            best_accuracy, logits = accuracy, tuner.predict(np.flatnonzero(trial.split_of >= TEST))
+    test, cross = trial.split_of == TEST, trial.split_of == CROSS
+    return score_model("fine-tuned", None, softmax(logits), trial.label_of, test, cross)
+
+
+class _Tuner:
+    def __init__(self, trial: Trial, source: ModelSource, settings: Settings) -> None:
+        self.device = pick_device(settings.device)
+        self._mixed = pick_precision(settings.precision, self.device) == "bfloat16"
+        self._labels = len(trial.corpus.labels)
+        tokenizer = load_pretrained(transformers.AutoTokenizer, source, split_special_tokens=True)
+        self._padding = tokenizer.pad_token_id
+        self._ids = tokenizer(trial.texts, truncation=True, max_length=min(LONGEST, source.window)).input_ids
+        self._lengths = np.array([len(ids) for ids in self._ids])
+        loader = transformers.AutoModelForSequenceClassification
+        options = {"num_labels": self._labels, "ignore_mismatched_sizes": True, "dtype": torch.float32}
+        self.model: Any = load_pretrained(loader, source, **options).to(self.device)
+
+    def shuffled_batches(self, rows: Array, rng: np.random.Generator) -> list[Array]:
+        """Texts of like length share a batch, which saves most of the padding."""
+        pool = BATCH * _BATCHES_SORTED_TOGETHER
+        pools = np.split(rng.permutation(rows), range(pool, len(rows), pool))
+        batches = [batch for part in pools for batch in self._by_length(part)]
+        return [batches[index] for index in rng.permutation(len(batches))]
+
+    def forward(self, batch: Array) -> torch.Tensor:
+        inputs = padded([self._ids[row] for row in batch], self._padding, self.device)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._mixed):
+            logits: torch.Tensor = self.model(**inputs).logits
+        return logits.float()
+
+    def predict(self, rows: Array) -> Array:
+        """(texts, labels), filled in at `rows`."""
+        self.model.eval()
+        logits = np.zeros((len(self._ids), self._labels))
+        with torch.inference_mode():
+            for batch in self._by_length(rows):
+                logits[batch] = self.forward(batch).cpu().numpy()
+        return logits
+
+    def _by_length(self, rows: Array) -> Iterator[Array]:
+        yield from np.split(rows[np.argsort(self._lengths[rows], kind="stable")], range(BATCH, len(rows), BATCH))

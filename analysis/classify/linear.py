@@ -1,0 +1,36 @@
+"""Linear models whose scores are calibrated log-odds. Applying one needs only NumPy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    weights: Array
+    """(features, labels)"""
+    bias: Array
+    """(labels,)"""
+
+    def logits(self, features: Array) -> Array:
+        """`features` is (texts, features), dense or sparse."""
+        return np.asarray(features @ self.weights + self.bias)
+
+    def scaled(self, factor: float) -> "LinearModel":
+        return LinearModel(self.weights * factor, self.bias * factor)
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))
+
+
+def score_axis(logits: Array) -> tuple[int, Array]:
+    """The label that a positive score speaks for, and the mix of logits that is the score.
+
+    With two labels it is the log-odds of the second. With more, the winner's lead over the others' mean.
+    """
+    toward = 1 if len(logits) == 2 else int(logits.argmax())
+    return toward, np.where(np.arange(len(logits)) == toward, 1.0, -1 / (len(logits) - 1))

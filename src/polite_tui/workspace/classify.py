@@ -1,0 +1,140 @@
+"""A verdict on a text, explained word by word."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import islice
+from typing import get_args
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array, offsets_of
+from polite_tui.analysis.classify.linear import score_axis, softmax
+from polite_tui.analysis.classify.strategies import Match, find_strategies
+from polite_tui.analysis.clusters.tree import NONE
+from polite_tui.analysis.corpus.limits import check_length
+from polite_tui.analysis.corpus.words import Span, word_key, word_spans
+from polite_tui.analysis.settings import Classifier, require_choice
+from polite_tui.workspace.workspace import Workspace
+
+BATCH_TEXTS = 512
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifiedWord:
+    text: str
+    start: int
+    end: int
+    cluster: str | None
+    """`please_2`, or None for a word without a tree."""
+    name: str | None
+    """As on screen: `please₂⁻`."""
+    lean: str | None
+    """The cluster's majority label."""
+    contribution: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classification:
+    text: str
+    label: str | None
+    """None for a text without words."""
+    probabilities: dict[str, float]
+    score: float
+    """Exactly `bias` plus the words' contributions. Positive speaks for `toward`."""
+    bias: float
+    toward: str
+    words: list[ClassifiedWord]
+    strategies: list[Match]
+
+
+def classify(workspace: Workspace, texts: Sequence[str], classifier: Classifier) -> list[Classification]:
+    """Typed texts are not cached: they would fill the cache with every half-written sentence."""
+    require_choice("classifier", classifier, get_args(Classifier))
+    for text in texts:
+        check_length(text, f"The text {text[:20]!r}…")
+    workspace.build()
+    return _explain(workspace, texts, workspace.embedder.encoder.encode(texts), classifier)
+
+
+def classify_stream(workspace: Workspace, texts: Iterable[str], classifier: Classifier) -> Iterator[Classification]:
+    remaining = iter(texts)
+    while batch := list(islice(remaining, BATCH_TEXTS)):
+        yield from classify(workspace, batch, classifier)
+
+
+def classify_known(workspace: Workspace, text: str, classifier: Classifier) -> Classification:
+    """A text of the corpus, from its cached vectors, with each word in the cluster that its tree shows."""
+    leaves = workspace.built.forest.leaf_of[workspace.lexicon.uses_in(workspace.corpus.texts.index(text))]
+    return _verdict(workspace, text, word_spans(text), workspace.embedder.vectors(text), leaves, classifier)
+
+
+def changed_words(before: Classification, after: Classification) -> dict[int, ClassifiedWord | None]:
+    """By place in `after`: None for a new word, or the word as it was if it has changed cluster."""
+    old, new = ([word_key(word.text) for word in each.words] for each in (before, after))
+    changes: dict[int, ClassifiedWord | None] = dict.fromkeys(range(len(new)))
+    for first, place, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        for step, was in enumerate(before.words[first : first + size]):
+            changes[place + step] = was
+            if was.cluster == after.words[place + step].cluster:
+                del changes[place + step]
+    return changes
+
+
+def _explain(
+    workspace: Workspace, texts: Sequence[str], vectors: list[Array], classifier: Classifier
+) -> list[Classification]:
+    spans = [word_spans(text) for text in texts]
+    keys = [word_key(text[start:end]) for text, each in zip(texts, spans, strict=True) for start, end in each]
+    leaves = _route(workspace, keys, [row for array in vectors for row in array])
+    by_text = np.split(leaves, offsets_of(map(len, spans))[1:-1])
+    return [_verdict(workspace, *each, classifier) for each in zip(texts, spans, vectors, by_text, strict=False)]
+
+
+def _route(workspace: Workspace, keys: list[str], vectors: list[Array]) -> Array:
+    """Each use's leaf in the forest. All uses of a word go down its tree together."""
+    places = defaultdict(list)
+    for place, key in enumerate(keys):
+        places[workspace.lexicon.numbers.get(key)].append(place)
+    leaves = np.full(len(keys), NONE)
+    for word, here in places.items():
+        if word is not None and (nodes := workspace.built.forest.nodes_of(word)):
+            rows = np.array([vectors[place] for place in here])
+            leaves[here] = nodes.start + workspace.router(word).assign(rows, workspace.settings.assign)
+    return leaves
+
+
+def _verdict(
+    workspace: Workspace, text: str, spans: list[Span], vectors: Array, leaves: Array, classifier: Classifier
+) -> Classification:
+    model, forest, labels = workspace.built.models[classifier], workspace.built.forest, workspace.corpus.labels
+    if classifier == "context":
+        terms = vectors.astype(np.float64) @ model.weights / max(len(spans), 1)
+    else:
+        # A cluster counts once, however often it occurs, so its uses share its weight.
+        _, which, repeats = np.unique(leaves, return_inverse=True, return_counts=True)
+        terms = model.weights[leaves] * ((leaves != NONE) / repeats[which])[:, None]
+    logits = model.bias + terms.sum(axis=0)
+    toward, axis = score_axis(logits)
+    words = []
+    for (start, end), leaf, contribution in zip(spans, leaves.tolist(), (terms @ axis).tolist(), strict=True):
+        written, cluster, name, lean = text[start:end], None, None, None
+        if leaf != NONE:
+            number, lean = forest.number_of(leaf), labels.names[forest.label_of[leaf]]
+            cluster, name = f"{word_key(written)}_{number}", labels.cluster_name(written, number, lean)
+        words.append(
+            ClassifiedWord(
+                text=written, start=start, end=end, cluster=cluster, name=name, lean=lean, contribution=contribution
+            )
+        )
+    return Classification(
+        text=text,
+        label=labels.names[logits.argmax()] if words else None,
+        probabilities=dict(zip(labels.names, softmax(logits).tolist(), strict=True)) if words else {},
+        score=float(logits @ axis),
+        bias=float(model.bias @ axis),
+        toward=labels.names[toward],
+        words=words,
+        strategies=find_strategies(text),
+    )
