@@ -60,6 +60,6 @@ class Forest:
 def frequent_words(lexicon: Lexicon, in_training: Array, min_count: int) -> list[int]:
     """The words that get a tree, the most used first, so that the longest jobs start first."""
     counts = np.bincount(lexicon.word_of[in_training[lexicon.text_of]], minlength=len(lexicon.words))
-    if counts.max() < min_count:
+    if counts.max(initial=0) < min_count:
         raise CorpusError(f"No word has {min_count} training uses. Add texts, or lower --min-count.")
     return [int(word) for word in np.argsort(-counts, kind="stable") if counts[word] >= min_count]

@@ -30,7 +30,8 @@ class Spool:
         for text, vectors in vectors_by_text:
             if not self.text_means.size:
                 self.text_means = np.zeros((len(self.lexicon.text_offsets) - 1, vectors.shape[1]), np.float32)
-            self.text_means[text] = vectors.mean(axis=0, dtype=np.float32)
+            if len(vectors):
+                self.text_means[text] = vectors.mean(axis=0, dtype=np.float32)
             for row, vector in zip(row_of[self.lexicon.uses_in(text)].tolist(), vectors, strict=True):
                 self._file.seek(row * vector.nbytes)
                 self._file.write(vector.data)

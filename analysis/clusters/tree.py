@@ -43,13 +43,16 @@ class Router:
     means: Array
     """(leaves, size)"""
 
+    @property
+    def leaves(self) -> Array:
+        return np.flatnonzero(self.children[:, 0] == NONE)
+
     def assign(self, vectors: Array, how: Assign) -> Array:
         """The leaf of each of (uses, size)."""
-        is_leaf = self.children[:, 0] == NONE
         if how == "nearest":
-            return np.take(np.flatnonzero(is_leaf), squared_distances(self.means, vectors).argmin(axis=0))
+            return np.take(self.leaves, squared_distances(self.means, vectors).argmin(axis=0))
         node_of = np.zeros(len(vectors), np.int64)
-        for node, centres in zip(np.flatnonzero(~is_leaf), self.centres, strict=True):
+        for node, centres in zip(np.flatnonzero(self.children[:, 0] != NONE), self.centres, strict=True):
             if len(here := np.flatnonzero(node_of == node)):
                 node_of[here] = np.where(goes_first(centres, vectors[here]), *self.children[node])
         return node_of

@@ -1,6 +1,7 @@
 """The corpora that open by name: the built-in sample and the two Stanford files."""
 
 import hashlib
+import os
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
@@ -37,10 +38,18 @@ def load_corpus(source: str, how: Reading, seed: int, downloads: Path, progress:
     if source in STANFORD_SHA256:
         path = _fetch(source, downloads, progress)
         return replace(corpus_of(read_table(path, how), source, how, seed), credit=_STANFORD_CREDIT)
-    path = Path(source).expanduser()
-    if not source or not path.exists():
+    path = Path(locate(source))
+    return corpus_of(read_table(path, how), path.name, how, seed)
+
+
+def locate(source: str) -> str:
+    """A corpus's name, or the full path of a file that exists."""
+    if source in NAMED_CORPORA:
+        return source
+    path = os.path.abspath(os.path.expanduser(source))
+    if not source or not os.path.exists(path):
         raise CorpusError(f"There is no corpus or file {source!r}. Give a path, or {', '.join(NAMED_CORPORA)}.")
-    return corpus_of(read_table(path, how), path.absolute().name, how, seed)
+    return path
 
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:

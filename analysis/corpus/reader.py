@@ -105,8 +105,11 @@ class _Reader:
         )
 
     def _entries(self, text: int, value: int, split: int | None) -> list[_Entry]:
-        entries = []
+        entries, empty = [], []
         for line, cells in self._table.rows:
+            if line not in self._table.faults and not any(map(str.strip, cells)):
+                empty.append(line)
+                continue
             check_length(cells[text], f"The text on line {line} of {self._name}")
             part = column_key(cells[split]) if split is not None else "train"
             entry = _Entry(line, _tidy(cells[text]), " ".join(_tidy(cells[value]).split()), part)
@@ -114,8 +117,10 @@ class _Reader:
                 self._skipped.append(Skipped(line, fault))
             else:
                 entries.append(entry)
+        if empty:
+            self._notes.append(f"Empty rows, passed over: {len(empty):,}, the first on line {empty[0]}.")
         if not entries:
-            first = self._skipped[0]
+            first = self._skipped[0] if self._skipped else Skipped(empty[0], "is empty")
             raise ReadingError(f"No row can be used: line {first.line}, for one, {first.reason}.")
         return entries
 

@@ -6,7 +6,7 @@ import json
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -66,6 +66,14 @@ def read_table(path: Path, how: Reading) -> Table:
     return _under_header(_limited(split_rows(text, separator, path.name), path.name), path.name, how, note)
 
 
+def table_of_lists(columns: Mapping[str, Sequence[object]]) -> Table:
+    if len({len(cells) for cells in columns.values()}) > 1:
+        lengths = " and ".join(f"{len(cells):,} {name}s" for name, cells in columns.items())
+        raise CorpusError(f"There are {lengths}. Give one of each for every text.")
+    rows = ((line, list(map(_cell, cells))) for line, cells in enumerate(zip(*columns.values(), strict=True), 1))
+    return Table(list(columns), _limited(rows, "The list"), ["Given as lists; a line is a position, from 1."])
+
+
 def decode(data: bytes, encoding: str | None, name: str) -> tuple[str, str]:
     """The text and its encoding's name. A byte-order mark decides; an encoding is never guessed."""
     cure = "Give --encoding: Excel writes cp1252 on Windows and mac-roman on a Mac. Or save it as UTF-8."
@@ -103,10 +111,10 @@ def _under_header(rows: list[Row], name: str, how: Reading, note: str) -> Table:
     table = Table(columns, [], [note])
     if at:
         table.notes.append(f"The header is on line {filled[at][0]}; what stands above it is a title.")
-    if empty := len(rows) - len(filled):
-        table.notes.append(f"Empty rows: {empty:,}.")
     named = max(index for index, column in enumerate(columns) if column) + 1
-    for line, cells in filled[at + 1 :]:
+    for line, cells in rows:
+        if not filled[at][0] < line <= filled[-1][0]:
+            continue
         if cells == filled[at][1]:
             table.faults[line] = "repeats the header"
         elif any(map(str.strip, cells[len(columns) :])):

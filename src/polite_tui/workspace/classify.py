@@ -1,10 +1,9 @@
 """A verdict on a text, explained word by word."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import get_args
 
 import numpy as np
@@ -18,7 +17,6 @@ from polite_tui.analysis.corpus.words import Span, word_key, word_spans
 from polite_tui.analysis.settings import Classifier, require_choice
 from polite_tui.workspace.workspace import Workspace
 
-BATCH_TEXTS = 512
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,12 +54,6 @@ def classify(workspace: Workspace, texts: Sequence[str], classifier: Classifier)
         check_length(text, f"The text {text[:20]!r}…")
     workspace.build()
     return _explain(workspace, texts, workspace.embedder.encoder.encode(texts), classifier)
-
-
-def classify_stream(workspace: Workspace, texts: Iterable[str], classifier: Classifier) -> Iterator[Classification]:
-    remaining = iter(texts)
-    while batch := list(islice(remaining, BATCH_TEXTS)):
-        yield from classify(workspace, batch, classifier)
 
 
 def classify_known(workspace: Workspace, text: str, classifier: Classifier) -> Classification:

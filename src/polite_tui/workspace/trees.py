@@ -142,6 +142,9 @@ class WordTree:
             self._signatures[key] = signature(lexicon, cues, self.uses[inside], self.uses[outside])
         return self._signatures[key]
 
+    def parent(self, node: Node) -> Node | None:
+        return next((each for each in self.nodes if node.index in (child.index for child in each.children)), None)
+
     def is_reversal(self, node: Node) -> bool:
         """Whether the node leans against its word."""
         return self.root.counts[node.label] < self.root.counts[self.root.label]

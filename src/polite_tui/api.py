@@ -1,0 +1,139 @@
+"""The functions and the class that notebooks use."""
+
+import warnings
+from collections.abc import Iterable
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+from polite_tui.analysis.corpus.columns import Reading as Reading
+from polite_tui.analysis.corpus.reader import corpus_of
+from polite_tui.analysis.corpus.table import table_of_lists
+from polite_tui.analysis.errors import PoliteError as PoliteError
+from polite_tui.analysis.files import refuse_to_overwrite
+from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.settings import Classifier, require_at_least
+from polite_tui.analysis.settings import Settings as Settings
+from polite_tui.analysis.style.vectors import Neighbors as Neighbors
+from polite_tui.analysis.style.vectors import StyleVectors
+from polite_tui.export.report import Format, Report, format_of, save_text
+from polite_tui.workspace.batch import in_batches, texts_of
+from polite_tui.workspace.classify import Classification as Classification
+from polite_tui.workspace.classify import classify
+from polite_tui.workspace.notebook import Notebook
+from polite_tui.workspace.patterns import filter_patterns, find_patterns, label_named
+from polite_tui.workspace.style import VectorsFile
+from polite_tui.workspace.trees import Example, WordTree, find_clusters
+from polite_tui.workspace.trees import Node as Node
+from polite_tui.workspace.workspace import Recipe, Workspace
+
+
+class Study:
+    """A corpus and its analysis. Get one from `open_corpus` or `from_texts`.
+
+    The first call that needs the trees builds them, or loads them from the cache.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        if skipped := workspace.corpus.skipped:
+            warn(f"Rows skipped: {len(skipped):,}. `Study.skipped` lists them.")
+
+    def __repr__(self) -> str:
+        return f"<Study of {self._workspace.corpus.name}: {self.labels}>"
+
+    @property
+    def labels(self) -> dict[str, int]:
+        """How many texts have each label."""
+        return self._workspace.corpus.label_counts
+
+    @property
+    def skipped(self) -> dict[int, str]:
+        """The reason for each row that was left out, by line (from lists: by position, from 1)."""
+        return {row.line: row.reason for row in self._workspace.corpus.skipped}
+
+    def build(self, progress: Progress = silent) -> None:
+        """Build now. `progress(stage, done, total)` may raise to stop; the next build resumes there."""
+        self._workspace.build(progress)
+
+    def tree(self, word: str) -> Node:
+        """The root of the word's tree."""
+        return WordTree(self._workspace, word).root
+
+    def examples(self, node: Node, count: int = 10, *, mistakes: bool = False) -> list[Example]:
+        """The node's most typical training texts, or the held-out texts that it gets wrong."""
+        return WordTree(self._workspace, node.word).examples(node, count, mistakes=mistakes)
+
+    def patterns(self, *, label: str | None = None, reversals: bool = False) -> list[Node]:
+        """The confirmed clusters, the strongest first."""
+        found = filter_patterns(find_patterns(self._workspace), label_named(self._workspace, label), reversals)
+        return [pattern.node for pattern in found]
+
+    def classify(self, text: str, *, classifier: Classifier = "context") -> Classification:
+        return classify(self._workspace, [text], classifier)[0]
+
+    def classify_many(self, texts: Iterable[str], *, classifier: Classifier = "context") -> list[Classification]:
+        """Much faster than `classify` in a loop."""
+        return [result for batch in in_batches(texts_of(texts)) for result in classify(self._workspace, batch, classifier)]
+
+    def export(
+        self,
+        *words: str,
+        path: str | PathLike[str] | None = None,
+        format: Format | None = None,
+        examples: int = 3,
+        mistakes: bool = False,
+        overwrite: bool = False,
+    ) -> str:
+        """A table of the words' clusters, or of ids such as `please_2`. With `path`, it is also saved."""
+        target = None if path is None else Path(path).expanduser()
+        if target and not overwrite:
+            refuse_to_overwrite(target, "pass overwrite=True")
+        clusters = [cluster for word in words for cluster in find_clusters(self._workspace, word)]
+        report = Report(self._workspace, clusters, Notebook().load(), examples, mistakes)
+        text = report.render(format or format_of(target))
+        if target:
+            save_text(target, text)
+        return text
+
+
+def open_corpus(
+    source: str | PathLike[str] = "sample", *, reading: Reading | None = None, settings: Settings | None = None
+) -> Study:
+    """Open `sample`, `wikipedia`, `stack-exchange`, a file or a ConvoKit folder."""
+    located = source if isinstance(source, str) else str(Path(source).expanduser().absolute())
+    return Study(Recipe(located, reading or Reading(), settings or Settings()).open(warn))
+
+
+def from_texts(
+    texts: Iterable[str],
+    labels: Iterable[object],
+    *,
+    splits: Iterable[str] | None = None,
+    name: str = "texts",
+    settings: Settings | None = None,
+) -> Study:
+    """Open a corpus from lists. Without `splits` (`train`, `dev`, `test`), a seeded split is drawn."""
+    settings = settings or Settings()
+    columns = {"text": list(texts), "label": list(labels)} | ({} if splits is None else {"split": list(splits)})
+    corpus = corpus_of(table_of_lists(columns), name, Reading(label_column="label"), settings.seed)
+    return Study(Workspace(corpus, settings, warn))
+
+
+def style_neighbors(
+    word: str, *, count: int = 10, vectors: str | PathLike[str] | None = None, style_size: int | None = None
+) -> Neighbors:
+    """The words nearest in style and in meaning. `vectors` is a word2vec file; default: built-in English."""
+    require_at_least("count", count, 1)
+    path = None if vectors is None else Path(vectors).expanduser().absolute()
+    changed = path.stat().st_mtime_ns if path and path.exists() else 0
+    return _opened(VectorsFile(path, style_size), changed).neighbors(word, count)
+
+
+@lru_cache(maxsize=1)
+def _opened(file: VectorsFile, changed: int) -> StyleVectors:
+    return file.open()
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=4)

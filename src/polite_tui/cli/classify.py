@@ -1,0 +1,74 @@
+"""The `classify` command, on arguments, a file or standard input."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from polite_tui.analysis.corpus.columns import Reading
+from polite_tui.analysis.corpus.named import NAMED_CORPORA
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.settings import Classifier
+from polite_tui.cli.options import AsJson, takes_recipe
+from polite_tui.cli.output import built_workspace, show, warn, write
+from polite_tui.export.records import classification_record, to_json
+from polite_tui.export.spreadsheet import spreadsheet_row
+from polite_tui.tui.drawing import Palette
+from polite_tui.tui.verdict import explanation
+from polite_tui.workspace.batch import batches_of_file, batches_of_stream
+from polite_tui.workspace.classify import Classification
+from polite_tui.workspace.classify import classify as classify_texts
+from polite_tui.workspace.workspace import Recipe
+
+
+@takes_recipe
+def classify(
+    recipe: Recipe,
+    texts: Annotated[list[str] | None, Argument(help="Default: the lines of standard input.")] = None,
+    file: Annotated[Path | None, Option("--file", "-f", help="Lines, a table, or - for standard input.")] = None,
+    column: Annotated[str | None, Option(metavar="NAME", help="The text column of --file.")] = None,
+    file_encoding: Annotated[str | None, Option(metavar="NAME", help="The encoding of --file.")] = None,
+    classifier: Annotated[Classifier, Option(help="The model that gives the verdict.")] = "context",
+    format: Annotated[Literal["text", "csv", "jsonl"] | None, Option(help="Default: csv for a file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Classify texts, and explain each verdict word by word."""
+    if not (texts or file) and sys.stdin.isatty():
+        raise PoliteError("Give a text to classify, or --file.")
+    batches: Iterable[list[str]] = [texts] if texts else []
+    if file or not texts:
+        how, recipe = _split_options(recipe, column, file_encoding)
+        from_file = batches_of_file(file, how, warn) if file and str(file) != "-" else batches_of_stream(sys.stdin.buffer, how)
+        batches = chain(batches, from_file)
+    workspace = built_workspace(recipe)
+    labels = workspace.corpus.labels
+    format = "jsonl" if as_json else format or ("csv" if file or not texts else "text")
+    if format == "csv":
+        write(spreadsheet_row(["text", "label", "score", *(f"p_{name}" for name in labels.names)], ","))
+    for batch in batches:
+        results = classify_texts(workspace, batch, classifier)
+        if format == "text":
+            show(*(explanation(result, Palette(labels)) for result in results))
+        elif format == "csv":
+            write("".join(_csv_row(result, labels.names) for result in results))
+        else:
+            write("".join(to_json(classification_record(result)) + "\n" for result in results))
+
+
+def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> tuple[Reading, Recipe]:
+    """A named corpus needs no help to be read, so there --text-column and --encoding are about --file."""
+    reading = recipe.reading
+    if recipe.source not in NAMED_CORPORA:
+        return Reading(text_column=column, encoding=encoding), recipe
+    how = Reading(text_column=column or reading.text_column, encoding=encoding or reading.encoding)
+    return how, replace(recipe, reading=replace(reading, text_column=None, encoding=None))
+
+
+def _csv_row(result: Classification, labels: tuple[str, ...]) -> str:
+    figures = [result.score, *result.probabilities.values()]
+    cells = [round(figure, 4) for figure in figures] if result.label else [None] * (len(labels) + 1)
+    return spreadsheet_row([result.text, result.label, *cells], ",")

@@ -1,0 +1,38 @@
+"""Commands about a whole corpus: `info` and `build`."""
+
+import time
+
+from polite_tui.analysis.corpus.suitability import spacing_warning
+from polite_tui.cli.options import AsJson, takes_recipe
+from polite_tui.cli.output import built_workspace, progress_bar, show, warn, write_json
+from polite_tui.export.records import corpus_record
+from polite_tui.export.tables import harmless
+from polite_tui.export.wording import about_corpus
+from polite_tui.workspace.workspace import Recipe
+
+
+@takes_recipe
+def info(recipe: Recipe, as_json: AsJson = False) -> None:
+    """Say how a corpus is read, and which rows are skipped. Loads no model."""
+    with progress_bar() as progress:
+        corpus = recipe.read(progress)
+    if warning := spacing_warning(corpus.texts):
+        warn(warning)
+    if as_json:
+        write_json(corpus_record(corpus))
+    else:
+        show("\n".join(map(harmless, about_corpus(corpus))))
+
+
+@takes_recipe
+def build(recipe: Recipe, as_json: AsJson = False) -> None:
+    """Fill the cache: vectors, trees, evidence and classifiers."""
+    start = time.perf_counter()
+    workspace = built_workspace(recipe)
+    forest, embedded = workspace.built.forest, workspace.embedder.embedded
+    words, clusters = len(set(forest.word_of.tolist())), int(forest.is_leaf.sum())
+    seconds = round(time.perf_counter() - start, 2)
+    if as_json:
+        write_json({"words": words, "clusters": clusters, "embedded": embedded, "seconds": seconds})
+    else:
+        show(f"{words:,} words in {clusters:,} clusters. Embedded {embedded:,} texts; took {seconds:.1f} s.")

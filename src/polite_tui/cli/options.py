@@ -1,0 +1,69 @@
+"""The options that say which corpus to open and how to analyse it, declared once for every command."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from polite_tui.analysis.corpus.columns import Reading
+from polite_tui.analysis.settings import Assign, Precision, Settings
+from polite_tui.workspace.workspace import Recipe
+
+AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
+Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
+StyleSize = Annotated[
+    int | None, Option(help="Dimensions before the meaning half (default: half; 0: a single space).")
+]
+CORPUS_HELP = "sample, wikipedia, stack-exchange or a path."
+
+_READING = {
+    "text_column": Annotated[str | None, Option(metavar="NAME", help="The column of texts.")],
+    "label_column": Annotated[str | None, Option(metavar="NAME", help="The column of labels.")],
+    "score_column": Annotated[str | None, Option(metavar="NAME", help="A column of scores to cut into labels.")],
+    "split_column": Annotated[str | None, Option(metavar="NAME", help="A column of train, dev and test.")],
+    "encoding": Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8.")],
+    "cut": Annotated[str | None, Option(metavar="CUT", help="quartiles (default), median, sign or a threshold.")],
+    "label_names": Annotated[str | None, Option(metavar="LOW,HIGH", help="Names for the two sides of the cut.")],
+}
+_SETTINGS = {
+    "model": Annotated[str, Option(metavar="NAME", help="A Hugging Face encoder, or a folder.")],
+    "layers": Annotated[str | None, Option(metavar="N|A-B", help="The last N layers (default 6), or a range.")],
+    "min_count": Annotated[int, Option(help="Training uses that a word needs for a tree.")],
+    "assign": Annotated[Assign, Option(help="How an unseen use finds its cluster.")],
+    "seed": Annotated[int, Option(help="For the split, the sampled pairs and the shuffles.")],
+    "device": Annotated[str, Option(metavar="NAME", help="auto, cpu, cuda or mps.")],
+    "precision": Annotated[Precision, Option(help="The encoder's number format.")],
+    "use_middle": Annotated[bool, Option("--use-middle", help="Train `context` on all scores, the middle too.")],
+}
+_CORPUS = Annotated[str, typer.Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)]
+
+
+def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's `recipe` parameter by the options that make one.
+
+    A command that declares `corpus` itself keeps it, and its recipe has no source.
+    """
+    own = {name: each for name, each in inspect.signature(command).parameters.items() if name != "recipe"}
+    shared = {} if "corpus" in own else {"corpus": (_CORPUS, Recipe.source)}
+    for kind, annotations in ((Reading, _READING), (Settings, _SETTINGS)):
+        shared |= {field.name: (annotations[field.name], field.default) for field in fields(kind)}  # type: ignore[misc]
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        reading = Reading(**{name: given[name] for name in _READING})
+        settings = Settings(**{name: given[name] for name in _SETTINGS})
+        recipe = Recipe(given["corpus"] if "corpus" in shared else "", reading, settings)
+        command(recipe=recipe, **{name: given[name] for name in own})
+
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+        for name, (annotation, default) in shared.items()
+    ]
+    parameters = [*own.values(), *added]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

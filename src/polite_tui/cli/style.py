@@ -1,0 +1,124 @@
+"""The `style` commands."""
+
+import os
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from polite_tui.analysis.arrays import unpack_strings
+from polite_tui.analysis.corpus.named import NAMED_CORPORA
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import refuse_to_overwrite, writing
+from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score_classes, score_pairs
+from polite_tui.analysis.style.formats import TEXT_SUFFIXES, write_word2vec
+from polite_tui.analysis.style.options import Mode, Training
+from polite_tui.cache.store import Store
+from polite_tui.cli.options import AsJson, Force, StyleSize
+from polite_tui.cli.output import progress_bar, show, warn, write, write_json
+from polite_tui.export.markdown import to_markdown
+from polite_tui.export.summaries import neighbors_table
+from polite_tui.export.tables import Cell, Table
+from polite_tui.workspace.folders import cache_folder
+from polite_tui.workspace.style import VectorsFile, smallness_warning, train_style
+from polite_tui.workspace.workspace import Recipe
+
+app = typer.Typer(help="Style-sensitive word vectors.", no_args_is_help=True, rich_markup_mode=None)
+Vectors = Annotated[Path | None, Option(help="A word2vec file. Default: the built-in English vectors.")]
+
+
+@app.command()
+def neighbors(
+    word: str,
+    vectors: Vectors = None,
+    style_size: StyleSize = None,
+    count: Annotated[int, Option("--count", "-n", min=1, help="Neighbours in each list.")] = 10,
+    markdown: Annotated[bool, Option("--markdown", help="Write a Markdown table.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show the words nearest in style, and those nearest in meaning."""
+    opened = VectorsFile(vectors, style_size).open()
+    found = opened.neighbors(word, count)
+    if as_json:
+        write_json(asdict(found))
+    elif markdown:
+        write(to_markdown([neighbors_table(found, opened.name)]))
+    else:
+        show(neighbors_table(found, opened.name))
+
+
+@app.command()
+def train(
+    files: Annotated[list[str], Argument(help="One utterance a line (plain, .gz, .xz), or a corpus's name.")],
+    output: Annotated[Path, Option("--output", "-o", help="word2vec binary; text if it ends in .txt or .vec.")],
+    mode: Annotated[Mode, Option(help="The two-part model, or a baseline.")] = Training.mode,
+    size: Annotated[int, Option(help="Dimensions of both halves together.")] = Training.size,
+    epochs: int = Training.epochs,
+    window: Annotated[int, Option(help="How far the near context reaches.")] = Training.window,
+    negatives: int = Training.negatives,
+    min_count: int = Training.min_count,
+    threads: Annotated[int | None, Option(help="Default: all cores. One thread is reproducible.")] = None,
+    seed: int = Training.seed,
+    pretokenized: Annotated[bool, Option("--pretokenized", help="Split at spaces only.")] = False,
+    endings: Annotated[int, Option(help="Merge this many frequent sentence-final phrases.")] = Training.endings,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="The files' encoding, if not UTF-8.")] = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train style vectors."""
+    start = time.perf_counter()
+    training = Training(
+        mode=mode,
+        size=size,
+        epochs=epochs,
+        window=window,
+        negatives=negatives,
+        min_count=min_count,
+        seed=seed,
+        threads=os.cpu_count() or 1 if threads is None else threads,
+        pretokenized=pretokenized,
+        endings=endings,
+    )
+    if not force:
+        refuse_to_overwrite(output, "add --force to replace it")
+    # The output is opened first, so that a wrong folder does not cost a whole training.
+    with writing(output) as file, progress_bar() as progress:
+        sources = [Recipe(name).read(progress) if name in NAMED_CORPORA else Path(name) for name in files]
+        trained = train_style(sources, training, Store(cache_folder(), warn), progress, encoding)
+        words = unpack_strings(trained.packed_words)
+        write_word2vec(file, words, trained.matrix, as_text=output.suffix.lower() in TEXT_SUFFIXES)
+    if warning := smallness_warning(trained):
+        warn(warning)
+    tokens, seconds = int(trained.counts.sum()), round(time.perf_counter() - start, 2)
+    if as_json:
+        write_json({"words": len(words), "tokens": tokens, "seconds": seconds, "style_size": training.style_size})
+    else:
+        show(f"Wrote {len(words):,} vectors to {output}, from {tokens:,} tokens in {seconds:.0f} s.")
+        if not training.style_size:
+            show("A baseline has one space, not two halves: read it with --style-size 0.")
+
+
+@app.command()
+def evaluate(
+    vectors: Vectors = None,
+    style_size: StyleSize = None,
+    pairs: Annotated[Path | None, Option(help="Two words and a rating on each row.")] = None,
+    classes: Annotated[Path | None, Option(help="A word and its class on each row.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score each half against rated word pairs, or against word classes."""
+    if not (pairs or classes):
+        raise PoliteError("Give --pairs, --classes or both to evaluate against.")
+    opened = VectorsFile(vectors, style_size).open()
+    scores: dict[str, dict[str, float]] = {}
+    for half, space in (("style", opened.style), ("meaning", opened.meaning)):
+        scores[half] = asdict(score_pairs(opened, space, read_pairs(pairs))) if pairs else {}
+        scores[half] |= asdict(score_classes(opened, space, read_classes(classes))) if classes else {}
+    if as_json:
+        write_json(scores)
+    else:
+        rows: list[list[Cell]] = [[half, *(f"{v:.3f}".removesuffix(".000") for v in s.values())] for half, s in scores.items()]
+        show(Table(f"Scores of {opened.name}", ["half", *(f">{name}" for name in scores["style"])], rows))

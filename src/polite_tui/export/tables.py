@@ -1,0 +1,44 @@
+"""A table that is not yet in any format."""
+
+from dataclasses import dataclass, field
+
+import regex
+
+from polite_tui.workspace.trees import Example
+
+Cell = str | Example
+"""An example is drawn with its word standing out."""
+
+_CONTROLS = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[str]
+    """A name that starts with `>` is a column of numbers, aligned right."""
+    rows: list[list[Cell]]
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def headings(self) -> list[str]:
+        return [column.removeprefix(">") for column in self.columns]
+
+    @property
+    def is_numeric(self) -> list[bool]:
+        return [column.startswith(">") for column in self.columns]
+
+
+def harmless(text: str) -> str:
+    """One line, of the same length, with nothing that a terminal would obey: ESC becomes ␛."""
+
+    def picture(match: regex.Match[str]) -> str:
+        return " " if match[0].isspace() else chr(0x2400 + ord(match[0])) if match[0] < " " else "�"
+
+    return text if text.isprintable() else _CONTROLS.sub(picture, text)
+
+
+def around(example: Example) -> tuple[str, str, str]:
+    """What comes before the word, the word, and what follows."""
+    text = harmless(example.text)
+    return text[: example.start], text[example.start : example.end], text[example.end :]

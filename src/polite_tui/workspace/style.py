@@ -1,0 +1,80 @@
+"""Opening style vectors, and training them through the cache."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from polite_tui.analysis.arrays import unpack_strings
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.files import reading
+from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.style.formats import read_built_in, read_word2vec
+from polite_tui.analysis.style.options import Training
+from polite_tui.analysis.style.trainer import Trained, train_vectors
+from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.vectors import StyleVectors
+from polite_tui.cache.codecs import arrays_of
+from polite_tui.cache.keys import key_of
+from polite_tui.cache.store import Store
+
+ENOUGH_TOKENS = 1_000_000
+_LARGEST_CACHED = 900_000_000  # SQLite's limit on one value is a gigabyte.
+
+
+@dataclass(frozen=True)
+class VectorsFile:
+    path: Path | None = None
+    """None for the built-in English vectors."""
+    style_size: int | None = None
+
+    def open(self) -> StyleVectors:
+        if self.path is None:
+            return StyleVectors("the built-in English vectors", *read_built_in(), self.style_size)
+        return StyleVectors(self.path.name, *read_word2vec(self.path.expanduser()), self.style_size)
+
+
+def train_style(
+    sources: Sequence[Path | Corpus],
+    training: Training,
+    store: Store,
+    progress: Progress = silent,
+    encoding: str | None = None,
+) -> Trained:
+    def lines() -> Iterator[str]:
+        for source in sources:
+            yield from lines_of(source, encoding) if isinstance(source, Path) else _all_texts(source)
+
+    key, codec = key_of("style", [_digest(s) for s in sources], asdict(training), encoding), arrays_of(Trained)
+    trained = store.get(key, codec)
+    if trained is None:
+        trained = train_vectors(lines, training, progress)
+        if trained.matrix.nbytes < _LARGEST_CACHED:
+            store.put(key, codec, trained)
+    return trained
+
+
+def vectors_of(trained: Trained, name: str, training: Training) -> StyleVectors:
+    return StyleVectors(name, unpack_strings(trained.packed_words), trained.matrix, training.style_size)
+
+
+def smallness_warning(trained: Trained) -> str | None:
+    tokens = int(trained.counts.sum())
+    if tokens >= ENOUGH_TOKENS:
+        return None
+    return f"{tokens:,} words are too few for style vectors to mean much; {ENOUGH_TOKENS:,} is a start."
+
+
+def _all_texts(corpus: Corpus) -> list[str]:
+    """Style needs no labels, so the texts that the cut left out count too."""
+    return corpus.texts + [text for text, _ in corpus.middle]
+
+
+def _digest(source: Path | Corpus) -> str:
+    if isinstance(source, Corpus):
+        return key_of("texts", _all_texts(source))
+    digest = hashlib.sha256()
+    with reading(source) as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
