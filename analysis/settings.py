@@ -25,7 +25,7 @@ class Settings:
     seed: int = 0
     device: str = "auto"
     precision: Precision = "auto"
-    use_middle: bool = False
+    use_middle: bool = True
     """Also train the context model on the scored texts that the cut left without a label."""
 
     def __post_init__(self) -> None:

@@ -29,5 +29,7 @@ def arrays_of(kind: type[T]) -> Codec[T]:
     return Codec(encode, lambda data: kind(**load(data)))
 
 
-ARRAY: Codec[Array] = Codec(lambda array: save({"": np.ascontiguousarray(array)}), lambda data: load(data)[""])
+ARRAY: Codec[Array] = Codec(
+    lambda array: save({"": np.ascontiguousarray(array)}), lambda data: load(data)[""]
+)
 JSON: Codec[Any] = Codec(lambda value: json.dumps(value).encode(), json.loads)

@@ -1,0 +1,1 @@
+"""The Textual app. It draws what the workspace computes."""

@@ -91,7 +91,9 @@ class Evaluator:
             model = self._fit(name, features, split_of == TRAIN)
             model = calibrated(model, features[split_of == DEV], label_of[split_of == DEV])
             chances = softmax(model.logits(features))
-            rows.append(score_model(name, features.shape[1], chances, label_of, split_of == TEST, split_of == CROSS))
+            rows.append(
+                score_model(name, features.shape[1], chances, label_of, split_of == TEST, split_of == CROSS)
+            )
         if folds:
             accuracies = self._cross_validate(folds, progress)
             rows = [replace(row, cv=accuracies[row.model]) for row in rows]

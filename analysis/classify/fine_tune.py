@@ -87,4 +87,6 @@ class _Tuner:
         return logits
 
     def _by_length(self, rows: Array) -> Iterator[Array]:
-        yield from np.split(rows[np.argsort(self._lengths[rows], kind="stable")], range(BATCH, len(rows), BATCH))
+        yield from np.split(
+            rows[np.argsort(self._lengths[rows], kind="stable")], range(BATCH, len(rows), BATCH)
+        )

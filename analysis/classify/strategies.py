@@ -57,8 +57,12 @@ STRATEGIES = (
     ),
     Strategy("direct question", 0.27, ("what|why|who|how",), "opening"),
     Strategy("direct start", 0.14, ("so|then|and|but|or",), "start"),
-    Strategy("gratitude", 0.95, ("thank|thanks|thankyou|thx", "i|'d|would|really|much appreciate|appreciated")),
-    Strategy("apologizing", 0.85, ("sorry|oops|whoops|apologies", "i apologize|apologise", "excuse|forgive me")),
+    Strategy(
+        "gratitude", 0.95, ("thank|thanks|thankyou|thx", "i|'d|would|really|much appreciate|appreciated")
+    ),
+    Strategy(
+        "apologizing", 0.85, ("sorry|oops|whoops|apologies", "i apologize|apologise", "excuse|forgive me")
+    ),
     Strategy("greeting", 0.86, ("hi|hello|hey|greetings",), "start"),
     Strategy("deference", 0.96, ("great|good|nice|excellent|awesome|cool|interesting|wonderful",), "start"),
     Strategy("factuality", 0.25, ("really|actually|honestly|surely", "in fact", "the point|truth|reality")),

@@ -111,5 +111,7 @@ class _Grower:
     def _shuffled_labels(self, members: Array) -> Array:
         """(permutations, members). Labels move by text: two uses in one text are not two observations."""
         _, first_use, text_of = np.unique(self._uses.text_of[members], return_index=True, return_inverse=True)
-        labels = np.tile(self._uses.label_of[members[first_use]].astype(np.int8), (self._growth.permutations, 1))
+        labels = np.tile(
+            self._uses.label_of[members[first_use]].astype(np.int8), (self._growth.permutations, 1)
+        )
         return self._shuffle_rng.permuted(labels, axis=1)[:, text_of]

@@ -40,13 +40,18 @@ def signature(lexicon: Lexicon, cues: Cues, inside: Array, outside: Array, most:
         return []
 
     def beside(step: int) -> Callable[[Array], Array]:
-        return lambda uses: np.bincount(lexicon.neighbours(uses, step) + 1, minlength=len(lexicon.words) + 1)[1:]
+        return lambda uses: np.bincount(lexicon.neighbours(uses, step) + 1, minlength=len(lexicon.words) + 1)[
+            1:
+        ]
 
     counters: dict[Kind, tuple[Callable[[Array], Array], Callable[[int], str]]] = {
         "before": (beside(-1), lexicon.words.__getitem__),
         "after": (beside(1), lexicon.words.__getitem__),
         "position": (lambda uses: np.bincount(cues.position_of[uses], minlength=4), POSITIONS.__getitem__),
-        "strategy": (lambda uses: cues.strategies[lexicon.text_of[uses]].sum(0), lambda i: STRATEGIES[i].name),
+        "strategy": (
+            lambda uses: cues.strategies[lexicon.text_of[uses]].sum(0),
+            lambda i: STRATEGIES[i].name,
+        ),
     }
     traits = []
     for kind, (count, name) in counters.items():

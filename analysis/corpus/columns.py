@@ -74,3 +74,12 @@ def find_column(columns: Sequence[str], role: str, given: str | None) -> int | N
     if given and not found:
         raise ReadingError(f"There is no column {given!r} for --{role}-column.")
     return found[0] if found else None
+
+
+def guess_columns(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[str, str]:
+    """A first offer, for the user to correct: the longest cells are texts, the most repeated are labels."""
+    cells = {name: [row[index] for row in rows] for index, name in enumerate(columns) if name}
+    text = max(cells, key=lambda name: sum(map(len, cells[name])))
+    return text, min(
+        cells, key=lambda name: (name == text, len(set(cells[name])) == 1, len(set(cells[name])))
+    )

@@ -17,6 +17,8 @@ def check_length(text: str, where: str) -> None:
 
 def check_size(name: str, *, size: int = 0, rows: int = 0) -> None:
     if size > MAX_BYTES:
-        raise CorpusError(f"{name} unpacks to more than the limit of {MAX_BYTES >> 20} MiB. Use a part of it.")
+        raise CorpusError(
+            f"{name} unpacks to more than the limit of {MAX_BYTES >> 20} MiB. Use a part of it."
+        )
     if rows > MAX_ROWS:
         raise CorpusError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Use a part of it.")

@@ -48,7 +48,9 @@ def locate(source: str) -> str:
         return source
     path = os.path.abspath(os.path.expanduser(source))
     if not source or not os.path.exists(path):
-        raise CorpusError(f"There is no corpus or file {source!r}. Give a path, or {', '.join(NAMED_CORPORA)}.")
+        raise CorpusError(
+            f"There is no corpus or file {source!r}. Give a path, or {', '.join(NAMED_CORPORA)}."
+        )
     return path
 
 

@@ -93,7 +93,11 @@ class _Reader:
         how, columns = self._how, self._table.columns
         if how.label_column and how.score_column:
             raise ReadingError("Give --label-column or --score-column, not both.")
-        roles = ["score", "label"] if (how.score_column or how.cut) and not how.label_column else ["label", "score"]
+        roles = (
+            ["score", "label"]
+            if (how.score_column or how.cut) and not how.label_column
+            else ["label", "score"]
+        )
         for role in roles:
             if (column := find_column(columns, role, how.column(role))) is not None:
                 return column, role == "score" or bool(how.cut)
@@ -134,7 +138,9 @@ class _Reader:
                 scored.append((entry, score))
         title = self._table.columns[column]
         if len(scored) <= len(entries) / 2:
-            raise ReadingError(f"Column {title!r} does not hold numbers. If those are classes, use --label-column.")
+            raise ReadingError(
+                f"Column {title!r} does not hold numbers. If those are classes, use --label-column."
+            )
         scores = np.array([score for _, score in scored])
         # Two values need no quartiles: they are the two sides already.
         default = str(np.unique(scores).mean()) if len(np.unique(scores)) == 2 else "quartiles"
@@ -146,7 +152,9 @@ class _Reader:
             (self._middle if side == MIDDLE else kept).append(labelled)
         self._notes.append(f"Labels from the scores in {title!r}, {rule}: {' and '.join(labels.names)}.")
         if self._middle:
-            self._notes.append(f"Rows on neither side of the cut, left without a label: {len(self._middle):,}.")
+            self._notes.append(
+                f"Rows on neither side of the cut, left without a label: {len(self._middle):,}."
+            )
         return kept, labels
 
     def _poles(self, column: int) -> Labels:
@@ -171,13 +179,17 @@ class _Reader:
             )
         names = {}
         for key, counts in spellings.items():
-            usual = key if parse_number(key) is not None else max(counts, key=lambda name: (counts[name], name))
+            usual = (
+                key if parse_number(key) is not None else max(counts, key=lambda name: (counts[name], name))
+            )
             names |= dict.fromkeys(counts, usual)
             if len(counts) > 1:
                 self._notes.append(f"{' and '.join(map(repr, counts))} are one label.")
         if self._keys[column] == "meta.binary" and spellings.keys() <= {"-1", "0", "1"}:
             names = {value: {"-1": "impolite", "1": "polite"}.get(key, "") for value, key in names.items()}
-            self._skipped += [Skipped(entry.line, "is neutral") for entry in entries if not names[entry.value]]
+            self._skipped += [
+                Skipped(entry.line, "is neutral") for entry in entries if not names[entry.value]
+            ]
         return [
             entry if entry.value == name else replace(entry, value=name)
             for entry in entries
@@ -218,7 +230,9 @@ class _Reader:
         self._notes.append(f"{note}.")
         trained = {entry.value for entry, part in zip(entries, split_of.tolist(), strict=True) if not part}
         if untrained := {entry.value for entry in entries} - trained:
-            raise CorpusError(f"{self._name} has no training row for the label {min(untrained)!r}. Check the split.")
+            raise CorpusError(
+                f"{self._name} has no training row for the label {min(untrained)!r}. Check the split."
+            )
         if len(np.unique(split_of)) < 3:
             raise CorpusError(f"{self._name} has too few training rows to draw a dev and a test set from.")
         return split_of

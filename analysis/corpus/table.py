@@ -43,7 +43,9 @@ class Table:
 def read_table(path: Path, how: Reading) -> Table:
     if path.is_dir():
         if not (path / "utterances.jsonl").is_file():
-            raise CorpusError(f"{path} is a folder without utterances.jsonl. Give a file or a ConvoKit folder.")
+            raise CorpusError(
+                f"{path} is a folder without utterances.jsonl. Give a file or a ConvoKit folder."
+            )
         path = path / "utterances.jsonl"
     with reading(path) as file:
         data = file.read(MAX_BYTES + 1)
@@ -70,7 +72,9 @@ def table_of_lists(columns: Mapping[str, Sequence[object]]) -> Table:
     if len({len(cells) for cells in columns.values()}) > 1:
         lengths = " and ".join(f"{len(cells):,} {name}s" for name, cells in columns.items())
         raise CorpusError(f"There are {lengths}. Give one of each for every text.")
-    rows = ((line, list(map(_cell, cells))) for line, cells in enumerate(zip(*columns.values(), strict=True), 1))
+    rows = (
+        (line, list(map(_cell, cells))) for line, cells in enumerate(zip(*columns.values(), strict=True), 1)
+    )
     return Table(list(columns), _limited(rows, "The list"), ["Given as lists; a line is a position, from 1."])
 
 
@@ -134,7 +138,9 @@ def _workbook(data: bytes, name: str, how: Reading) -> Table:
             yield line, [_cell(value) for value in values]
 
     def names_in(sheet: Any) -> int:
-        return max((count_names(cells, how.known_names) for _, cells in rows(sheet, _HEADER_WITHIN)), default=-1)
+        return max(
+            (count_names(cells, how.known_names) for _, cells in rows(sheet, _HEADER_WITHIN)), default=-1
+        )
 
     with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which do not matter here.
         sheets = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets

@@ -55,7 +55,9 @@ def score_pairs(vectors: StyleVectors, space: Array, pairs: list[tuple[str, str,
     from scipy.stats import spearmanr
 
     found = [(vectors.find(first), vectors.find(second), score) for first, second, score in pairs]
-    covered = [(float(space[i] @ space[j]), score) for i, j, score in found if i is not None and j is not None]
+    covered = [
+        (float(space[i] @ space[j]), score) for i, j, score in found if i is not None and j is not None
+    ]
     if len(covered) < 3 or any(len(set(column)) < 2 for column in zip(*covered, strict=True)):
         raise PoliteError(
             f"{vectors.name} covers {len(covered)} of the {len(pairs)} pairs: too few different ratings "

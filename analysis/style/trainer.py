@@ -78,7 +78,9 @@ class _Trainer:
         training = self._training
         ids = self._utterances.read(chunk)
         ids = ids[rng.random(len(ids), np.float32) < self._keep[ids]]
-        noise = self._noise[rng.integers(len(self._noise), size=(len(ids), training.negatives), dtype=np.int32)]
+        noise = self._noise[
+            rng.integers(len(self._noise), size=(len(ids), training.negatives), dtype=np.int32)
+        ]
         first, last = (training.rate * max(1 - part, _LOWEST_RATE) for part in span)
         mode = get_args(Mode).index(training.mode)
         learn_chunk(self._inputs, self._outputs, ids, noise, mode, training.window, (first, last))

@@ -66,15 +66,23 @@ class Study:
 
     def patterns(self, *, label: str | None = None, reversals: bool = False) -> list[Node]:
         """The confirmed clusters, the strongest first."""
-        found = filter_patterns(find_patterns(self._workspace), label_named(self._workspace, label), reversals)
+        found = filter_patterns(
+            find_patterns(self._workspace), label_named(self._workspace, label), reversals
+        )
         return [pattern.node for pattern in found]
 
     def classify(self, text: str, *, classifier: Classifier = "context") -> Classification:
         return classify(self._workspace, [text], classifier)[0]
 
-    def classify_many(self, texts: Iterable[str], *, classifier: Classifier = "context") -> list[Classification]:
+    def classify_many(
+        self, texts: Iterable[str], *, classifier: Classifier = "context"
+    ) -> list[Classification]:
         """Much faster than `classify` in a loop."""
-        return [result for batch in in_batches(texts_of(texts)) for result in classify(self._workspace, batch, classifier)]
+        return [
+            result
+            for batch in in_batches(texts_of(texts))
+            for result in classify(self._workspace, batch, classifier)
+        ]
 
     def export(
         self,
@@ -98,7 +106,10 @@ class Study:
 
 
 def open_corpus(
-    source: str | PathLike[str] = "sample", *, reading: Reading | None = None, settings: Settings | None = None
+    source: str | PathLike[str] = "sample",
+    *,
+    reading: Reading | None = None,
+    settings: Settings | None = None,
 ) -> Study:
     """Open `sample`, `wikipedia`, `stack-exchange`, a file or a ConvoKit folder."""
     located = source if isinstance(source, str) else str(Path(source).expanduser().absolute())
@@ -115,7 +126,9 @@ def from_texts(
 ) -> Study:
     """Open a corpus from lists. Without `splits` (`train`, `dev`, `test`), a seeded split is drawn."""
     settings = settings or Settings()
-    columns = {"text": list(texts), "label": list(labels)} | ({} if splits is None else {"split": list(splits)})
+    columns = {"text": list(texts), "label": list(labels)} | (
+        {} if splits is None else {"split": list(splits)}
+    )
     corpus = corpus_of(table_of_lists(columns), name, Reading(label_column="label"), settings.seed)
     return Study(Workspace(corpus, settings, warn))
 

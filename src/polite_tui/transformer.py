@@ -58,7 +58,9 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         with closing(self._spool(texts)) as spool:
             words = frequent_words(spool.lexicon, everything, self.min_count)
             batches = grow_trees(spool, words, label_of, everything, Growth(len(classes), self.seed))
-            routers = {spool.lexicon.words[word]: grown[1] for batch in batches for word, grown in batch.items()}
+            routers = {
+                spool.lexicon.words[word]: grown[1] for batch in batches for word, grown in batch.items()
+            }
         self.routers_ = dict(sorted(routers.items()))
         return self
 
@@ -77,7 +79,11 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def get_feature_names_out(self, input_features: object = None) -> Array:
         """Cluster ids, such as `please_2`."""
         check_is_fitted(self)
-        ids = [f"{word}_{number}" for word, router in self.routers_.items() for number in range(len(router.leaves))]
+        ids = [
+            f"{word}_{number}"
+            for word, router in self.routers_.items()
+            for number in range(len(router.leaves))
+        ]
         return np.array(ids, dtype=object)
 
     def __sklearn_tags__(self) -> Any:

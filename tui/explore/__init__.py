@@ -1,0 +1,1 @@
+"""The Explore tab: vocabulary, tree, uses and the live classifier."""

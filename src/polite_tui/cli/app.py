@@ -39,7 +39,9 @@ app = typer.Typer(
 
 @app.callback()
 def _about(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """See how a word's uses differ in a labelled corpus.
 

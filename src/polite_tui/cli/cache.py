@@ -18,7 +18,10 @@ def info(as_json: AsJson = False) -> None:
     if as_json:
         write_json({"folder": str(store.folder), "bytes": size, "entries": entries})
     else:
-        show(f"{store.folder}: {size / 1e6:,.1f} MB", *(f"{n:>9,} {kind}" for kind, n in sorted(entries.items())))
+        show(
+            f"{store.folder}: {size / 1e6:,.1f} MB",
+            *(f"{n:>9,} {kind}" for kind, n in sorted(entries.items())),
+        )
 
 
 @app.command()

@@ -17,8 +17,8 @@ from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import built_workspace, show, warn, write
 from polite_tui.export.records import classification_record, to_json
 from polite_tui.export.spreadsheet import spreadsheet_row
-from polite_tui.tui.drawing import Palette
-from polite_tui.tui.verdict import explanation
+from polite_tui.tui.draw.palette import Palette
+from polite_tui.tui.draw.verdict import explanation
 from polite_tui.workspace.batch import batches_of_file, batches_of_stream
 from polite_tui.workspace.classify import Classification
 from polite_tui.workspace.classify import classify as classify_texts
@@ -29,7 +29,9 @@ from polite_tui.workspace.workspace import Recipe
 def classify(
     recipe: Recipe,
     texts: Annotated[list[str] | None, Argument(help="Default: the lines of standard input.")] = None,
-    file: Annotated[Path | None, Option("--file", "-f", help="Lines, a table, or - for standard input.")] = None,
+    file: Annotated[
+        Path | None, Option("--file", "-f", help="Lines, a table, or - for standard input.")
+    ] = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The text column of --file.")] = None,
     file_encoding: Annotated[str | None, Option(metavar="NAME", help="The encoding of --file.")] = None,
     classifier: Annotated[Classifier, Option(help="The model that gives the verdict.")] = "context",
@@ -42,7 +44,11 @@ def classify(
     batches: Iterable[list[str]] = [texts] if texts else []
     if file or not texts:
         how, recipe = _split_options(recipe, column, file_encoding)
-        from_file = batches_of_file(file, how, warn) if file and str(file) != "-" else batches_of_stream(sys.stdin.buffer, how)
+        from_file = (
+            batches_of_file(file, how, warn)
+            if file and str(file) != "-"
+            else batches_of_stream(sys.stdin.buffer, how)
+        )
         batches = chain(batches, from_file)
     workspace = built_workspace(recipe)
     labels = workspace.corpus.labels
@@ -52,7 +58,7 @@ def classify(
     for batch in batches:
         results = classify_texts(workspace, batch, classifier)
         if format == "text":
-            show(*(explanation(result, Palette(labels)) for result in results))
+            show(*(part for result in results for part in explanation(result, Palette(labels))))
         elif format == "csv":
             write("".join(_csv_row(result, labels.names) for result in results))
         else:

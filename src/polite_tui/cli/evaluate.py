@@ -1,16 +1,13 @@
 """The paper's tables: `strategies` and `evaluate`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
 
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.named import NAMED_CORPORA
 from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import open_workspace, progress_bar, show, write_json
 from polite_tui.export.records import evaluation_record
-from polite_tui.export.summaries import accuracy_table, confusion_table, strategies_table
+from polite_tui.export.summaries import evaluation_tables, strategies_table
 from polite_tui.workspace import evaluation
 from polite_tui.workspace.workspace import Recipe
 
@@ -30,7 +27,9 @@ def strategies(recipe: Recipe, as_json: AsJson = False) -> None:
 @takes_recipe
 def evaluate(
     recipe: Recipe,
-    cross: Annotated[str | None, Option(metavar="CORPUS", help="Also test on this corpus's test set.")] = None,
+    cross: Annotated[
+        str | None, Option(metavar="CORPUS", help="Also test on this corpus's test set.")
+    ] = None,
     folds: Annotated[int, Option(metavar="K", help="Also cross-validate, with new trees in each fold.")] = 0,
     fine_tune: Annotated[bool, Option("--fine-tune", help="Also fine-tune the encoder. Slow.")] = False,
     as_json: AsJson = False,
@@ -38,14 +37,10 @@ def evaluate(
     """Train every classifier and measure its accuracy."""
     with progress_bar() as progress:
         workspace = open_workspace(recipe, progress)
-        other = None
-        if cross:
-            is_other_kind = (cross in NAMED_CORPORA) and (recipe.source not in NAMED_CORPORA)
-            other = replace(recipe, source=cross, reading=Reading() if is_other_kind else recipe.reading).read(progress)
+        other = recipe.for_cross(cross).read(progress) if cross else None
         result = evaluation.evaluate(workspace, other, folds, fine_tune, progress)
     corpus = workspace.corpus
     if as_json:
         write_json(evaluation_record(corpus, result))
     else:
-        matrices = (confusion_table(corpus, row) for row in result.rows if row.model in ("clusters", "context"))
-        show(accuracy_table(corpus, result), *(part for matrix in matrices for part in ("", matrix)))
+        show(*(part for table in evaluation_tables(corpus, result) for part in (table, "")))

@@ -23,21 +23,31 @@ CORPUS_HELP = "sample, wikipedia, stack-exchange or a path."
 _READING = {
     "text_column": Annotated[str | None, Option(metavar="NAME", help="The column of texts.")],
     "label_column": Annotated[str | None, Option(metavar="NAME", help="The column of labels.")],
-    "score_column": Annotated[str | None, Option(metavar="NAME", help="A column of scores to cut into labels.")],
+    "score_column": Annotated[
+        str | None, Option(metavar="NAME", help="A column of scores to cut into labels.")
+    ],
     "split_column": Annotated[str | None, Option(metavar="NAME", help="A column of train, dev and test.")],
     "encoding": Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8.")],
-    "cut": Annotated[str | None, Option(metavar="CUT", help="quartiles (default), median, sign or a threshold.")],
-    "label_names": Annotated[str | None, Option(metavar="LOW,HIGH", help="Names for the two sides of the cut.")],
+    "cut": Annotated[
+        str | None, Option(metavar="CUT", help="quartiles (default), median, sign or a threshold.")
+    ],
+    "label_names": Annotated[
+        str | None, Option(metavar="LOW,HIGH", help="Names for the two sides of the cut.")
+    ],
 }
 _SETTINGS = {
     "model": Annotated[str, Option(metavar="NAME", help="A Hugging Face encoder, or a folder.")],
-    "layers": Annotated[str | None, Option(metavar="N|A-B", help="The last N layers (default 6), or a range.")],
+    "layers": Annotated[
+        str | None, Option(metavar="N|A-B", help="The last N layers (default 6), or a range.")
+    ],
     "min_count": Annotated[int, Option(help="Training uses that a word needs for a tree.")],
     "assign": Annotated[Assign, Option(help="How an unseen use finds its cluster.")],
     "seed": Annotated[int, Option(help="For the split, the sampled pairs and the shuffles.")],
     "device": Annotated[str, Option(metavar="NAME", help="auto, cpu, cuda or mps.")],
     "precision": Annotated[Precision, Option(help="The encoder's number format.")],
-    "use_middle": Annotated[bool, Option("--use-middle", help="Train `context` on all scores, the middle too.")],
+    "use_middle": Annotated[
+        bool, Option("--middle/--no-middle", help="Let `context` also learn from unlabelled scores.")
+    ],
 }
 _CORPUS = Annotated[str, typer.Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)]
 

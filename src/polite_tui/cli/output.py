@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.records import to_json
 from polite_tui.export.tables import Table, harmless
-from polite_tui.tui.drawing import rich_table
+from polite_tui.tui.draw.text import rich_table
 from polite_tui.workspace.workspace import Recipe, Workspace
 
 _PIPE_WIDTH = 200
@@ -30,7 +30,9 @@ def write_json(value: object) -> None:
 
 
 def show(*parts: Table | RenderableType) -> None:
-    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH)
+    console = Console(
+        markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _PIPE_WIDTH
+    )
     with console.capture() as captured:
         for part in parts:
             console.print(rich_table(part) if isinstance(part, Table) else part)
@@ -63,7 +65,9 @@ def progress_bar() -> Iterator[Progress]:
 def open_workspace(recipe: Recipe, progress: Progress) -> Workspace:
     workspace = recipe.open(warn, progress)
     if skipped := workspace.corpus.skipped:
-        warn(f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists them all.")
+        warn(
+            f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists them all."
+        )
     return workspace
 
 

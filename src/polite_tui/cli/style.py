@@ -53,7 +53,9 @@ def neighbors(
 @app.command()
 def train(
     files: Annotated[list[str], Argument(help="One utterance a line (plain, .gz, .xz), or a corpus's name.")],
-    output: Annotated[Path, Option("--output", "-o", help="word2vec binary; text if it ends in .txt or .vec.")],
+    output: Annotated[
+        Path, Option("--output", "-o", help="word2vec binary; text if it ends in .txt or .vec.")
+    ],
     mode: Annotated[Mode, Option(help="The two-part model, or a baseline.")] = Training.mode,
     size: Annotated[int, Option(help="Dimensions of both halves together.")] = Training.size,
     epochs: int = Training.epochs,
@@ -63,7 +65,9 @@ def train(
     threads: Annotated[int | None, Option(help="Default: all cores. One thread is reproducible.")] = None,
     seed: int = Training.seed,
     pretokenized: Annotated[bool, Option("--pretokenized", help="Split at spaces only.")] = False,
-    endings: Annotated[int, Option(help="Merge this many frequent sentence-final phrases.")] = Training.endings,
+    endings: Annotated[
+        int, Option(help="Merge this many frequent sentence-final phrases.")
+    ] = Training.endings,
     encoding: Annotated[str | None, Option(metavar="NAME", help="The files' encoding, if not UTF-8.")] = None,
     force: Force = False,
     as_json: AsJson = False,
@@ -94,7 +98,9 @@ def train(
         warn(warning)
     tokens, seconds = int(trained.counts.sum()), round(time.perf_counter() - start, 2)
     if as_json:
-        write_json({"words": len(words), "tokens": tokens, "seconds": seconds, "style_size": training.style_size})
+        write_json(
+            {"words": len(words), "tokens": tokens, "seconds": seconds, "style_size": training.style_size}
+        )
     else:
         show(f"Wrote {len(words):,} vectors to {output}, from {tokens:,} tokens in {seconds:.0f} s.")
         if not training.style_size:
@@ -120,5 +126,7 @@ def evaluate(
     if as_json:
         write_json(scores)
     else:
-        rows: list[list[Cell]] = [[half, *(f"{v:.3f}".removesuffix(".000") for v in s.values())] for half, s in scores.items()]
+        rows: list[list[Cell]] = [
+            [half, *(f"{v:.3f}".removesuffix(".000") for v in s.values())] for half, s in scores.items()
+        ]
         show(Table(f"Scores of {opened.name}", ["half", *(f">{name}" for name in scores["style"])], rows))

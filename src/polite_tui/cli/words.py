@@ -47,13 +47,17 @@ def tree(recipe: Recipe, word: str, as_json: AsJson = False) -> None:
 def patterns(
     recipe: Recipe,
     label: Annotated[str | None, Option(metavar="NAME", help="Only clusters with this label.")] = None,
-    reversals: Annotated[bool, Option("--reversals", help="Only clusters that lean against their word.")] = False,
+    reversals: Annotated[
+        bool, Option("--reversals", help="Only clusters that lean against their word.")
+    ] = False,
     unconfirmed: Annotated[bool, Option("--all", help="Also the tested clusters that failed.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the clusters that held-out texts confirm, the strongest first."""
     workspace = built_workspace(recipe)
-    found = filter_patterns(find_patterns(workspace, unconfirmed=unconfirmed), label_named(workspace, label), reversals)
+    found = filter_patterns(
+        find_patterns(workspace, unconfirmed=unconfirmed), label_named(workspace, label), reversals
+    )
     if as_json:
         write_json([cluster_record(pattern) for pattern in found])
     else:
@@ -69,7 +73,9 @@ def export(
     marked: Annotated[bool, Option("--marked", help="The clusters marked in the explorer.")] = False,
     confirmed: Annotated[bool, Option("--patterns", help="All confirmed patterns.")] = False,
     examples: Annotated[int, Option(min=1, help="Examples for each cluster.")] = 3,
-    mistakes: Annotated[bool, Option("--mistakes", help="Add the held-out texts that each gets wrong.")] = False,
+    mistakes: Annotated[
+        bool, Option("--mistakes", help="Add the held-out texts that each gets wrong.")
+    ] = False,
     force: Force = False,
     as_json: AsJson = False,
 ) -> None:

@@ -21,11 +21,16 @@ _PREAMBLE = "% Needs \\usepackage{booktabs,longtable}. For text beyond Latin, co
 def to_latex(tables: Iterable[Table]) -> str:
     lines = [_PREAMBLE]
     for table in tables:
-        lines += [r"{\footnotesize\setlength{\tabcolsep}{3pt}", rf"\begin{{longtable}}{{{_column_types(table)}}}"]
+        lines += [
+            r"{\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\begin{{longtable}}{{{_column_types(table)}}}",
+        ]
         lines += [rf"\caption{{{_cell(table.title)}}} \\", r"\toprule", _row(table.headings), r"\midrule"]
         lines += [r"\endfirsthead", r"\toprule", _row(table.headings), r"\midrule", r"\endhead"]
         for number, row in enumerate(table.rows):
-            lines += [r"\addlinespace"] * bool(number and row[0] and not table.rows[number - 1][0]) + [_row(row)]
+            lines += [r"\addlinespace"] * bool(number and row[0] and not table.rows[number - 1][0]) + [
+                _row(row)
+            ]
         lines += [r"\bottomrule", r"\end{longtable}"]
         lines += [rf"\noindent {_cell(note)}\par" for note in table.notes] + ["}", ""]
     return "\n".join(lines)

@@ -12,7 +12,9 @@ from polite_tui.workspace.evaluation import published
 from polite_tui.workspace.trees import Cluster, Node, WordTree
 
 Record = dict[str, Any]
-_C1_CONTROLS = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))}
+_C1_CONTROLS = {
+    code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))
+}
 
 
 def to_json(value: object, indent: int | None = None) -> str:
@@ -59,7 +61,10 @@ def cluster_record(cluster: Cluster) -> Record:
 
 def classification_record(result: Classification) -> Record:
     # `asdict` copies deeply, which on a large file would cost a tenth of the encoder's time.
-    return vars(result) | {"words": list(map(vars, result.words)), "strategies": list(map(vars, result.strategies))}
+    return vars(result) | {
+        "words": list(map(vars, result.words)),
+        "strategies": list(map(vars, result.strategies)),
+    }
 
 
 def evaluation_record(corpus: Corpus, evaluation: Evaluation) -> Record:

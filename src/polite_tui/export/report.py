@@ -36,6 +36,15 @@ def save_text(path: Path, text: str) -> None:
         file.write(text.encode())
 
 
+def render_tables(tables: Sequence[Table], format: Format) -> str:
+    if format == "tsv":
+        return "\n".join("".join(spreadsheet_row(row, "\t") for row in table.plain_rows) for table in tables)
+    if format == "json":
+        records = [{"title": table.title, "rows": table.plain_rows, "notes": table.notes} for table in tables]
+        return to_json(records, indent=2) + "\n"
+    return (to_markdown if format == "md" else to_latex)(tables)
+
+
 @dataclass(frozen=True)
 class Report:
     workspace: Workspace
@@ -53,9 +62,9 @@ class Report:
             return to_json({"about": self.workspace.describe(), "clusters": clusters}, indent=2) + "\n"
         if format == "tsv":
             return "".join(spreadsheet_row(row, "\t") for row in self._flat_rows())
-        return (to_markdown if format == "md" else to_latex)(self._tables())
+        return render_tables(self.tables(), format)
 
-    def _tables(self) -> list[Table]:
+    def tables(self) -> list[Table]:
         words = list(dict.fromkeys(cluster.node.word for cluster in self.clusters))
         title = f"Clusters of {', '.join(words) if 0 < len(words) <= 6 else f'{len(words)} words'}"
         about = [line for cluster in self.clusters if (line := self._about(cluster))]
@@ -69,13 +78,20 @@ class Report:
         rows: list[list[Cell]] = []
         for cluster in self.clusters:
             node, evidence = cluster.node, cluster.node.evidence
-            share = wording.percent(wording.lean(node.counts)[1]) if len(names) == 2 else wording.share(node.counts)
+            share = (
+                wording.percent(wording.lean(node.counts)[1])
+                if len(names) == 2
+                else wording.share(node.counts)
+            )
             examples = cluster.tree.examples(node, self.examples, mistakes=mistakes)
             if evidence is None:
                 tested = [f"IG {node.gain:.2f}", f"p {wording.probability(node.p_value)}"]
             else:
                 record = f"{wording.record(evidence)} ({wording.interval(evidence.interval)})"
-                tested = [record if evidence.n else "–", f"{wording.probability(evidence.q)} {evidence.verdict}"]
+                tested = [
+                    record if evidence.n else "–",
+                    f"{wording.probability(evidence.q)} {evidence.verdict}",
+                ]
             figures = [node.name, str(node.n), share, tested[0], tested[1].removeprefix("– ")]
             for first, example in zip_longest([figures][: len(examples)], examples):
                 rows.append([*(first or [""] * len(figures)), example, example.label])
@@ -100,13 +116,34 @@ class Report:
 
     def _examples(self, cluster: Cluster) -> dict[str, list[Example]]:
         kinds = {"examples": False, "mistakes": True} if self.mistakes else {"examples": False}
-        return {kind: cluster.tree.examples(cluster.node, self.examples, mistakes=m) for kind, m in kinds.items()}
+        return {
+            kind: cluster.tree.examples(cluster.node, self.examples, mistakes=m) for kind, m in kinds.items()
+        }
 
     def _flat_rows(self) -> Iterator[list[object]]:
         """A row for each example, with its cluster's figures repeated, as statistics packages like it."""
         yield [
-            *("id", *_TSV_FIGURES, "held_out_low", "held_out_high", "split_gain", "split_chance_gain", "split_p"),
-            *("signature", "name", "note", "kind", "text", "start", "end", "text_label", "text_split", "about"),
+            *(
+                "id",
+                *_TSV_FIGURES,
+                "held_out_low",
+                "held_out_high",
+                "split_gain",
+                "split_chance_gain",
+                "split_p",
+            ),
+            *(
+                "signature",
+                "name",
+                "note",
+                "kind",
+                "text",
+                "start",
+                "end",
+                "text_label",
+                "text_split",
+                "about",
+            ),
         ]
         about = self.workspace.describe()
         for cluster in self.clusters:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import get_args
 
 from polite_tui.analysis.classify.report import Evaluation, ModelScore, StrategyShare
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.settings import Classifier
 from polite_tui.analysis.style.vectors import Neighbors
 from polite_tui.export import wording
 from polite_tui.export.tables import Cell, Table
@@ -12,7 +14,9 @@ from polite_tui.export.wording import interval, percent
 from polite_tui.workspace.evaluation import is_the_papers, published
 from polite_tui.workspace.trees import Cluster
 
-SAMPLE_CAUTION = "The sample is model-written and model-labelled: these figures say nothing about real language."
+SAMPLE_CAUTION = (
+    "The sample is model-written and model-labelled: these figures say nothing about real language."
+)
 
 
 def patterns_table(corpus: Corpus, patterns: Sequence[Cluster]) -> Table:
@@ -42,10 +46,17 @@ def strategies_table(corpus: Corpus, shares: Sequence[StrategyShare]) -> Table:
         for row in shares
     ]
     columns = ["strategy", ">n", *(f">{label}" for label in labels), *[">published"] * paper]
-    return Table("Strategies in the training texts", columns, rows, ["The strategies are patterns of English."])
+    return Table(
+        "Strategies in the training texts", columns, rows, ["The strategies are patterns of English."]
+    )
 
 
-def accuracy_table(corpus: Corpus, evaluation: Evaluation) -> Table:
+def evaluation_tables(corpus: Corpus, evaluation: Evaluation) -> list[Table]:
+    explained = (row for row in evaluation.rows if row.model in get_args(Classifier))
+    return [_accuracy_table(corpus, evaluation), *(_confusion_table(corpus, row) for row in explained)]
+
+
+def _accuracy_table(corpus: Corpus, evaluation: Evaluation) -> Table:
     def points(share: float | None) -> str:
         return "" if share is None else f"{100 * share:.1f}"
 
@@ -69,17 +80,22 @@ def accuracy_table(corpus: Corpus, evaluation: Evaluation) -> Table:
     notes = [
         f"Dev words whose nearest cluster has their text's label: {percent(evaluation.word_accuracy, 1)}; "
         f"politeness words: {percent(evaluation.politeness_word_accuracy, 1)}."
-        + " Published: 62% and 67%." * is_the_papers(corpus),
+        + " Published: 62% and 67%."
+        * is_the_papers(corpus),
         f"Calibration error on the test set, in points: context {errors['context']}, clusters {errors['clusters']}.",
         *["publ.: published by Aljanaideh et al. (2020), not measured here."] * is_the_papers(corpus),
         *[SAMPLE_CAUTION] * corpus.model_written,
     ]
-    return Table(f"Accuracy on {corpus.name}, in %", columns, [[row[c] for c in columns] for row in rows], notes)
+    return Table(
+        f"Accuracy on {corpus.name}, in %", columns, [[row[c] for c in columns] for row in rows], notes
+    )
 
 
-def confusion_table(corpus: Corpus, row: ModelScore) -> Table:
+def _confusion_table(corpus: Corpus, row: ModelScore) -> Table:
     names = corpus.labels.names
-    rows: list[list[Cell]] = [[name, *map(str, counts)] for name, counts in zip(names, row.confusion, strict=True)]
+    rows: list[list[Cell]] = [
+        [name, *map(str, counts)] for name, counts in zip(names, row.confusion, strict=True)
+    ]
     return Table(f"Verdicts of {row.model} on the test set", ["true label", *(f">{n}" for n in names)], rows)
 
 

@@ -25,6 +25,11 @@ class Table:
         return [column.removeprefix(">") for column in self.columns]
 
     @property
+    def plain_rows(self) -> list[list[str]]:
+        """The headings, then the rows, with nothing standing out."""
+        return [self.headings, *([c if isinstance(c, str) else c.text for c in row] for row in self.rows)]
+
+    @property
     def is_numeric(self) -> list[bool]:
         return [column.startswith(">") for column in self.columns]
 

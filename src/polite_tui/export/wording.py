@@ -1,6 +1,6 @@
 """How figures are put into words, the same on screen and on paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from polite_tui.analysis.clusters.evidence import Evidence
 from polite_tui.analysis.clusters.signature import Trait
@@ -75,6 +75,15 @@ def about_corpus(corpus: Corpus) -> list[str]:
         f"Rows skipped: {len(corpus.skipped):,}",
         *(f"  Line {row.line} {row.reason}." for row in corpus.skipped),
     ]
+
+
+def detached(entries: Sequence[Mapping[str, object]]) -> list[str]:
+    """Notes on clusters that other texts or settings gave."""
+    heading = ["", "Kept, but not attached, since the present texts and settings give other clusters:"]
+    lines = [
+        f"  {e.get('cluster')}: {e.get('name', '')} {e.get('note', '')} ({e.get('example')})" for e in entries
+    ]
+    return heading + lines if lines else []
 
 
 def traits(signature: Iterable[Trait]) -> str:

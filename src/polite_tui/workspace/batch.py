@@ -26,7 +26,9 @@ def batches_of_file(path: Path, how: Reading, warn: Callable[[str], None]) -> It
     try:
         column = text_column(table, how)
     except ReadingError:
-        raise table.asking(f"Which column of {path.name} holds the texts? Choose one with --column.") from None
+        raise table.asking(
+            f"Which column of {path.name} holds the texts? Choose one with --column."
+        ) from None
     for line, fault in table.faults.items():
         warn(f"{path.name}, line {line} {fault}; its row is left without a verdict.")
     return in_batches(["" if line in table.faults else cells[column] for line, cells in table.rows])
@@ -65,7 +67,9 @@ def batches_of_stream(stream: io.BufferedIOBase, how: Reading) -> Iterator[list[
             if not data:
                 return
     except (UnicodeError, LookupError) as error:
-        raise PoliteError(f"The texts cannot be read as {how.encoding or 'UTF-8'}. Give --file-encoding.") from error
+        raise PoliteError(
+            f"The texts cannot be read as {how.encoding or 'UTF-8'}. Give --file-encoding."
+        ) from error
 
 
 def _batches_of_lines(path: Path, how: Reading) -> Iterator[list[str]]:

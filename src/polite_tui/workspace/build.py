@@ -16,7 +16,6 @@ from polite_tui.analysis.clusters.tree import Router, Tree
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import DEV
-from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Settings
 from polite_tui.cache.codecs import arrays_of
@@ -67,7 +66,9 @@ class Keys:
 class Builder:
     """Imports scikit-learn and joblib only for a step that is not cached. Close it to free the spool."""
 
-    def __init__(self, keys: Keys, lexicon: Lexicon, embedder: Embedder, store: Store, progress: Progress) -> None:
+    def __init__(
+        self, keys: Keys, lexicon: Lexicon, embedder: Embedder, store: Store, progress: Progress
+    ) -> None:
         self._keys, self._lexicon, self._embedder, self._store = keys, lexicon, embedder, store
         self._corpus, self._settings, self._progress = keys.corpus, keys.settings, progress
         self._growth = Growth(len(self._corpus.labels), self._settings.seed, PERMUTATIONS)
@@ -76,7 +77,9 @@ class Builder:
     def forest(self) -> Forest:
         def compute() -> Forest:
             words = frequent_words(self._lexicon, self._corpus.in_training, self._settings.min_count)
-            stored = {word: self._store.get(self._keys.tree(self._lexicon.words[word]), TREE) for word in words}
+            stored = {
+                word: self._store.get(self._keys.tree(self._lexicon.words[word]), TREE) for word in words
+            }
             trees = {word: tree for word, tree in stored.items() if tree}
             trees |= self._grow([word for word in words if word not in trees])
             return Forest.of(trees, self._lexicon, self._settings.assign)
@@ -85,13 +88,19 @@ class Builder:
 
     def held_out(self, forest: Forest) -> HeldOut:
         def compute() -> HeldOut:
-            return weigh_evidence(forest, self._lexicon.text_of, self._corpus.label_of, ~self._corpus.in_training)
+            return weigh_evidence(
+                forest, self._lexicon.text_of, self._corpus.label_of, ~self._corpus.in_training
+            )
 
         return self._store.memoise(self._keys.held_out, arrays_of(HeldOut), compute)
 
     def context_model(self) -> LinearModel:
         def compute() -> LinearModel:
-            means = self._spool.text_means if self._spool else text_means(self._embedder, self._corpus.texts, self._progress)
+            means = (
+                self._spool.text_means
+                if self._spool
+                else text_means(self._embedder, self._corpus.texts, self._progress)
+            )
             middle = middle_of(self._corpus, self._settings, self._embedder, self._progress)
             self._progress("Fitting the classifiers", 0, 0)
             from polite_tui.analysis.classify.evaluation import context_model
@@ -106,7 +115,10 @@ class Builder:
             from polite_tui.analysis.classify.features import presence
             from polite_tui.analysis.classify.fit import fit_svm
 
-            features, training = presence(self._lexicon, forest.leaf_of, len(forest.gain)), self._corpus.in_training
+            features, training = (
+                presence(self._lexicon, forest.leaf_of, len(forest.gain)),
+                self._corpus.in_training,
+            )
             return self._calibrated(fit_svm(features[training], self._corpus.label_of[training]), features)
 
         return self._store.memoise(self._keys.cluster_model, _MODEL, compute)
@@ -117,7 +129,9 @@ class Builder:
         texts = self._lexicon.text_of[uses]
         vectors = use_vectors(self._embedder, corpus, self._lexicon, uses)
         spelt = self._lexicon.words[word]
-        grown = grow_tree(WordUses(spelt, vectors, corpus.label_of[texts], texts, corpus.in_training[texts]), self._growth)
+        grown = grow_tree(
+            WordUses(spelt, vectors, corpus.label_of[texts], texts, corpus.in_training[texts]), self._growth
+        )
         self._keep({word: grown})
         return grown
 
@@ -171,14 +185,15 @@ def text_means(embedder: Embedder, texts: list[str], progress: Progress = silent
 
 
 def middle_of(corpus: Corpus, settings: Settings, embedder: Embedder, progress: Progress) -> "Middle | None":
-    if not settings.use_middle:
-        return None
-    from polite_tui.analysis.classify.evaluation import Middle
-
     # A copy of a labelled text would carry a held-out text into training.
     labelled = set(corpus.texts)
     middle = [(text, score) for text, score in corpus.middle if text not in labelled]
-    if not middle:
-        raise CorpusError(f"--use-middle needs scored texts that the cut left out, and {corpus.name} has none.")
-    means = text_means(embedder, [text for text, _ in middle], progress)
+    if not (middle and settings.use_middle):
+        return None
+    from polite_tui.analysis.classify.evaluation import Middle
+
+    def report(stage: str, done: int, total: int) -> None:
+        progress(f"{stage} (the middle)", done, total)
+
+    means = text_means(embedder, [text for text, _ in middle], report)
     return Middle(means, np.array([score for _, score in middle]))

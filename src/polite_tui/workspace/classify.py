@@ -15,8 +15,9 @@ from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.limits import check_length
 from polite_tui.analysis.corpus.words import Span, word_key, word_spans
 from polite_tui.analysis.settings import Classifier, require_choice
+from polite_tui.workspace.history import Place
+from polite_tui.workspace.trees import WordTree
 from polite_tui.workspace.workspace import Workspace
-
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class ClassifiedWord:
 @dataclass(frozen=True, kw_only=True)
 class Classification:
     text: str
+    classifier: Classifier
     label: str | None
     """None for a text without words."""
     probabilities: dict[str, float]
@@ -62,6 +64,13 @@ def classify_known(workspace: Workspace, text: str, classifier: Classifier) -> C
     return _verdict(workspace, text, word_spans(text), workspace.embedder.vectors(text), leaves, classifier)
 
 
+def place_of(workspace: Workspace, word: ClassifiedWord) -> Place:
+    """Where in the trees a classified word fell."""
+    key = word_key(word.text)
+    leaves = WordTree(workspace, key).root.leaves() if word.cluster else []
+    return Place(key, next((leaf.index for leaf in leaves if leaf.id == word.cluster), 0))
+
+
 def changed_words(before: Classification, after: Classification) -> dict[int, ClassifiedWord | None]:
     """By place in `after`: None for a new word, or the word as it was if it has changed cluster."""
     old, new = ([word_key(word.text) for word in each.words] for each in (before, after))
@@ -81,7 +90,9 @@ def _explain(
     keys = [word_key(text[start:end]) for text, each in zip(texts, spans, strict=True) for start, end in each]
     leaves = _route(workspace, keys, [row for array in vectors for row in array])
     by_text = np.split(leaves, offsets_of(map(len, spans))[1:-1])
-    return [_verdict(workspace, *each, classifier) for each in zip(texts, spans, vectors, by_text, strict=False)]
+    return [
+        _verdict(workspace, *each, classifier) for each in zip(texts, spans, vectors, by_text, strict=False)
+    ]
 
 
 def _route(workspace: Workspace, keys: list[str], vectors: list[Array]) -> Array:
@@ -100,7 +111,11 @@ def _route(workspace: Workspace, keys: list[str], vectors: list[Array]) -> Array
 def _verdict(
     workspace: Workspace, text: str, spans: list[Span], vectors: Array, leaves: Array, classifier: Classifier
 ) -> Classification:
-    model, forest, labels = workspace.built.models[classifier], workspace.built.forest, workspace.corpus.labels
+    model, forest, labels = (
+        workspace.built.models[classifier],
+        workspace.built.forest,
+        workspace.corpus.labels,
+    )
     if classifier == "context":
         terms = vectors.astype(np.float64) @ model.weights / max(len(spans), 1)
     else:
@@ -117,11 +132,18 @@ def _verdict(
             cluster, name = f"{word_key(written)}_{number}", labels.cluster_name(written, number, lean)
         words.append(
             ClassifiedWord(
-                text=written, start=start, end=end, cluster=cluster, name=name, lean=lean, contribution=contribution
+                text=written,
+                start=start,
+                end=end,
+                cluster=cluster,
+                name=name,
+                lean=lean,
+                contribution=contribution,
             )
         )
     return Classification(
         text=text,
+        classifier=classifier,
         label=labels.names[logits.argmax()] if words else None,
         probabilities=dict(zip(labels.names, softmax(logits).tolist(), strict=True)) if words else {},
         score=float(logits @ axis),

@@ -32,6 +32,10 @@ class Embedder:
         """Whether `key` can be had without the network or torch."""
         return find_model(self._settings.model) is not None and self._precision_key in self._store
 
+    @property
+    def is_loaded(self) -> bool:
+        return self._encoder is not None
+
     @cached_property
     def source(self) -> ModelSource:
         return fetch_model(self._settings.model)
@@ -77,7 +81,9 @@ class Embedder:
         if self._encoder is None:
             progress("Loading the model", 0, 0)
         for batch in self.encoder.batches(missing, progress):
-            self._store.put_all({self._text_key(missing[i]): ARRAY.encode(array) for i, array in batch.items()})
+            self._store.put_all(
+                {self._text_key(missing[i]): ARRAY.encode(array) for i, array in batch.items()}
+            )
             self.embedded += len(batch)
 
     def vectors(self, text: str) -> Array:

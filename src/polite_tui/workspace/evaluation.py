@@ -20,7 +20,6 @@ from polite_tui.cache.keys import key_of
 from polite_tui.workspace.build import middle_of
 from polite_tui.workspace.workspace import Workspace
 
-
 _PAPER_TEXTS = 2176
 
 
@@ -53,7 +52,9 @@ def evaluate(
 
         return asdict(fine_tune(Trial.of(corpus, cross), embedder.source, settings, progress))
 
-    key = key_of("evaluation", workspace.keys.context_model, settings.min_count, settings.seed, crossed, folds)
+    key = key_of(
+        "evaluation", workspace.keys.context_model, settings.min_count, settings.seed, crossed, folds
+    )
     evaluation = Evaluation.from_dict(workspace.store.memoise(key, JSON, compute))
     if fine_tune:
         model = [embedder.source.revision, embedder.precision]

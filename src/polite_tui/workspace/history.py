@@ -39,6 +39,10 @@ class History:
     def place_in(self, recipe: Recipe) -> Place | None:
         return next((place for known, place in self.recent if known.source == recipe.location), None)
 
+    def remember(self, sentence: str) -> None:
+        if sentence.strip():
+            self.sentences = [*(known for known in self.sentences if known != sentence), sentence]
+
     def visit(self, recipe: Recipe, place: Place | None) -> None:
         """Put the corpus first and save, keeping what other explorers have saved meanwhile."""
         with _file().changing() as content:

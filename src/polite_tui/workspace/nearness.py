@@ -27,7 +27,9 @@ class WordMap:
 
 def map_word(tree: WordTree) -> WordMap:
     workspace = tree.workspace
-    places = np.unique(np.linspace(0, len(tree.uses) - 1, min(len(tree.uses), _MOST_POINTS)).round().astype(int))
+    places = np.unique(
+        np.linspace(0, len(tree.uses) - 1, min(len(tree.uses), _MOST_POINTS)).round().astype(int)
+    )
     vectors = use_vectors(workspace.embedder, workspace.corpus, workspace.lexicon, tree.uses[places])
     return WordMap(tree, places, *principal_plane(vectors))
 
@@ -39,5 +41,9 @@ def similar_uses(workspace: Workspace, text: str, place: int, most: int = 50) ->
         raise UnknownWordError(f"{word!r} does not occur in {workspace.corpus.name}. Try another word.")
     typed, uses = embedder.encoder.encode([text])[0][place], lexicon.uses_of(lexicon.numbers[word])
     parts = np.split(uses, range(_USES_AT_ONCE, len(uses), _USES_AT_ONCE))
-    scores = np.concatenate([cosines(use_vectors(embedder, workspace.corpus, lexicon, p), typed) for p in parts])
-    return [(example_of(workspace, uses[i]), float(scores[i])) for i in np.argsort(-scores, kind="stable")[:most]]
+    scores = np.concatenate(
+        [cosines(use_vectors(embedder, workspace.corpus, lexicon, p), typed) for p in parts]
+    )
+    return [
+        (example_of(workspace, uses[i]), float(scores[i])) for i in np.argsort(-scores, kind="stable")[:most]
+    ]

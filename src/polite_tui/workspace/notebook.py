@@ -54,15 +54,16 @@ class Notebook:
             self._adopt(content)
 
     def marked(self, workspace: Workspace) -> list[Cluster]:
-        return [cluster for cluster in self._attached(workspace) if self[cluster].marked]
+        return [cluster for cluster in self.attached(workspace) if self[cluster].marked]
 
     def detached(self, workspace: Workspace) -> list[dict[str, Any]]:
         """Entries for this corpus whose clusters its present texts and settings do not give."""
-        present = {cluster.tree.identity(cluster.node) for cluster in self._attached(workspace)}
+        present = {cluster.tree.identity(cluster.node) for cluster in self.attached(workspace)}
         entries = (entry for identity, entry in self._entries.items() if identity not in present)
         return [entry for entry in entries if entry.get("corpus") == workspace.corpus.name]
 
-    def _attached(self, workspace: Workspace) -> list[Cluster]:
+    def attached(self, workspace: Workspace) -> list[Cluster]:
+        """The workspace's clusters that have a mark, a name or a note."""
         clusters = []
         for word in sorted(self._words & workspace.lexicon.numbers.keys()):
             try:

@@ -17,8 +17,10 @@ from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.cache.codecs import arrays_of
 from polite_tui.cache.keys import key_of
 from polite_tui.cache.store import Store
+from polite_tui.workspace.workspace import Workspace
 
 ENOUGH_TOKENS = 1_000_000
+_CORPUS_SIZE = 200  # A labelled corpus is too small to fill the authors' 600 dimensions.
 _LARGEST_CACHED = 900_000_000  # SQLite's limit on one value is a gigabyte.
 
 
@@ -45,7 +47,10 @@ def train_style(
         for source in sources:
             yield from lines_of(source, encoding) if isinstance(source, Path) else _all_texts(source)
 
-    key, codec = key_of("style", [_digest(s) for s in sources], asdict(training), encoding), arrays_of(Trained)
+    key, codec = (
+        key_of("style", [_digest(s) for s in sources], asdict(training), encoding),
+        arrays_of(Trained),
+    )
     trained = store.get(key, codec)
     if trained is None:
         trained = train_vectors(lines, training, progress)
@@ -54,8 +59,13 @@ def train_style(
     return trained
 
 
-def vectors_of(trained: Trained, name: str, training: Training) -> StyleVectors:
-    return StyleVectors(name, unpack_strings(trained.packed_words), trained.matrix, training.style_size)
+def train_on_corpus(workspace: Workspace, progress: Progress) -> StyleVectors:
+    training = Training(size=_CORPUS_SIZE, seed=workspace.settings.seed)
+    trained = train_style([workspace.corpus], training, workspace.store, progress)
+    if warning := smallness_warning(trained):
+        workspace.warn(warning)
+    name = f"vectors trained on {workspace.corpus.name}"
+    return StyleVectors(name, unpack_strings(trained.packed_words), trained.matrix)
 
 
 def smallness_warning(trained: Trained) -> str | None:

@@ -112,7 +112,11 @@ class WordTree:
 
     def is_mistake(self, node: Node) -> Array:
         """(uses,) held out, and without the label of the cluster that it fell in."""
-        return np.asarray(self.under(node) & ~self._in_training & (self._tree.counts.argmax(axis=1)[self.leaf_of] != self.label_of))
+        return np.asarray(
+            self.under(node)
+            & ~self._in_training
+            & (self._tree.counts.argmax(axis=1)[self.leaf_of] != self.label_of)
+        )
 
     def example(self, place: int) -> Example:
         return example_of(self.workspace, self.uses[place])
@@ -143,7 +147,9 @@ class WordTree:
         return self._signatures[key]
 
     def parent(self, node: Node) -> Node | None:
-        return next((each for each in self.nodes if node.index in (child.index for child in each.children)), None)
+        return next(
+            (each for each in self.nodes if node.index in (child.index for child in each.children)), None
+        )
 
     def is_reversal(self, node: Node) -> bool:
         """Whether the node leans against its word."""

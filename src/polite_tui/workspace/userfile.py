@@ -46,4 +46,6 @@ class UserFile:
             raise PoliteError(f"Cannot save {self.path} ({error}). Check POLITE_TUI_DATA.") from error
 
     def unreadable(self, error: Exception) -> PoliteError:
-        return PoliteError(f"Cannot read {self.path} ({error}). It is left as it is: mend it, or move it away.")
+        return PoliteError(
+            f"Cannot read {self.path} ({error}). It is left as it is: mend it, or move it away."
+        )

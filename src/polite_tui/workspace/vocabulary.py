@@ -58,7 +58,9 @@ class Vocabulary:
         if not query:
             return list(ranked[self._has_tree[ranked]].tolist())
         found = [number for number in ranked.tolist() if query in words[number]]
-        return sorted(found, key=lambda n: (words[n] != query, not self._has_tree[n], not words[n].startswith(query)))
+        return sorted(
+            found, key=lambda n: (words[n] != query, not self._has_tree[n], not words[n].startswith(query))
+        )
 
     @cached_property
     def opening_word(self) -> str:

@@ -46,6 +46,11 @@ class Recipe:
     def open(self, warn: Warn, progress: Progress = silent) -> "Workspace":
         return Workspace(self.read(progress), self.settings, warn)
 
+    def for_cross(self, source: str) -> "Recipe":
+        """A second corpus, read as this one is, unless it has a name and this is the user's own file."""
+        is_other_kind = source in NAMED_CORPORA and self.source not in NAMED_CORPORA
+        return Recipe(source, Reading() if is_other_kind else self.reading, self.settings)
+
     @property
     def location(self) -> str:
         """The source, whichever folder the program runs in."""
@@ -141,4 +146,6 @@ class Workspace:
             self.warn(warning)
 
     def _of_texts(self, kind: str, codec: Codec[T], compute: Callable[[list[str]], T]) -> T:
-        return self.store.memoise(key_of(kind, self.corpus.fingerprint), codec, lambda: compute(self.corpus.texts))
+        return self.store.memoise(
+            key_of(kind, self.corpus.fingerprint), codec, lambda: compute(self.corpus.texts)
+        )

@@ -1,0 +1,115 @@
+"""The app opens corpora, remembers where it was left, and shows what goes wrong."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from textual.app import App, ComposeResult, SystemCommand
+from textual.binding import Binding
+from textual.screen import Screen
+from textual.widgets import Static
+
+from polite_tui.analysis.corpus.columns import Reading, ReadingError
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.progress import Progress
+from polite_tui.export.tables import harmless
+from polite_tui.tui.desk import Desk, message_of
+from polite_tui.tui.dialogs.picker import PickerDialog
+from polite_tui.tui.draw.text import plain
+from polite_tui.tui.jobs import Jobs
+from polite_tui.tui.main import MainScreen
+from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
+from polite_tui.workspace.history import History
+from polite_tui.workspace.style import VectorsFile
+from polite_tui.workspace.workspace import Recipe
+
+_SAVE_SECONDS = 15
+
+
+class Explorer(App[None]):
+    TITLE = "polite-tui"
+    CSS_PATH = "app.tcss"
+    BINDINGS = [
+        Binding("o", "open", "open", tooltip="Open another corpus"),
+        Binding(
+            "ctrl+p", "command_palette", "palette", tooltip="Search all commands and words", priority=True
+        ),
+        Binding("ctrl+l", "toggle_dark", "Switch between the light and the dark theme", show=False),
+        Binding("q,ctrl+q", "quit", "quit", tooltip="Quit"),
+    ]
+
+    def __init__(self, recipe: Recipe, history: History, vectors: VectorsFile) -> None:
+        super().__init__()
+        self._recipe, self._history, self._vectors = recipe, history, vectors
+        self.jobs = Jobs(self.call_later, self._show_error)
+        self.main: MainScreen | None = None
+        self._lobby = Static(id="lobby")
+        self._saved: object = None
+        if history.theme in self.available_themes:
+            self.theme = history.theme
+
+    def compose(self) -> ComposeResult:
+        yield self._lobby
+        yield ProgressLine(self.jobs)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.open(self._recipe)
+        self.set_interval(_SAVE_SECONDS, self._save_history)
+
+    def on_unmount(self) -> None:
+        self.jobs.close()
+        self._save_history()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        yield SystemCommand("Theme", "Choose among all colour themes", self.action_change_theme)
+
+    def open(self, recipe: Recipe) -> None:
+        def work(progress: Progress) -> Desk:
+            workspace = recipe.open(self._warn, progress)
+            if workspace.is_cached:
+                workspace.build(progress)
+            return Desk(recipe, workspace, self._history, self.jobs, self._vectors)
+
+        def failed(error: Exception) -> None:
+            self._lobby.update(plain(f"{message_of(error)} Press o to open a corpus."))
+            if isinstance(error, ReadingError):
+                from polite_tui.tui.dialogs.columns import ColumnsDialog
+
+                ColumnsDialog(recipe.reading, error).open_over(self.screen, read_as)
+            else:
+                PickerDialog(self._history, recipe.settings, message_of(error)).open_over(
+                    self.screen, self.open
+                )
+
+        def read_as(reading: Reading) -> None:
+            self.open(replace(recipe, reading=reading))
+
+        self._save_history()
+        self._lobby.update(plain(f"Opening {recipe.source}…"))
+        self.jobs.run("open", work, self._enter, failed)
+
+    def action_open(self) -> None:
+        if not self.screen.is_modal:
+            PickerDialog(self._history, self._recipe.settings).open_over(self.screen, self.open)
+
+    def _enter(self, desk: Desk) -> None:
+        self.jobs.cancel()
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self._recipe, self.main = desk.recipe, MainScreen(desk)
+        self.push_screen(self.main)
+
+    def _save_history(self) -> None:
+        history, desk = self._history, self.main and self.main.desk
+        if desk and self._saved != (state := (desk.recipe, desk.place, history.sentences, self.theme)):
+            self._saved, history.theme = state, self.theme
+            try:
+                history.visit(desk.recipe, desk.place)
+            except PoliteError as error:
+                self._warn(str(error))
+
+    def _warn(self, message: str) -> None:
+        self.notify(harmless(message), severity="warning", timeout=12, markup=False)
+
+    def _show_error(self, error: Exception) -> None:
+        self.notify(message_of(error), severity="error", timeout=12, markup=False)

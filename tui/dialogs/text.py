@@ -1,0 +1,78 @@
+"""Reading one text whole, and the texts most like a typed one."""
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Static
+
+from polite_tui.export.tables import around
+from polite_tui.tui.desk import Desk, PlaceChosen
+from polite_tui.tui.dialogs.base import Dialog
+from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.uses import paragraph
+from polite_tui.tui.draw.verdict import strategies_in, verdict
+from polite_tui.tui.widgets.rows import Rows
+from polite_tui.tui.widgets.words import WordGrid
+from polite_tui.workspace.classify import Classification, classify_known, place_of
+from polite_tui.workspace.history import Place
+from polite_tui.workspace.trees import Example
+
+
+def read_whole(origin: Widget, desk: Desk, example: Example) -> None:
+    def show(result: Classification) -> None:
+        if origin.screen.is_active:
+            TextDialog(desk, example, result).open_over(
+                origin, lambda to: origin.post_message(PlaceChosen(to))
+            )
+
+    desk.jobs.run("text", lambda _: classify_known(desk.workspace, example.text, "context"), show)
+
+
+class TextDialog(Dialog[Place]):
+    AUTO_FOCUS = "WordGrid"
+
+    def __init__(self, desk: Desk, example: Example, result: Classification) -> None:
+        super().__init__(f"Labelled {example.label} · {example.split}")
+        self._desk, self._example, self._result = desk, example, result
+        self.words = WordGrid(desk.palette)
+
+    def body(self) -> ComposeResult:
+        (before, word, after), palette = around(self._example), self._desk.palette
+        with VerticalScroll():
+            yield Static(
+                Text.assemble(before, palette.tint(word, self._example.label, "bold underline"), after)
+            )
+        yield self.words
+        yield Static(
+            Text.assemble(verdict(self._result, palette), "  ", plain(strategies_in(self._result), "dim"))
+        )
+
+    def on_mount(self) -> None:
+        self.words.show(self._result, self._example.start)
+
+    def on_word_grid_chosen(self, event: WordGrid.Chosen) -> None:
+        self.answer(place_of(self._desk.workspace, event.word))
+
+
+class SimilarDialog(Dialog[Example]):
+    def __init__(self, desk: Desk, word: str, found: list[tuple[Example, float]]) -> None:
+        super().__init__(f"Real uses most like this {word}, by cosine")
+        self._desk, self.found = desk, found
+        self._rows = Rows(self._draw)
+
+    def body(self) -> ComposeResult:
+        yield self._rows
+
+    def on_mount(self) -> None:
+        self._rows.show(len(self.found))
+
+    def on_rows_chosen(self) -> None:
+        self.answer(self.found[self._rows.cursor][0])
+
+    def _draw(self, row: int, width: int) -> list[Text]:
+        example, cosine = self.found[row]
+        lines = paragraph(example, self._desk.palette, width - 6)
+        return [
+            Text.assemble((" " * 6 if n else f"{cosine:5.2f} ", "dim"), line) for n, line in enumerate(lines)
+        ]

@@ -1,0 +1,43 @@
+"""A colour, a mark and a texture for each label, so that colour is never the only signal."""
+
+from collections.abc import Mapping
+from itertools import accumulate, cycle
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.export.tables import harmless
+
+# After Okabe and Ito's hues for colour-blind readers, at a lightness that reads on black and on white.
+COLOURS = ("#d0700a", "#2f8adb", "#159a72", "#c2569b", "#97890b", "#8a72e0", "#dc4f3a", "#1a97a8")
+_TEXTURES = "░█▒▓"
+
+
+class Palette:
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+        self.colours = dict(zip(labels.names, cycle(COLOURS)))
+        self.mark_width = max(cell_len(harmless(mark)) for mark in labels.marks.values())
+        self._textures = dict(zip(labels.names, cycle(_TEXTURES)))
+
+    def tint(self, text: str, label: str | None, style: str = "") -> Text:
+        return Text(harmless(text), f"{self.colours[label] if label else ''} {style}".strip())
+
+    def mark(self, label: str) -> Text:
+        mark = self.tint(self.labels.marks[label], label, "bold")
+        mark.align("left", self.mark_width)
+        return mark
+
+    def bar(self, amounts: Mapping[str, float], width: int) -> Text:
+        """Of two labels the second comes first, since it is the one whose share is quoted."""
+        names = self.labels.names[:: -1 if len(self.labels) == 2 else 1]
+        bar, total = Text(), sum(amounts.values()) or 1
+        for name, so_far in zip(names, accumulate(amounts[name] for name in names), strict=True):
+            bar.append(self._textures[name] * (round(width * so_far / total) - len(bar)), self.colours[name])
+        return bar
+
+    def legend(self) -> Text:
+        return Text("  ").join(
+            self.tint(f"{self._textures[name]} {name}", name) for name in self.labels.names
+        )

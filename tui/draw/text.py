@@ -1,0 +1,48 @@
+"""Users' text as Rich text, cut and aligned by terminal cells."""
+
+from typing import Literal
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Column
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from polite_tui.export.tables import Cell, Table, around, harmless
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(harmless(text), style)
+
+
+def fitted(text: str | Text, width: int, align: Literal["left", "right"] = "left") -> Text:
+    """Exactly `width` cells."""
+    fit = plain(text) if isinstance(text, str) else text.copy()
+    if width < 1:
+        return Text()
+    fit.truncate(width, overflow="ellipsis")
+    fit.align(align, width)
+    return fit
+
+
+def right(text: str | Text, width: int) -> Text:
+    return fitted(text, width, "right")
+
+
+def rich_table(table: Table) -> RenderableType:
+    columns = [
+        Column(plain(heading), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
+        for heading, numeric in zip(table.headings, table.is_numeric, strict=True)
+    ]
+    drawn = RichTable(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0, header_style="bold")
+    for row in table.rows:
+        drawn.add_row(*map(_cell, row))
+    notes = [Text(), *(plain(note, "dim") for note in table.notes)] if table.notes else []
+    return Group(plain(table.title, "bold"), Text(), drawn, *notes)
+
+
+def _cell(cell: Cell) -> Text:
+    if isinstance(cell, str):
+        return plain(cell)
+    before, word, after = around(cell)
+    return Text.assemble(before, (word, "bold underline"), after)

@@ -1,0 +1,55 @@
+"""One use of a word: as a short paragraph, or as a concordance line."""
+
+from rich.cells import cell_len, split_graphemes
+from rich.console import Console
+from rich.text import Text
+
+from polite_tui.export.tables import around
+from polite_tui.tui.draw.palette import Palette
+from polite_tui.tui.draw.text import fitted
+from polite_tui.workspace.trees import Example
+
+_WRAPPER = Console()
+
+
+def paragraph(example: Example, palette: Palette, width: int, most_lines: int = 3) -> list[Text]:
+    """A long text is cut around the word, which is always in view."""
+    before, word, after = around(example)
+    mark = palette.mark(example.label)
+    width = max(width - mark.cell_len - 1, 8)
+    room = most_lines * (width - 4) - cell_len(word)
+    before = _tail(before, max(room - cell_len(after[:room]) - 8, room // 3, 1))
+    text = Text.assemble(before, _standing_out(word, example, palette), after[: most_lines * width + 1])
+    lines = list(text.wrap(_WRAPPER, width, overflow="fold"))
+    if len(lines) > most_lines:
+        lines[most_lines - 1 :] = [fitted(lines[most_lines - 1] + " …", width)]
+    indent = " " * mark.cell_len
+    return [Text.assemble(indent if row else mark, " ", line) for row, line in enumerate(lines)]
+
+
+def concordance_line(example: Example, palette: Palette, width: int) -> Text:
+    before, word, after = around(example)
+    mark = palette.mark(example.label)
+    room = max((width - mark.cell_len - cell_len(word) - 1) // 2, 1)
+    left = _tail(before, room)
+    padding = " " * (room - cell_len(left) + 1)
+    return Text.assemble(mark, padding, left, _standing_out(word, example, palette), after[:width])
+
+
+def _standing_out(word: str, example: Example, palette: Palette) -> Text:
+    return palette.tint(word, example.label, "bold underline")
+
+
+def _tail(text: str, cells: int) -> str:
+    """As much of the end as fits, in whole characters."""
+    if text.isascii():
+        return text if len(text) <= cells else "…" + text[len(text) - cells + 1 :]
+    text = text[-8 * cells :]
+    spans, left = split_graphemes(text)
+    if left <= cells:
+        return text
+    for _, end, size in spans:
+        left -= size
+        if left < cells:
+            return "…" + text[end:]
+    return "…"

@@ -1,0 +1,130 @@
+"""The Evaluate tab: the paper's four tables, for the open corpus."""
+
+from dataclasses import dataclass, replace
+
+from rich.console import Group
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+
+from polite_tui.analysis.classify.report import Evaluation
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.progress import Progress
+from polite_tui.export.report import Report
+from polite_tui.export.summaries import evaluation_tables, strategies_table
+from polite_tui.export.tables import Table
+from polite_tui.tui.desk import Desk, message_of
+from polite_tui.tui.dialogs.base import AskDialog, ConfirmDialog
+from polite_tui.tui.draw.text import plain, rich_table
+from polite_tui.tui.widgets.pane import Pane, Tab, following
+from polite_tui.workspace.evaluation import evaluate, strategies
+from polite_tui.workspace.trees import Cluster
+
+_VIEWS = ("Accuracy", "Strategies", "Clusters", "Mistakes")
+_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    cross: str | None = None
+    folds: int = 0
+    fine_tune: bool = False
+
+
+class EvaluateTab(Tab):
+    HEADING = "Evaluate"
+    BINDINGS = [
+        Binding("right,l", "view(1)", "next table", tooltip="Show the next table", priority=True),
+        Binding("left,h", "view(-1)", "Show the table before", show=False, priority=True),
+        Binding("x", "cross", "cross", tooltip="Also test on another corpus"),
+        Binding("f", "folds", "folds", tooltip="Cross-validate in five folds, or stop"),
+        Binding("F", "fine_tune", "fine-tune", tooltip="Fine-tune the encoder"),
+        Binding("j", "lines(1)", show=False),
+        Binding("k", "lines(-1)", show=False),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.view, self.plan = _VIEWS[0], Plan()
+        self._measured = self.plan
+        self.evaluation: Evaluation | None = None
+        self._pane, self._sheet = Pane(desk), Static()
+        self._waiting = ""
+
+    def compose(self) -> ComposeResult:
+        with self._pane, VerticalScroll():
+            yield self._sheet
+
+    @property
+    def tables(self) -> list[Table]:
+        try:
+            return self._tables()
+        except PoliteError:
+            return []
+
+    def reload(self) -> None:
+        if self.desk.workspace.is_built and not (self.evaluation or self._waiting):
+            self._run(self.plan)
+        names = (Text(name, "reverse" if name == self.view else "") for name in _VIEWS)
+        self._pane.label(Text("  ").join(names), "← → tables")
+        try:
+            self._sheet.update(Group(*(part for table in self._tables() for part in (rich_table(table), ""))))
+        except PoliteError as error:
+            self._sheet.update(plain(str(error), "dim"))
+
+    def action_view(self, step: int) -> None:
+        self.view = following(_VIEWS, self.view, step)
+        self.query_one(VerticalScroll).scroll_home(animate=False)
+        self.reload()
+
+    def action_lines(self, step: int) -> None:
+        self.query_one(VerticalScroll).scroll_relative(y=step, animate=False)
+
+    def action_folds(self) -> None:
+        self._run(replace(self.plan, folds=0 if self.plan.folds else _FOLDS))
+
+    def action_cross(self) -> None:
+        usual = "stack-exchange" if self.desk.recipe.source == "wikipedia" else ""
+        question = "A corpus with the same labels, by name or path. Leave it empty for none."
+        AskDialog("Test on another corpus", question, self.plan.cross or usual).open_over(
+            self, lambda source: self._run(replace(self.plan, cross=source or None))
+        )
+
+    def action_fine_tune(self) -> None:
+        ConfirmDialog(
+            "Fine-tune", "This takes minutes on a CPU, and runs in the background. Start?"
+        ).open_over(self, lambda _: self._run(replace(self.plan, fine_tune=True)))
+
+    def _run(self, plan: Plan) -> None:
+        def work(progress: Progress) -> Evaluation:
+            self.desk.workspace.build(progress)
+            cross = self.desk.recipe.for_cross(plan.cross).read(progress) if plan.cross else None
+            return evaluate(self.desk.workspace, cross, plan.folds, plan.fine_tune, progress)
+
+        def done(evaluation: Evaluation) -> None:
+            self.evaluation, self._measured = evaluation, plan
+            self.reload()
+
+        def failed(error: Exception) -> None:
+            self.plan, self._waiting = self._measured, message_of(error)
+            self.notify(self._waiting, severity="error", markup=False)
+            self.reload()
+
+        self.plan, self._waiting = plan, "Training every classifier. The other tables are ready: press →."
+        self.desk.jobs.run("evaluate", work, done, failed)
+
+    def _tables(self) -> list[Table]:
+        desk = self.desk
+        if self.view == "Strategies":
+            return [strategies_table(desk.corpus, strategies(desk.workspace))]
+        if self.view == "Accuracy":
+            if not self.evaluation:
+                raise PoliteError(self._waiting or desk.unbuilt)
+            return evaluation_tables(desk.corpus, self.evaluation)
+        tree = desk.cluster_at(desk.place).tree
+        report = Report(
+            desk.workspace, [Cluster(tree, leaf) for leaf in tree.root.leaves()], desk.notebook, 2, True
+        )
+        return [report.tables()[self.view == "Mistakes"]]

@@ -1,0 +1,178 @@
+"""The live classifier: a verdict on each keystroke, and a pinned sentence to compare it with."""
+
+from functools import partial
+from typing import get_args
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.timer import Timer
+from textual.widgets import Static
+
+from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.settings import Classifier
+from polite_tui.tui.desk import Desk, PlaceChosen, message_of
+from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
+from polite_tui.tui.draw.text import fitted, plain
+from polite_tui.tui.draw.verdict import arithmetic, strategies_in, verdict
+from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.pane import Pane, following, move_focus
+from polite_tui.tui.widgets.words import WordGrid
+from polite_tui.workspace.classify import Classification, changed_words, classify, place_of
+from polite_tui.workspace.nearness import similar_uses
+
+_BLANK_AFTER = 0.12
+"""Seconds. The model usually answers sooner, and blanking on every key would flicker."""
+
+
+class ClassifierPane(Pane):
+    HEADING = "Classify"
+    BINDINGS = [
+        Binding("ctrl+g", "jump", "tree", tooltip="Go to the cluster of the word at the cursor"),
+        Binding("ctrl+r", "pin", "pin", tooltip="Pin the sentence and reword a copy, or unpin it"),
+        Binding("ctrl+t", "model", "model", tooltip="Switch between the context and the cluster model"),
+        Binding(
+            "ctrl+f", "similar", "similar", tooltip="Show the real uses most like the word at the cursor"
+        ),
+        Binding("up", "recall(-1)", "Recall an earlier sentence", show=False),
+        Binding("down", "recall(1)", "Recall a later sentence", show=False),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.classifier: Classifier = "context"
+        self.field = Field(placeholder="Press c and type a sentence")
+        self.words, self.verdict, self.pin = WordGrid(desk.palette), Static(id="verdict"), Static(id="pin")
+        self.words.display = self.pin.display = False
+        self.result: Classification | None = None
+        """Always of the text as it stands now, or None."""
+        self.pinned: Classification | None = None
+        self._blanking: Timer | None = None
+        self._recalled, self._draft = 0, ""
+
+    def compose(self) -> ComposeResult:
+        yield self.pin
+        with Horizontal():
+            yield self.field
+            yield self.verdict
+        yield self.words
+
+    def on_mount(self) -> None:
+        self._blank()
+
+    def warm_up(self) -> None:
+        """Load the model while the first word is being typed."""
+        if self.desk.workspace.is_built and not self.field.value:
+            self.desk.jobs.run("classify", lambda _: self.desk.workspace.embedder.encoder, lambda _: None)
+
+    def reload(self) -> None:
+        text, workspace, classifier, pinned = (
+            self.field.value,
+            self.desk.workspace,
+            self.classifier,
+            self.pinned,
+        )
+        self.result = None
+        self.words.display = bool(text.strip())
+        if not (text.strip() and workspace.is_built):
+            self.desk.jobs.cancel("classify")
+            self._blank("" if workspace.is_built else self.desk.unbuilt)
+            return
+
+        def work(progress: Progress) -> tuple[Classification, Classification | None]:
+            if not workspace.embedder.is_loaded:
+                progress("Loading the model", 0, 0)
+            (result,) = classify(workspace, [text], classifier)
+            if pinned and pinned.classifier != classifier:
+                return result, classify(workspace, [pinned.text], classifier)[0]
+            return result, pinned
+
+        self._blanking = self._blanking or self.set_timer(_BLANK_AFTER, partial(self._blank, "…"))
+        self.desk.jobs.run("classify", work, self._show, lambda error: self._blank(message_of(error)))
+
+    def on_input_changed(self) -> None:
+        self.reload()
+
+    def on_input_submitted(self) -> None:
+        self.desk.history.remember(self.field.value)
+        self._recalled = 0
+        if self.words.display:
+            self._follow_caret()
+            move_focus(self.words)
+
+    def on_input_blurred(self) -> None:
+        if not self._recalled:
+            self.desk.history.remember(self.field.value)
+
+    def on_word_grid_chosen(self) -> None:
+        self.action_jump()
+
+    def action_jump(self) -> None:
+        self._follow_caret()
+        if self.result and self.words.word:
+            self.post_message(PlaceChosen(place_of(self.desk.workspace, self.words.word)))
+
+    def action_similar(self) -> None:
+        self._follow_caret()
+        if (result := self.result) and (word := self.words.word):
+            place = self.words.cursor
+            self.desk.jobs.run(
+                "similar",
+                lambda _: similar_uses(self.desk.workspace, result.text, place),
+                lambda found: SimilarDialog(self.desk, word.text, found).open_over(
+                    self, partial(read_whole, self, self.desk)
+                ),
+            )
+
+    def action_pin(self) -> None:
+        self.pinned = None if self.pinned and self.pinned.text == self.field.value else self.result
+        self.desk.history.remember(self.field.value)
+        self.pin.display = self.pinned is not None
+        move_focus(self.field)
+        self.reload()
+
+    def action_model(self) -> None:
+        self.classifier = following(get_args(Classifier), self.classifier)
+        self.reload()
+
+    def action_recall(self, step: int) -> None:
+        if not self._recalled:
+            self._draft = self.field.value
+        sentences = [*(text for text in self.desk.history.sentences if text != self._draft), self._draft]
+        self._recalled = max(0, min(self._recalled - step, len(sentences) - 1))
+        self.field.set(sentences[-1 - self._recalled])
+
+    def _follow_caret(self) -> None:
+        if self.screen.focused is self.field:
+            self.words.point_at(self.field.cursor_position)
+
+    def _stop_blanking(self) -> None:
+        if self._blanking:
+            self._blanking.stop()
+        self._blanking = None
+
+    def _blank(self, message: str = "") -> None:
+        self._stop_blanking()
+        if self.result is None:
+            self.words.say(message)
+            self.verdict.update("")
+            self.label(f"{self.HEADING} · {self.classifier}")
+
+    def _show(self, results: tuple[Classification, Classification | None]) -> None:
+        result, pinned = results
+        if result.text != self.field.value:
+            return
+        self._stop_blanking()
+        self.result, self.pinned, palette = result, pinned, self.desk.palette
+        self.words.show(result, self.field.cursor_position, pinned and changed_words(pinned, result))
+        shown = verdict(result, palette)
+        self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
+        self.label(f"{self.HEADING} · {self.classifier} · {arithmetic(result)}", strategies_in(result))
+        if pinned and pinned.label and result.label:
+            moved = result.probabilities[pinned.toward] - pinned.probabilities[pinned.toward]
+            change = f" {pinned.toward} {100 * moved:+.0f} pts"
+            if pinned.toward == result.toward:
+                change += f", score {result.score - pinned.score:+.2f}"
+            was = Text.assemble(plain(change, "bold"), "  ", verdict(pinned, palette))
+            self.pin.update(fitted(plain(pinned.text, "dim"), self.size.width - was.cell_len) + was)

@@ -1,0 +1,83 @@
+"""A word's uses on their first two principal components."""
+
+from itertools import cycle
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from rich.color import Color
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.tui.desk import Desk
+from polite_tui.tui.draw.palette import COLOURS
+from polite_tui.tui.draw.text import plain
+from polite_tui.tui.widgets.pane import Pane
+from polite_tui.workspace.nearness import WordMap, map_word
+from polite_tui.workspace.trees import Cluster
+
+_SYMBOLS = digits + ascii_lowercase + ascii_uppercase
+_GREY = "#808080"
+
+
+class MapPane(Pane):
+    HEADING = "Map"
+    BINDINGS = [Binding("a", "colour", "colour", tooltip="Colour the map by cluster or by label")]
+
+    def __init__(self, desk: Desk) -> None:
+        from textual_plotext import PlotextPlot  # Not at start-up: few visits need it.
+
+        super().__init__(desk)
+        self.by_label = False
+        self.plot = PlotextPlot()
+        self.plot.can_focus = True
+        self.map: WordMap | None = None
+        self._cluster: Cluster | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.plot
+
+    def show(self, cluster: Cluster | None) -> None:
+        self._cluster = cluster
+        self.desk.jobs.cancel("map")
+        self.plot.plt.clear_figure()
+        self.plot.plt.frame(False)
+        self.plot.plt.xticks([])
+        self.plot.plt.yticks([])
+        self.plot.refresh()
+        if cluster is None:
+            self.label(self.HEADING, "Pick a word that has a tree.")
+        elif self.map and self.map.tree is cluster.tree:
+            self._scatter(cluster, self.map)
+        else:
+            self.label(f"Map · {cluster.node.name}", "Placing the uses…")
+            self.desk.jobs.run("map", lambda _: map_word(cluster.tree), self._mapped)
+
+    def action_colour(self) -> None:
+        self.by_label = not self.by_label
+        self.show(self._cluster)
+
+    def _mapped(self, found: WordMap) -> None:
+        self.map = found
+        self.show(self._cluster)
+
+    def _scatter(self, cluster: Cluster, found: WordMap) -> None:
+        """The selected node's uses are drawn as symbols, and all others as grey dots."""
+        tree, labels = cluster.tree, self.desk.corpus.labels
+        if self.by_label:
+            symbols = "−+" if labels.polar else _SYMBOLS[10:]
+            groups = [(name, tree.label_of == number) for number, name in enumerate(labels.names)]
+        else:
+            symbols, groups = _SYMBOLS, [(leaf.name, tree.under(leaf)) for leaf in tree.root.leaves()]
+        inside, legend = tree.under(cluster.node), Text()
+        self._add(found.points[~inside[found.places]], "·", _GREY)
+        for (name, members), symbol, colour in zip(groups, symbols, cycle(COLOURS), strict=False):
+            if self._add(found.points[(members & inside)[found.places]], symbol, colour):
+                legend += plain(f"{symbol} {name} " if self.by_label else f"{name} ", colour)
+        self.label(f"Map · {cluster.node.name} · {found.variance:.0%} of the variance", legend)
+
+    def _add(self, points: Array, symbol: str, colour: str) -> bool:
+        if len(points):
+            xs, ys = points.T.tolist()
+            self.plot.plt.scatter(xs, ys, marker=symbol, color=tuple(Color.parse(colour).get_truecolor()))  # type: ignore[arg-type]
+        return bool(len(points))

@@ -1,0 +1,155 @@
+"""The Explore tab wires its panes together: word, then node, then uses."""
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.events import DescendantBlur
+from textual.widget import Widget
+
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.tui.desk import Desk
+from polite_tui.tui.explore.classifier import ClassifierPane
+from polite_tui.tui.explore.examples import ExamplesPane
+from polite_tui.tui.explore.map import MapPane
+from polite_tui.tui.explore.split import SplitPane
+from polite_tui.tui.explore.tree import TreePane
+from polite_tui.tui.explore.vocabulary import VocabularyPane
+from polite_tui.tui.trail import Trail
+from polite_tui.tui.widgets.pane import Pane, Tab
+from polite_tui.workspace.history import Place
+from polite_tui.workspace.trees import Cluster
+
+Detail = ExamplesPane | SplitPane | MapPane
+
+
+class ExploreTab(Tab):
+    HEADING = "Explore"
+    PANES = (VocabularyPane, TreePane, ExamplesPane, MapPane, ClassifierPane)
+    HAS_CLUSTERS = True
+    BINDINGS = [
+        Binding("w", "concordance", "kwic", tooltip="Switch between examples and a concordance"),
+        Binding("x", "mistakes", "mistakes", tooltip="Show the held-out texts that the cluster gets wrong"),
+        Binding("y", "split", "why", tooltip="Show why the node splits: its centres and signatures"),
+        Binding("m", "map", "map", tooltip="Show a map of the word's uses"),
+        Binding("left_square_bracket,alt+left", "travel(False)", "Back to the word before", show=False),
+        Binding("right_square_bracket,alt+right", "travel(True)", "Forward again", show=False),
+        Binding("escape", "back", "Go back a pane", show=False),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.vocabulary, self.nodes = VocabularyPane(desk), TreePane(desk)
+        self.examples, self.classifier = ExamplesPane(desk), ClassifierPane(desk)
+        self.detail: Detail = self.examples
+        self._trail = Trail[Place]()
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="browser"):
+            yield self.vocabulary
+            with Vertical(id="word"):
+                yield self.nodes
+                yield self.examples
+        yield self.classifier
+
+    @property
+    def entrance(self) -> Widget:
+        return self.vocabulary.entrance
+
+    @property
+    def cluster(self) -> Cluster | None:
+        return self.nodes.cluster
+
+    @property
+    def word(self) -> str | None:
+        typed = self.classifier.words.word if self.screen.focused is self.classifier.words else None
+        return typed.text if typed else self.desk.place.word
+
+    def reload(self) -> None:
+        row = self.examples.rows.cursor
+        self.vocabulary.point_at(self.desk.place.word)
+        self._show(self.desk.place)
+        self.examples.rows.move_to(row)
+        if self.classifier.result is None:
+            self.classifier.reload()
+
+    def find(self) -> None:
+        self._trail.note(self.desk.place)
+        self.vocabulary.find()
+
+    def go_to(self, place: Place) -> None:
+        self._trail.note(self.desk.place)
+        self.vocabulary.point_at(place.word)
+        self._show(place)
+        self.nodes.enter()
+
+    def on_vocabulary_pane_highlighted(self) -> None:
+        if (word := self.vocabulary.word) and word != self.desk.place.word:
+            self._show(Place(word))
+
+    def on_vocabulary_pane_chosen(self) -> None:
+        self.nodes.enter()
+
+    def on_descendant_blur(self, event: DescendantBlur) -> None:
+        """Leaving a word's tree makes that word a stop on the trail."""
+        if event.widget is self.nodes.rows and self.screen.focused is self.vocabulary.rows:
+            self._trail.note(self.desk.place)
+
+    def on_tree_pane_highlighted(self) -> None:
+        if cluster := self.cluster:
+            self.desk.place = Place(cluster.node.word, cluster.node.index)
+            self.detail.show(cluster)
+
+    def on_tree_pane_chosen(self) -> None:
+        self.detail.enter()
+
+    def action_back(self) -> None:
+        focused = self.screen.focused
+        if focused is self.classifier.words:
+            self.classifier.enter()
+        else:
+            (self.vocabulary if focused is self.nodes.rows else self.nodes).enter()
+
+    def action_travel(self, forward: bool) -> None:
+        if place := self._trail.step(self.desk.place, forward):
+            self.vocabulary.point_at(place.word)
+            self._show(place)
+
+    async def action_concordance(self) -> None:
+        self.examples.as_concordance = not (self.examples.as_concordance and self.detail is self.examples)
+        await self.show_detail(ExamplesPane)
+
+    async def action_mistakes(self) -> None:
+        self.examples.select(mistakes=not (self.examples.selection.mistakes and self.detail is self.examples))
+        await self.show_detail(ExamplesPane)
+
+    async def action_split(self) -> None:
+        await self.show_detail(ExamplesPane if isinstance(self.detail, SplitPane) else SplitPane)
+
+    async def action_map(self) -> None:
+        await self.show_detail(ExamplesPane if isinstance(self.detail, MapPane) else MapPane)
+
+    async def reveal(self, kind: type[Pane]) -> Pane:
+        if issubclass(kind, ExamplesPane | MapPane):
+            await self.show_detail(kind)
+        return await super().reveal(kind)
+
+    async def show_detail(self, kind: type[Detail]) -> None:
+        if not self.query(kind):
+            await self.query_one("#word").mount(kind(self.desk))
+        old, self.detail = self.detail, self.query_one(kind)  # type: ignore[assignment]
+        if self.detail is not old:
+            self.detail.display = True
+            if old.has_focus_within:
+                was_zoomed = self.screen.maximized is old
+                self.detail.enter()
+                self.screen.maximized = self.detail if was_zoomed else None
+            old.display = False
+        self.detail.show(self.cluster)
+
+    def _show(self, place: Place) -> None:
+        self.desk.place = place
+        try:
+            self.nodes.show(self.desk.cluster_at(place))
+        except PoliteError as error:
+            self.nodes.say(place.word, str(error))
+        self.detail.show(self.cluster)

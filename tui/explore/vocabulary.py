@@ -1,0 +1,148 @@
+"""The corpus's words: find as you type, and sort."""
+
+from dataclasses import dataclass
+from typing import get_args
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.events import Click
+from textual.message import Message
+from textual.widget import Widget
+
+from polite_tui.export import wording
+from polite_tui.tui.desk import Desk
+from polite_tui.tui.draw.text import fitted, plain, right
+from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.pane import Pane, following, move_focus
+from polite_tui.tui.widgets.rows import Rows
+from polite_tui.workspace.vocabulary import Order
+
+
+class VocabularyPane(Pane):
+    HEADING = "Vocabulary"
+    BINDINGS = [
+        Binding(
+            "r", "sort", "sort", tooltip="Sort words by frequency, label share, gain, evidence or alphabet"
+        ),
+        Binding("right,l", "choose", "Go to the word's tree", show=False),
+        Binding("down", "step(1)", show=False),
+        Binding("up", "step(-1)", show=False),
+        Binding("escape", "clear", "Clear the search", show=False),
+    ]
+
+    @dataclass
+    class Highlighted(Message):
+        """The cursor is on another word."""
+
+    @dataclass
+    class Chosen(Message):
+        """The user wants this word's tree."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.order: Order = "frequency"
+        self.finder = Field(placeholder="/ to find a word")
+        self.finder.can_focus = False  # Tab goes from pane to pane; `/` and a click come here.
+        self.rows = Rows(self._draw, self._heading)
+        self._numbers: list[int] = []
+        self._query = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.finder
+        yield self.rows
+
+    @property
+    def entrance(self) -> Widget:
+        return self.rows
+
+    @property
+    def word(self) -> str | None:
+        return self.desk.workspace.lexicon.words[self._numbers[self.rows.cursor]] if self._numbers else None
+
+    def find(self) -> None:
+        self.finder.can_focus = True
+        self.finder.select_all()
+        move_focus(self.finder)
+
+    def point_at(self, word: str) -> None:
+        """List the word, even if the search or its rarity hides it, and put the cursor on it."""
+        number = self.desk.workspace.lexicon.numbers.get(word)
+        for query in (self._query, "", word):
+            if number in self.desk.vocabulary.find(query, self.order):
+                break
+        self._query = "" if number is None else query
+        with self.prevent(Field.Changed):
+            self.finder.set(self._query)
+        self._list(number)
+
+    def on_input_changed(self) -> None:
+        if self.finder.value != self._query:
+            self._query = self.finder.value
+            self._list(
+                None if self._query.strip() else self.desk.workspace.lexicon.numbers.get(self.word or "")
+            )
+            self.post_message(self.Highlighted())
+
+    def on_input_submitted(self) -> None:
+        self.action_choose()
+
+    def on_input_blurred(self) -> None:
+        self.finder.can_focus = self.screen.focused is self.finder
+
+    def on_click(self, event: Click) -> None:
+        if event.widget is self.finder:
+            self.find()
+
+    def on_rows_moved(self) -> None:
+        self.post_message(self.Highlighted())
+
+    def on_rows_chosen(self) -> None:
+        self.action_choose()
+
+    def action_choose(self) -> None:
+        if self._numbers:
+            self.post_message(self.Chosen())
+
+    def action_step(self, step: int) -> None:
+        self.enter()
+        self.rows.action_move(step)
+
+    def action_clear(self) -> None:
+        self.finder.value = ""
+        self.enter()
+
+    def action_sort(self) -> None:
+        self.order = following(get_args(Order), self.order)
+        self._list(None)
+        self.post_message(self.Highlighted())
+
+    def _list(self, number: int | None) -> None:
+        self._numbers = self.desk.vocabulary.find(self._query, self.order)
+        cursor = self._numbers.index(number) if number in self._numbers else 0
+        self.rows.show(len(self._numbers), cursor, "No word has these letters. Escape clears the search.")
+        self.label(self.HEADING, f"{len(self._numbers):,} by {self.order}")
+
+    def _heading(self, width: int) -> Text:
+        names, marks = self.desk.corpus.labels.names, self.desk.corpus.labels.marks
+        share = f"%{marks[names[1]]}" if len(names) == 2 else "most"
+        return Text.assemble(self._columns(width, Text("word"), "n", plain(share), "IG", "✓"), style="dim")
+
+    def _draw(self, row: int, width: int) -> list[Text]:
+        entry, palette = self.desk.vocabulary[self._numbers[row]], self.desk.palette
+        uses, (label, fraction) = sum(entry.counts.values()), wording.lean(entry.counts)
+        majority = max(entry.counts, key=entry.counts.__getitem__)
+        share = palette.tint(f"{fraction:.0%}", majority) if uses else Text()
+        if len(entry.counts) > 2 and uses:
+            share = Text.assemble(share, " ", palette.mark(label))
+        word = plain(entry.word, "dim" * (uses < self.desk.workspace.settings.min_count))
+        count = str(uses) if uses < 10_000 else f"{uses // 1000}k"
+        gain = "" if entry.gain is None else f"{entry.gain:.2f}".removeprefix("0")
+        return [self._columns(width, word, count, share, gain, str(entry.confirmed or ""))]
+
+    def _columns(self, width: int, word: Text, count: str, share: Text, gain: str, confirmed: str) -> Text:
+        palette = self.desk.palette
+        share_width = 5 if len(palette.labels) == 2 else 6 + min(palette.mark_width, 6)
+        figures = [right(count, 5), right(share, share_width), right(gain, 5)]
+        figures += [right(confirmed, 3)] * (width >= 28 or self.order == "evidence")
+        return Text.assemble(fitted(word, width - sum(figure.cell_len for figure in figures)), *figures)

@@ -1,0 +1,195 @@
+"""The screen of one open corpus: its tabs, and the keys that work in all of them."""
+
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.screen import Screen
+
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.progress import Progress
+from polite_tui.export import wording
+from polite_tui.tui.commands import Command, commands_of, help_text, palette_source
+from polite_tui.tui.desk import Desk, PlaceChosen, message_of
+from polite_tui.tui.dialogs.base import ReadDialog
+from polite_tui.tui.dialogs.note import NoteDialog
+from polite_tui.tui.draw.text import plain
+from polite_tui.tui.evaluate import EvaluateTab
+from polite_tui.tui.explore.tab import ExploreTab
+from polite_tui.tui.patterns import PatternsTab
+from polite_tui.tui.scopes import export_scopes
+from polite_tui.tui.style import StyleTab
+from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
+from polite_tui.tui.widgets.pane import Pane, Tab
+from polite_tui.tui.widgets.rows import Rows
+from polite_tui.workspace.vocabulary import Vocabulary
+
+TABS: tuple[type[Tab], ...] = (ExploreTab, PatternsTab, StyleTab, EvaluateTab)
+# With priority, a key acts before the next one is delivered. An input still gets its letters.
+_key = partial(Binding, priority=True)
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    ALLOW_IN_MAXIMIZED_VIEW = "KeyBar"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    BINDINGS = [
+        _key("slash", "find", "find", tooltip="Find a word"),
+        _key("c", "classify", "classify", tooltip="Type a sentence to classify"),
+        Binding("s", "style", "style", tooltip="Look up the word's style neighbours"),
+        Binding("space", "mark", "mark", tooltip="Mark the cluster for export, or unmark it"),
+        Binding("n", "note", "note", tooltip="Name the cluster and write a note"),
+        Binding("e", "export", "export", tooltip="Export, with a preview"),
+        Binding("i", "info", "info", tooltip="Show how the corpus was read, and any skipped rows"),
+        Binding("z", "zoom", "zoom", tooltip="Maximise the pane, or restore it"),
+        *(
+            _key(f"{n + 1},alt+{n + 1}", f"tab({n})", f"Go to {tab.HEADING}", show=False)
+            for n, tab in enumerate(TABS)
+        ),
+        Binding("tab", "app.focus_next", "Go to the next pane", show=False),
+        Binding("escape", "tab(0)", show=False),
+        Binding("question_mark,f1", "help", "help", tooltip="Show the keys and what the figures mean"),
+    ]
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, corpus = desk, desk.corpus
+        self.explore = ExploreTab(desk)
+        self.tab: Tab = self.explore
+        name = f"{corpus.name} (model-written, model-labelled)" if corpus.model_written else corpus.name
+        facts = [name, f"{len(corpus.texts):,} {corpus.noun}", Path(desk.recipe.settings.model).name]
+        self._title = TitleBar(facts, [tab.HEADING for tab in TABS])
+
+    def compose(self) -> ComposeResult:
+        yield self._title
+        yield self.explore
+        yield ProgressLine(self.desk.jobs)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        runnable = [command for command in self.commands if command.owner is not Rows]
+        self.COMMANDS = {palette_source(self.desk, runnable, self._run_command)}  # type: ignore[misc]
+        self.explore.reload()
+        self.explore.enter()
+        workspace, corpus = self.desk.workspace, self.desk.corpus
+        if corpus.skipped:
+            self._tell(f"Rows skipped: {len(corpus.skipped):,}. Press i for their lines and reasons.")
+        if not workspace.is_built:
+            if corpus.model_written:
+                self._tell(f"{corpus.credit} Press o to pick it.")
+
+            def build(progress: Progress) -> Vocabulary:
+                workspace.build(progress)
+                return Vocabulary(workspace)
+
+            self.desk.jobs.run("build", build, self._built, self._not_built)
+
+    @property
+    def commands(self) -> list[Command]:
+        regions = [region for tab in TABS for region in (tab, *tab.PANES)]
+        return [
+            *commands_of(MainScreen, "Everywhere"),
+            *commands_of(type(self.app), "Everywhere"),
+            *commands_of(Rows, "Any list"),
+            *(command for region in regions for command in commands_of(region, region.HEADING)),
+        ]
+
+    async def action_tab(self, number: int) -> None:
+        kind = TABS[number]
+        if not self.query(kind):
+            await self.mount(kind(self.desk), after=self.explore)
+        if not isinstance(self.tab, kind):
+            old, self.tab = self.tab, self.query_one(kind)
+            self.tab.display = True
+            self.tab.reload()
+            self.tab.enter()
+            old.display = False
+            self._title.current = number
+            self._title.refresh()
+
+    async def on_place_chosen(self, event: PlaceChosen) -> None:
+        await self.action_tab(0)
+        self.explore.go_to(event.place)
+
+    async def action_find(self) -> None:
+        if isinstance(self.tab, StyleTab):
+            self.tab.find()
+        else:
+            await self.action_tab(0)
+            self.explore.find()
+
+    async def action_classify(self) -> None:
+        await self.action_tab(0)
+        self.explore.classifier.enter()
+        self.explore.classifier.warm_up()
+
+    async def action_style(self) -> None:
+        word = self.tab.word or self.desk.place.word
+        await self.action_tab(TABS.index(StyleTab))
+        self.query_one(StyleTab).look_up(word)
+
+    def action_mark(self) -> None:
+        if cluster := self.tab.cluster:
+            try:
+                self.desk.notebook.change(cluster, marked=not self.desk.notebook[cluster].marked)
+            except PoliteError as error:
+                self._tell(message_of(error))
+            self.tab.reload()
+
+    def action_note(self) -> None:
+        if (cluster := self.tab.cluster) and self.is_active:
+            NoteDialog(self.desk, cluster).open_over(self, lambda _: self.tab.reload())
+
+    def action_export(self) -> None:
+        from polite_tui.tui.dialogs.export import ExportDialog
+
+        scopes, stem = export_scopes(self.desk, self.tab)
+        if not scopes:
+            self._tell("There is nothing to export here yet.")
+        elif self.is_active:
+            dialog = ExportDialog(scopes, stem, has_mistakes=self.tab.HAS_CLUSTERS)
+            dialog.open_over(self, lambda path: self._tell(f"Wrote {path}"))
+
+    def action_info(self) -> None:
+        desk = self.desk
+        lines = wording.about_corpus(desk.corpus)
+        if desk.workspace.is_built:
+            lines = [
+                desk.workspace.describe(),
+                *wording.detached(desk.notebook.detached(desk.workspace)),
+                "",
+                *lines,
+            ]
+        ReadDialog("The corpus", Text("\n").join(map(plain, lines))).open_over(self)
+
+    def action_zoom(self) -> None:
+        panes = [node for node in self.focused.ancestors if isinstance(node, Pane)] if self.focused else []
+        self.maximized = None if self.maximized or not panes else panes[0]
+
+    def action_help(self) -> None:
+        ReadDialog("Help", help_text(self.commands, self.focused)).open_over(self)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("mark", "note") or self.tab.HAS_CLUSTERS
+
+    async def _run_command(self, command: Command) -> None:
+        target = self.app if isinstance(self.app, command.owner) else self
+        for number, tab in enumerate(TABS):
+            if command.owner in (tab, *tab.PANES):
+                await self.action_tab(number)
+                target = await self.tab.reveal(command.owner) if issubclass(command.owner, Pane) else self.tab
+        await self.app.run_action(command.binding.action, target)
+
+    def _built(self, vocabulary: Vocabulary) -> None:
+        self.desk.vocabulary = vocabulary
+        self.tab.reload()
+
+    def _not_built(self, error: Exception) -> None:
+        self.desk.unbuilt = f"{message_of(error)} Press o to open the corpus again."
+        self.notify(message_of(error), severity="error", markup=False)
+        self.tab.reload()
+
+    def _tell(self, message: str) -> None:
+        self.notify(plain(message).plain, markup=False)

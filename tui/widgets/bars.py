@@ -1,0 +1,97 @@
+"""The lines at the screen's edges: title and tabs, progress, and keys."""
+
+from collections.abc import Sequence
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from polite_tui.tui.draw.text import fitted, plain
+from polite_tui.tui.jobs import Jobs, Stage
+
+_POLL_SECONDS = 0.2
+_LAST_KEYS = ("help", "quit", "close")
+
+
+class _Clickable(Widget):
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES = {"bar--accent"}
+
+    def button(self, key: str, *parts: str | Text) -> Text:
+        """Clicking it is pressing the key."""
+        return Text.assemble(*parts, style=Style(meta={"key": key}))
+
+    def accent(self, text: str) -> Text:
+        return Text(text, self.get_component_rich_style("bar--accent", partial=True))
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            self.app.simulate_key(key)
+
+
+class TitleBar(_Clickable):
+    def __init__(self, facts: Sequence[str], tabs: Sequence[str]) -> None:
+        super().__init__()
+        self._facts, self._tabs, self.current = facts, tabs, 0
+
+    def render(self) -> Text:
+        tabs = Text()
+        for number, name in enumerate(self._tabs):
+            label = f" {number + 1} {name} "
+            tab = Text.assemble(self.accent(label), style="reverse")
+            tabs += self.button(f"alt+{number + 1}", tab if number == self.current else label)
+        room, facts = self.size.width - tabs.cell_len, list(self._facts)
+        name = self.accent(" polite-tui " * (room > 50))
+        while len(facts) > 1 and name.cell_len + plain(" · ".join(facts)).cell_len + 1 > room:
+            facts.pop()
+        return Text.assemble(fitted(Text.assemble(name, " ", plain(" · ".join(facts))), room), tabs)
+
+
+class KeyBar(_Clickable):
+    """The keys that work now. Those that do not fit give way to help and quit, which always show."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Text:
+        keys: dict[str, Text] = {}
+        for _, binding, _, _ in self.screen.active_bindings.values():
+            if binding.show and binding.description not in keys:
+                key = self.accent(self.app.get_key_display(binding))
+                keys[binding.description] = self.button(binding.key, " ", key, f" {binding.description} ")
+        last = [keys.pop(name) for name in _LAST_KEYS if name in keys]
+        room, shown = self.size.width - sum(key.cell_len for key in last), []
+        for key in keys.values():
+            if (room := room - key.cell_len) >= 0:
+                shown.append(key)
+        return Text.assemble(*shown, *last, no_wrap=True)
+
+
+class ProgressLine(Widget):
+    """Takes no room until some job reports progress."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs = jobs
+        self.stage: Stage | None = None
+
+    def on_mount(self) -> None:
+        self.set_interval(_POLL_SECONDS, self._poll)
+
+    def _poll(self) -> None:
+        if self.stage or self._jobs.stage:
+            self.stage = self._jobs.stage
+            self.display = self.stage is not None
+            self.refresh()
+
+    def render(self) -> Text:
+        if not (stage := self.stage):
+            return Text()
+        if not stage.total:
+            return plain(f" {stage.name}…")
+        width = max(self.size.width - len(stage.name) - 22, 5)
+        filled, left = width * stage.done // stage.total, stage.seconds_left
+        eta = "" if left is None else f"  ETA {left // 60:.0f}:{int(left % 60):02}"
+        bar = Text.assemble("━" * filled, ("─" * (width - filled), "dim"))
+        return Text.assemble(plain(f" {stage.name} "), bar, f" {stage.done / stage.total:4.0%}{eta}")

@@ -1,0 +1,30 @@
+"""A one-line input that keeps all that is pasted into it."""
+
+from textual import events
+from textual.content import Content
+from textual.suggester import Suggester
+from textual.widgets import Input
+
+from polite_tui.export.tables import harmless
+
+
+class Field(Input):
+    def __init__(self, value: str = "", placeholder: str = "", suggester: Suggester | None = None) -> None:
+        super().__init__(
+            harmless(value), placeholder, suggester=suggester, compact=True, select_on_focus=False
+        )
+        self.cursor_blink = False
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.prevent_default()  # Input would keep only the first line.
+        event.stop()
+        self.replace(harmless(" ".join(event.text.splitlines())), *self.selection)
+
+    def set(self, value: str) -> None:
+        self.value = harmless(value)
+        self.cursor_position = len(self.value)
+
+
+def content(text: str) -> Content:
+    """For Textual's own widgets, which would read a plain string as markup."""
+    return Content(harmless(text))

@@ -1,0 +1,80 @@
+"""A tab is a set of panes; a pane is a titled box with keys of its own."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual.widget import Widget
+
+from polite_tui.export.tables import Table
+from polite_tui.tui.desk import Desk
+from polite_tui.tui.draw.text import plain
+from polite_tui.workspace.trees import Cluster
+
+T = TypeVar("T")
+
+
+class Region(Widget):
+    HEADING: ClassVar[str] = ""
+    """Its name in the help and the palette."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+
+    @property
+    def entrance(self) -> Widget:
+        """The widget that takes the focus."""
+        return next(widget for widget in self.query(Widget) if widget.can_focus and widget.display)
+
+    def enter(self) -> None:
+        move_focus(self.entrance)
+
+
+class Pane(Region):
+    ALLOW_MAXIMIZE = True
+
+    def label(self, title: str | Text, foot: str | Text = "") -> None:
+        self.border_title = plain(title) if isinstance(title, str) else title
+        self.border_subtitle = (plain(foot) if isinstance(foot, str) else foot) or None
+
+
+class Tab(Region):
+    PANES: ClassVar[Sequence[type[Pane]]] = ()
+    HAS_CLUSTERS: ClassVar[bool] = False
+
+    @property
+    def cluster(self) -> Cluster | None:
+        """What marking, noting and exporting apply to."""
+        return None
+
+    @property
+    def word(self) -> str | None:
+        """What a style look-up applies to."""
+        return self.cluster.node.word if self.cluster else None
+
+    @property
+    def tables(self) -> list[Table]:
+        """What a tab without clusters exports."""
+        return []
+
+    async def reveal(self, kind: type[Pane]) -> Pane:
+        """Bring a pane into view, for a command from the palette."""
+        pane = self.query_one(kind)
+        pane.enter()
+        return pane
+
+    def reload(self) -> None:
+        """The tab is in view again, the trees are ready, or a note has changed."""
+
+
+def move_focus(widget: Widget) -> None:
+    """At once, unlike `Widget.focus`, so that the very next key already goes there."""
+    screen = widget.screen
+    if screen.maximized and screen.maximized not in widget.ancestors_with_self:
+        screen.maximized = None
+    screen.set_focus(widget, scroll_visible=False)
+
+
+def following(options: Sequence[T], current: T, step: int = 1) -> T:
+    return options[(options.index(current) + step) % len(options)]
