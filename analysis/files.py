@@ -23,7 +23,7 @@ def plain_suffix(path: Path) -> str:
 
 
 @contextmanager
-def reading(path: Path, mode: str = "rb", **options: Any) -> Iterator[IO[Any]]:
+def reading(path: Path, mode: str = "rb", **options: Any) -> Iterator[Any]:
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, mode, **options) as file:
             yield file

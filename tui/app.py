@@ -34,7 +34,7 @@ class Explorer(App[None]):
             "ctrl+p", "command_palette", "palette", tooltip="Search all commands and words", priority=True
         ),
         Binding("ctrl+l", "toggle_dark", "Switch between the light and the dark theme", show=False),
-        Binding("q,ctrl+q", "quit", "quit", tooltip="Quit"),
+        Binding("q", "quit", "quit", tooltip="Quit (Ctrl+Q while typing)"),
     ]
 
     def __init__(self, recipe: Recipe, history: History, vectors: VectorsFile) -> None:

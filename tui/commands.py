@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.dom import DOMNode
 from textual.keys import format_key
 from textual.widget import Widget
 
@@ -23,7 +24,7 @@ _MARKS = "★ marked. ✎ has a name or a note. wordˀ is too rare in the corpus
 
 @dataclass(frozen=True)
 class Command:
-    owner: type[Widget]
+    owner: type[DOMNode]
     section: str
     binding: Binding
 
@@ -36,7 +37,7 @@ class Command:
         return " ".join(format_key(key) for key in self.binding.key.split(",") if not key.startswith("alt+"))
 
 
-def commands_of(owner: type[Widget], section: str) -> Iterator[Command]:
+def commands_of(owner: type[DOMNode], section: str) -> Iterator[Command]:
     for binding in vars(owner).get("BINDINGS", ()):
         if binding.description:
             yield Command(owner, section, binding)

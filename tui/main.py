@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.screen import Screen
 
 from polite_tui.analysis.errors import PoliteError
@@ -58,7 +59,7 @@ class MainScreen(Screen[None]):
         self.desk, corpus = desk, desk.corpus
         self.explore = ExploreTab(desk)
         self.tab: Tab = self.explore
-        name = f"{corpus.name} (model-written, model-labelled)" if corpus.model_written else corpus.name
+        name = "model-written, model-labelled sample" if corpus.model_written else corpus.name
         facts = [name, f"{len(corpus.texts):,} {corpus.noun}", Path(desk.recipe.settings.model).name]
         self._title = TitleBar(facts, [tab.HEADING for tab in TABS])
 
@@ -175,7 +176,7 @@ class MainScreen(Screen[None]):
         return action not in ("mark", "note") or self.tab.HAS_CLUSTERS
 
     async def _run_command(self, command: Command) -> None:
-        target = self.app if isinstance(self.app, command.owner) else self
+        target: DOMNode = self.app if isinstance(self.app, command.owner) else self
         for number, tab in enumerate(TABS):
             if command.owner in (tab, *tab.PANES):
                 await self.action_tab(number)

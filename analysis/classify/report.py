@@ -1,6 +1,6 @@
 """What an evaluation gives: the paper's Tables 1 and 4, with our rows added."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ class Evaluation:
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Evaluation":
-        return cls(**(stored | {"rows": [ModelScore(**row) for row in stored["rows"]]}))
+        return replace(cls(**stored), rows=[ModelScore(**row) for row in stored["rows"]])
 
 
 def score_model(

@@ -19,7 +19,7 @@ def information_gain(parent: Array, first: Array, table: Array) -> Array:
     """
 
     def total_entropy(counts: Array) -> Array:
-        return np.subtract(table[counts.sum(axis=0)], table[counts].sum(axis=0))
+        return np.asarray(table[counts.sum(axis=0)] - table[counts].sum(axis=0))
 
     children = total_entropy(first) + total_entropy(parent - first)
-    return np.maximum((total_entropy(parent) - children) / parent.sum(axis=0), 0.0)
+    return np.asarray((total_entropy(parent) - children) / parent.sum(axis=0)).clip(min=0)

@@ -35,7 +35,7 @@ def squared_distances(centres: Array, vectors: Array) -> Array:
 def goes_first(centres: Array, vectors: Array) -> Array:
     """Whether each vector is nearer the first of two centres. A tie goes to the second."""
     distances = squared_distances(centres, vectors)
-    return np.less(distances[0], distances[1])
+    return np.asarray(distances[0] < distances[1])
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,12 @@ class Candidates:
         self._pool = np.arange(count) if count <= pool else np.sort(rng.choice(count, pool, replace=False))
         self._first, self._second = _pairs(len(self._pool), rng)
         self._distances = squared_distances(vectors if count <= pool else vectors[self._pool], vectors)
+        self._table = n_log_n(count)
 
     def best_split(self, label_of: Array) -> Split:
-        gains = np.concatenate([block[:, 0] for block in self._gains(label_of[None])]).round(GAIN_DECIMALS)
+        parent, columns = _label_columns(label_of[None])
+        firsts = np.concatenate(list(self._count_first_sides(columns)), axis=1)
+        gains = information_gain(parent, firsts.astype(np.intp), self._table)[:, 0].round(GAIN_DECIMALS)
         best = int(gains.argmax())
         first, second = self._first[best], self._second[best]
         in_first = self._distances[first] < self._distances[second]
@@ -67,21 +70,39 @@ class Candidates:
 
     def best_gains(self, labellings: Array) -> Array:
         """What the same search gains under each of (labellings, uses)."""
-        best: Array = np.max([block.max(axis=0) for block in self._gains(labellings)], axis=0)
-        return best.round(GAIN_DECIMALS)
+        parent, columns = _label_columns(labellings)
+        blocks = self._extremes(columns[:1]) if len(parent) == 2 else self._count_first_sides(columns)
+        gains = [information_gain(parent, block.astype(np.intp), self._table).max(axis=0) for block in blocks]
+        return np.asarray(np.max(gains, axis=0)).round(GAIN_DECIMALS)
 
-    def _gains(self, labellings: Array) -> Iterator[Array]:
-        """Blocks of (pairs, labellings). One matrix product counts every label on each first side."""
-        labels, uses = np.flatnonzero(np.bincount(labellings[0])), labellings.shape[1]
-        has_label = labellings == labels[:, None, None]
-        parent = has_label.sum(axis=2)[:, None]
-        columns = has_label.transpose(0, 2, 1).astype(np.float32)
-        table = n_log_n(uses)
-        step = max(32, _BLOCK_CELLS // max(uses, len(labels) * len(labellings)))
+    def _count_first_sides(self, columns: Array) -> Iterator[Array]:
+        """Blocks of (labels, pairs, labellings). One matrix product counts every label on each first side."""
+        labels, uses, labellings = columns.shape
+        step = max(32, _BLOCK_CELLS // max(uses, labels * labellings))
         for start in range(0, len(self._first), step):
-            first, second = self._first[start : start + step], self._second[start : start + step]
-            in_first = (self._distances[first] < self._distances[second]).astype(np.float32)
-            yield information_gain(parent, (in_first @ columns).astype(np.intp), table)
+            block = slice(start, start + step)
+            in_first = self._distances[self._first[block]] < self._distances[self._second[block]]
+            yield in_first.astype(np.float32) @ columns
+
+    def _extremes(self, first_label: Array) -> Iterator[Array]:
+        """With two labels, the gain of a side of one size is convex in its count of either label.
+
+        So of all sides of that size, only the two with the lowest and the highest count can win.
+        """
+        and_all = np.pad(first_label, [(0, 0), (0, 0), (0, 1)], constant_values=1)
+        (counts,) = np.concatenate(list(self._count_first_sides(and_all)), axis=1)
+        counts = counts[np.argsort(counts[:, -1])]
+        sizes, starts = np.unique(counts[:, -1], return_index=True)
+        groups = np.split(counts[:, :-1], starts[1:])
+        for extreme in (np.minimum, np.maximum):
+            found = np.array([extreme.reduce(group) for group in groups])
+            yield np.array([found, sizes[:, None] - found])
+
+
+def _label_columns(labellings: Array) -> tuple[Array, Array]:
+    """(labels, 1, labellings) counts, and (labels, uses, labellings) indicators, of the labels present."""
+    has_label = labellings == np.flatnonzero(np.bincount(labellings[0]))[:, None, None]
+    return has_label.sum(axis=2)[:, None], has_label.transpose(0, 2, 1).astype(np.float32, order="C")
 
 
 def _pairs(count: int, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -32,7 +32,7 @@ class Tree:
     """(nodes, uses) from each node's mean: the lower, the more typical."""
 
     def leaf_of(self, assign: Assign) -> Array:
-        return np.take(self.placements, get_args(Assign).index(assign), axis=0)
+        return np.asarray(self.placements[get_args(Assign).index(assign)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Router:
     def assign(self, vectors: Array, how: Assign) -> Array:
         """The leaf of each of (uses, size)."""
         if how == "nearest":
-            return np.take(self.leaves, squared_distances(self.means, vectors).argmin(axis=0))
+            return np.asarray(self.leaves[squared_distances(self.means, vectors).argmin(axis=0)])
         node_of = np.zeros(len(vectors), np.int64)
         for node, centres in zip(np.flatnonzero(self.children[:, 0] != NONE), self.centres, strict=True):
             if len(here := np.flatnonzero(node_of == node)):

@@ -174,10 +174,10 @@ class _Reader:
             spellings[_label_key(value)][value] = count
         if len(spellings) > MAX_LABELS:
             raise ReadingError(
-                f"Column {self._table.columns[column]!r} has {len(spellings):,} different labels; the limit is "
-                f"{MAX_LABELS}. Choose another --label-column, or give numbers to --score-column."
+                f"Column {self._table.columns[column]!r} has {len(spellings):,} different labels; the "
+                f"limit is {MAX_LABELS}. Choose another --label-column, or give numbers to --score-column."
             )
-        names = {}
+        names: dict[str, str] = {}
         for key, counts in spellings.items():
             usual = (
                 key if parse_number(key) is not None else max(counts, key=lambda name: (counts[name], name))

@@ -43,6 +43,7 @@ def complete_split(given: Array, texts: Sequence[str], label_of: Array, seed: in
     split_of, drawn = given.copy(), []
     for part, hands in ((TEST, 5), (DEV, 8)):
         if part not in split_of and len(rows := np.flatnonzero(split_of == TRAIN)):
-            split_of[rows[deal([texts[row] for row in rows], label_of[rows], hands, seed) == 1]] = part
+            hand_of = deal([texts[row] for row in rows.tolist()], label_of[rows], hands, seed)
+            split_of[rows[hand_of == 1]] = part
             drawn.append(SPLIT_NAMES[part])
     return split_of, drawn

@@ -6,6 +6,7 @@ All windows of a batch lie end to end in one matrix, so every product is spent o
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -91,11 +92,11 @@ class _Weights:
     """A checkpoint's tensors, read only when they are asked for."""
 
     def __init__(self, source: ModelSource, device: torch.device, dtype: torch.dtype) -> None:
-        self._file = safe_open(source.folder / "model.safetensors", framework="pt")
+        self._file: Any = safe_open(source.folder / "model.safetensors", framework="pt")
         self._device, self._dtype = device, dtype
         self._epsilon = source.config.get("layer_norm_eps", 1e-12)
         self._stored_as = {}
-        for stored in self._file.keys():  # noqa: SIM118 (not a dict)
+        for stored in self._file.keys():  # type: ignore[no-untyped-call]  # noqa: SIM118
             module, _, kind = stored.removeprefix("bert.").removeprefix("roberta.").rpartition(".")
             self._stored_as[f"{module}.{_OLD_NAMES.get(kind, kind)}"] = stored
 
@@ -123,14 +124,15 @@ class _Weights:
         if _can_prepack(self._device, self._dtype):
             # oneDNN otherwise rearranges the weights on every call, which doubles one sentence's time.
             packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
-            after = ("gelu", [], "none") if gelu else ("none", [], "")
-            return lambda hidden: torch.ops.mkldnn._linear_pointwise(hidden, packed, bias, *after)
+            after, variant = ("gelu", "none") if gelu else ("none", "")
+            return lambda hidden: torch.ops.mkldnn._linear_pointwise(hidden, packed, bias, after, [], variant)
         if gelu:
             return lambda hidden: functional.gelu(functional.linear(hidden, weight, bias))
         return lambda hidden: functional.linear(hidden, weight, bias)
 
 
 def _can_prepack(device: torch.device, dtype: torch.dtype) -> bool:
-    if device.type != "cpu" or not (torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()):
+    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    if device.type != "cpu" or not (has_onednn and torch.cpu._is_avx2_supported()):
         return False
     return dtype == torch.float32 or (dtype == torch.bfloat16 and torch.cpu._is_avx512_bf16_supported())

@@ -5,7 +5,7 @@ owe their words gather in a difference array, which is applied once at the utter
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -22,8 +22,7 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 
 
 def _compiled(function: F) -> F:
-    compiled: F = numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")(function)
-    return compiled
+    return cast(F, numba.njit(nogil=True, fastmath=True, cache=True, error_model="numpy")(function))
 
 
 @_compiled

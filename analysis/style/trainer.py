@@ -31,7 +31,7 @@ def train_vectors(lines: Lines, training: Training, progress: Progress = silent)
     with closing(Utterances(lines, training, progress)) as utterances:
         if len(utterances.words) < 2:
             raise PoliteError(
-                f"Fewer than two words occur {training.min_count} times. Give more text, or a lower --min-count."
+                f"Fewer than two words occur {training.min_count} times. Add text, or lower --min-count."
             )
         matrix = _Trainer(utterances, training).run(progress)
     return Trained(pack_strings(utterances.words), utterances.counts, matrix)

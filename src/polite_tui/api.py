@@ -126,9 +126,9 @@ def from_texts(
 ) -> Study:
     """Open a corpus from lists. Without `splits` (`train`, `dev`, `test`), a seeded split is drawn."""
     settings = settings or Settings()
-    columns = {"text": list(texts), "label": list(labels)} | (
-        {} if splits is None else {"split": list(splits)}
-    )
+    columns: dict[str, list[object]] = {"text": list(texts), "label": list(labels)}
+    if splits is not None:
+        columns["split"] = list(splits)
     corpus = corpus_of(table_of_lists(columns), name, Reading(label_column="label"), settings.seed)
     return Study(Workspace(corpus, settings, warn))
 

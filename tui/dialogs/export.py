@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
-from textual.widgets import Checkbox, Label, Select, Static
+from textual.widgets import Label, Select, Static
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.export.report import SUFFIXES, Format, format_of, save_text
@@ -37,7 +37,9 @@ class ExportDialog(Dialog[Path]):
         self._scopes = scopes
         self.scope = Select([(content(name), name) for name in scopes], allow_blank=False, compact=True)
         self.format = Select([(name, key) for key, name in _FORMATS.items()], allow_blank=False, compact=True)
-        self.mistakes = Checkbox("mistakes", compact=True)
+        self.mistakes = Select(
+            [("no mistakes", False), ("with mistakes", True)], allow_blank=False, compact=True
+        )
         self.mistakes.display = has_mistakes
         self.path, self.preview = Field(f"{stem}.md"), Static()
 
@@ -57,9 +59,6 @@ class ExportDialog(Dialog[Path]):
         stem, dot, suffix = self.path.value.rpartition(".")
         if event.select is self.format and (dot + suffix).lower() in SUFFIXES.values():
             self.path.set(stem + SUFFIXES[self._format])
-        self._show_preview()
-
-    def on_checkbox_changed(self) -> None:
         self._show_preview()
 
     def on_input_changed(self) -> None:
@@ -98,7 +97,7 @@ class ExportDialog(Dialog[Path]):
         return self.format.selection or "md"
 
     def _text(self) -> str:
-        return self._scopes[str(self.scope.value)](self._format, self.mistakes.value)
+        return self._scopes[str(self.scope.value)](self._format, bool(self.mistakes.selection))
 
     def _show_preview(self) -> None:
         lines = self._text().expandtabs(4).splitlines()

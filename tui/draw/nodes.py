@@ -10,7 +10,7 @@ from polite_tui.workspace.notebook import Note
 from polite_tui.workspace.trees import Cluster, Node
 
 _SIGNS = {CONFIRMED: "✓", NOT_CONFIRMED: "✗", TOO_FEW: "·"}
-_FULL_FIGURES_FROM = 76
+_FULL_FIGURES_FROM = 92
 
 
 class NodeColumns:
@@ -26,19 +26,19 @@ class NodeColumns:
         self._rest = spare - self._name - self._bar - 1
 
     def heading(self) -> Text:
-        cells = [" " * self._name, right("n", self._count), " ", fitted("mix", self._bar)]
+        cells: list[str | Text] = [" " * self._name, right("n", self._count), " ", fitted("mix", self._bar)]
         cells += [right("pure", self._purity), fitted(" evidence", self._test)]
         return Text.assemble(*cells, " signature" if self._rest >= 10 else "", style="dim")
 
     def row(self, lead: Text, cluster: Cluster, note: Note) -> Text:
         node, palette = cluster.node, self._palette
         purity = Text.assemble(wording.percent(node.purity), " ", palette.mark(node.label))
-        cells = [fitted(lead, self._name), right(str(node.n), self._count), " "]
+        cells: list[str | Text] = [fitted(lead, self._name), right(str(node.n), self._count), " "]
         cells += [palette.bar(node.counts, self._bar), right(purity, self._purity), " "]
         cells.append(
             fitted(self._record(node.evidence) if node.evidence else self._split(node), self._test - 1)
         )
-        return Text.assemble(*cells, " ", gist(cluster, note) if self._rest >= 10 else "")
+        return Text.assemble(*cells, " ", fitted(gist(cluster, note), self._rest) if self._rest >= 10 else "")
 
     def _record(self, evidence: Evidence) -> Text:
         figures = f"{_SIGNS[evidence.verdict]} {wording.record(evidence):<7}"

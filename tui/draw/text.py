@@ -30,6 +30,14 @@ def right(text: str | Text, width: int) -> Text:
 
 
 def rich_table(table: Table) -> RenderableType:
+    has_examples = any(not isinstance(cell, str) for row in table.rows for cell in row)
+    notes = [Text(), *(plain(note, "dim") for note in table.notes)] if table.notes else []
+    return Group(
+        plain(table.title, "bold"), Text(), _stacked(table) if has_examples else _grid(table), *notes
+    )
+
+
+def _grid(table: Table) -> RichTable:
     columns = [
         Column(plain(heading), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
         for heading, numeric in zip(table.headings, table.is_numeric, strict=True)
@@ -37,8 +45,20 @@ def rich_table(table: Table) -> RenderableType:
     drawn = RichTable(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0, header_style="bold")
     for row in table.rows:
         drawn.add_row(*map(_cell, row))
-    notes = [Text(), *(plain(note, "dim") for note in table.notes)] if table.notes else []
-    return Group(plain(table.title, "bold"), Text(), drawn, *notes)
+    return drawn
+
+
+def _stacked(table: Table) -> RichTable:
+    """For rows that end in an example and its label: a narrow screen has no room for figures beside them."""
+    drawn = RichTable.grid(padding=(0, 1))
+    for name, *figures, example, label in table.rows:
+        if name:
+            named = (
+                f"{heading} {figure}" for heading, figure in zip(table.headings[1:], figures, strict=False)
+            )
+            drawn.add_row(Text.assemble(_cell(name), style="bold"), plain(" · ".join(named), "bold"))
+        drawn.add_row(Text.assemble(_cell(label), style="dim"), _cell(example))
+    return drawn
 
 
 def _cell(cell: Cell) -> Text:

@@ -25,12 +25,13 @@ def verdict(result: Classification, palette: Palette) -> Text:
 
 def arithmetic(result: Classification) -> str:
     words = result.score - result.bias
-    return f"bias {result.bias:+.2f}, words {words:+.2f}: {result.score:+.2f} for {result.toward}"
+    total = f"{result.score:+.2f} = bias {result.bias:+.2f}, words {words:+.2f}".replace("-", "−")
+    return f"{result.toward} score {total}"
 
 
 def strategies_in(result: Classification) -> str:
     found = {match.name: result.text[match.start : match.end] for match in reversed(result.strategies)}
-    return " · ".join(f"{name} ({words})" for name, words in reversed(found.items()))
+    return " · ".join(name + f" ({words})" * (words != name) for name, words in reversed(found.items()))
 
 
 class WordCells:

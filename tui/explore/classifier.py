@@ -4,6 +4,7 @@ from functools import partial
 from typing import get_args
 
 from rich.text import Text
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -35,6 +36,7 @@ class ClassifierPane(Pane):
         Binding(
             "ctrl+f", "similar", "similar", tooltip="Show the real uses most like the word at the cursor"
         ),
+        Binding("escape", "back", "back", tooltip="Back to the sentence, then to the tree"),
         Binding("up", "recall(-1)", "Recall an earlier sentence", show=False),
         Binding("down", "recall(1)", "Recall a later sentence", show=False),
     ]
@@ -108,6 +110,11 @@ class ClassifierPane(Pane):
     def on_word_grid_chosen(self) -> None:
         self.action_jump()
 
+    def action_back(self) -> None:
+        if self.screen.focused is not self.words:
+            raise SkipAction
+        self.enter()
+
     def action_jump(self) -> None:
         self._follow_caret()
         if self.result and self.words.word:
@@ -165,7 +172,7 @@ class ClassifierPane(Pane):
             return
         self._stop_blanking()
         self.result, self.pinned, palette = result, pinned, self.desk.palette
-        self.words.show(result, self.field.cursor_position, pinned and changed_words(pinned, result))
+        self.words.show(result, self.field.cursor_position, changed_words(pinned, result) if pinned else None)
         shown = verdict(result, palette)
         self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
         self.label(f"{self.HEADING} · {self.classifier} · {arithmetic(result)}", strategies_in(result))

@@ -31,8 +31,9 @@ class ExamplesPane(Pane):
         Binding("escape", "clear", "Clear the filters", show=False),
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, hint: str = "") -> None:
         super().__init__(desk)
+        self._hint = hint
         self.selection, self.as_concordance = Selection(), False
         self.filter = Field(placeholder="Only texts that contain…")
         self.filter.display = False
@@ -67,8 +68,9 @@ class ExamplesPane(Pane):
         self.rows.show(len(self._places), empty=f"No text is left. {hint}")
         kind = "Mistakes" if selection.mistakes else "Concordance" if self.as_concordance else self.HEADING
         shown = ["held-out" if selection.mistakes else selection.split or "all", selection.label]
-        foot = f"{len(self._places):,} {' '.join(filter(None, shown))} by {selection.order}"
-        self.label(f"{kind} · {cluster.node.name}", foot)
+        listed = f"{len(self._places):,} {' '.join(filter(None, shown))}"
+        listed += "" if selection.order == Selection.order else f" by {selection.order}"
+        self.label(f"{kind} · {cluster.node.name} · {listed}", self._hint)
 
     def select(self, **changes: Any) -> None:
         self.selection = replace(self.selection, **changes)

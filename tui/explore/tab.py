@@ -20,6 +20,7 @@ from polite_tui.workspace.history import Place
 from polite_tui.workspace.trees import Cluster
 
 Detail = ExamplesPane | SplitPane | MapPane
+_VIEWS = "w concordance  x mistakes  y why  m map"
 
 
 class ExploreTab(Tab):
@@ -27,10 +28,10 @@ class ExploreTab(Tab):
     PANES = (VocabularyPane, TreePane, ExamplesPane, MapPane, ClassifierPane)
     HAS_CLUSTERS = True
     BINDINGS = [
-        Binding("w", "concordance", "kwic", tooltip="Switch between examples and a concordance"),
-        Binding("x", "mistakes", "mistakes", tooltip="Show the held-out texts that the cluster gets wrong"),
-        Binding("y", "split", "why", tooltip="Show why the node splits: its centres and signatures"),
-        Binding("m", "map", "map", tooltip="Show a map of the word's uses"),
+        Binding("w", "concordance", "Switch between examples and a concordance", show=False),
+        Binding("x", "mistakes", "Show the held-out texts that the cluster gets wrong", show=False),
+        Binding("y", "split", "Show why the node splits: its centres and signatures", show=False),
+        Binding("m", "map", "Show a map of the word's uses", show=False),
         Binding("left_square_bracket,alt+left", "travel(False)", "Back to the word before", show=False),
         Binding("right_square_bracket,alt+right", "travel(True)", "Forward again", show=False),
         Binding("escape", "back", "Go back a pane", show=False),
@@ -39,7 +40,7 @@ class ExploreTab(Tab):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.vocabulary, self.nodes = VocabularyPane(desk), TreePane(desk)
-        self.examples, self.classifier = ExamplesPane(desk), ClassifierPane(desk)
+        self.examples, self.classifier = ExamplesPane(desk, _VIEWS), ClassifierPane(desk)
         self.detail: Detail = self.examples
         self._trail = Trail[Place]()
 
@@ -103,11 +104,7 @@ class ExploreTab(Tab):
         self.detail.enter()
 
     def action_back(self) -> None:
-        focused = self.screen.focused
-        if focused is self.classifier.words:
-            self.classifier.enter()
-        else:
-            (self.vocabulary if focused is self.nodes.rows else self.nodes).enter()
+        (self.vocabulary if self.screen.focused is self.nodes.rows else self.nodes).enter()
 
     def action_travel(self, forward: bool) -> None:
         if place := self._trail.step(self.desk.place, forward):
@@ -136,7 +133,7 @@ class ExploreTab(Tab):
     async def show_detail(self, kind: type[Detail]) -> None:
         if not self.query(kind):
             await self.query_one("#word").mount(kind(self.desk))
-        old, self.detail = self.detail, self.query_one(kind)  # type: ignore[assignment]
+        old, self.detail = self.detail, self.query_one(kind)
         if self.detail is not old:
             self.detail.display = True
             if old.has_focus_within:

@@ -15,6 +15,10 @@ class Field(Input):
         )
         self.cursor_blink = False
 
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """Textual knows no character for these key names, and would run their bindings in mid-sentence."""
+        return key in ("slash", "space") or super().check_consume_key(key, character)
+
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()  # Input would keep only the first line.
         event.stop()

@@ -44,15 +44,16 @@ class Rows(Widget, can_focus=True):
         super().__init__()
         self._draw, self._heading = draw, heading
         self.count = self.cursor = self._top = 0
-        self.empty = ""
+        self.empty, self._centre = "", False
         self._drawn: dict[int, list[Strip]] = {}
         self._view: list[tuple[int | None, Strip]] | None = None
         self._view_size = self.size
 
     def show(self, count: int, cursor: int = 0, empty: str = "") -> None:
         """New content. `empty` says what to do when there is none."""
+        before = self.count
         self.count, self.cursor, self.empty = count, max(0, min(cursor, count - 1)), empty
-        self._top = min(self._top, self.cursor) if self.cursor < count - 1 else 0
+        self._centre = not self._top <= self.cursor < self._top + max(len(self._drawn), 1) or count != before
         self.redraw()
 
     def redraw(self) -> None:
@@ -131,11 +132,19 @@ class Rows(Widget, can_focus=True):
                 self._drawn[row] = [self._strip(line) for line in self._draw(row, width)]
             return self._drawn[row]
 
-        # Go up from the cursor for as long as it stays in view.
-        top, room = self.cursor, height - len(view) - len(lines(self.cursor))
-        while top > self._top and (room := room - len(lines(top - 1))) >= 0:
-            top -= 1
-        self._top = row = top
+        def top_for(bottom: int, highest: int, room: int) -> int:
+            while bottom >= highest and (room := room - len(lines(bottom))) >= 0:
+                bottom -= 1
+            return bottom + 1
+
+        room = height - len(view)
+        top = (
+            top_for(self.cursor, 0, room // 2 + 1) if self._centre else top_for(self.cursor, self._top, room)
+        )
+        if top and self.count - top < room:  # Leave no empty lines below the last row.
+            top = min(top, top_for(self.count - 1, 0, room))
+        self._top = row = top = min(top, self.cursor)
+        self._centre = False
         while row < self.count and len(view) < height:
             view += [(row, strip) for strip in lines(row)]
             row += 1

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from io import BufferedIOBase
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from typer import Argument, Option
 
@@ -47,7 +48,7 @@ def classify(
         from_file = (
             batches_of_file(file, how, warn)
             if file and str(file) != "-"
-            else batches_of_stream(sys.stdin.buffer, how)
+            else batches_of_stream(cast(BufferedIOBase, sys.stdin.buffer), how)
         )
         batches = chain(batches, from_file)
     workspace = built_workspace(recipe)

@@ -65,9 +65,7 @@ def progress_bar() -> Iterator[Progress]:
 def open_workspace(recipe: Recipe, progress: Progress) -> Workspace:
     workspace = recipe.open(warn, progress)
     if skipped := workspace.corpus.skipped:
-        warn(
-            f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists them all."
-        )
+        warn(f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists all.")
     return workspace
 
 

@@ -15,7 +15,7 @@ _REPLACEMENTS = str.maketrans(
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _WIDE_FROM = 18
 _CHARACTERS_A_LINE = 92
-_PREAMBLE = "% Needs \\usepackage{booktabs,longtable}. For text beyond Latin, compile with LuaLaTeX and a fitting font."
+_PREAMBLE = "% Needs \\usepackage{booktabs,longtable}. Beyond Latin script, use LuaLaTeX and a fitting font."
 
 
 def to_latex(tables: Iterable[Table]) -> str:

@@ -100,11 +100,13 @@ class Report:
 
     def _about(self, cluster: Cluster) -> str | None:
         tree, node, note = cluster.tree, cluster.node, self.notebook[cluster]
-        parts = [note.note.strip()] if note.note.strip() else []
+        parts = []
         if signature := tree.signature(node):
             parts.append(f"Signature: {wording.traits(signature)}.")
         if parent := tree.parent(node):
             parts.append(f"Its split: {wording.split_test(parent)}.")
+        if note.note:
+            parts.append(f"Note: {note.note}")
         name = f", “{note.name}”" if note.name else ""
         return f"Cluster {node.name}{name}. {' '.join(parts)}".strip() if parts or name else None
 

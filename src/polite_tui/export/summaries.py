@@ -82,7 +82,7 @@ def _accuracy_table(corpus: Corpus, evaluation: Evaluation) -> Table:
         f"politeness words: {percent(evaluation.politeness_word_accuracy, 1)}."
         + " Published: 62% and 67%."
         * is_the_papers(corpus),
-        f"Calibration error on the test set, in points: context {errors['context']}, clusters {errors['clusters']}.",
+        f"Test calibration error, in points: context {errors['context']}, clusters {errors['clusters']}.",
         *["publ.: published by Aljanaideh et al. (2020), not measured here."] * is_the_papers(corpus),
         *[SAMPLE_CAUTION] * corpus.model_written,
     ]

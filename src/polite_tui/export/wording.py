@@ -8,17 +8,17 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.workspace.trees import Node
 
 GLOSSARY = {
-    "cluster": "Uses of a word whose vectors lie together. please₂⁻ is its third cluster, leaning to the low label.",
+    "cluster": "Uses of a word whose vectors lie together. word₂⁻ is number 2, and leans to the low label.",
     "n": "How many of the word's uses in the training texts lie in the node.",
     "purity": "The share of those uses that have the majority label. Search inflates it: trust the evidence.",
     "IG": "Information gain: how many bits the split tells about the label.",
     "chance": "The IG that the same search reaches, on average, when the labels are shuffled.",
     "p": "How often shuffled labels gain as much as the real ones. 0.005 is the lowest it can be.",
-    "held out": "Of the dev and test texts that fall in the cluster, how many have its label; a 95% Wilson interval.",
+    "held out": "How many of the cluster's dev and test texts have its label, with a 95% Wilson interval.",
     "q": "The p-value of that record against the label's base rate, corrected for testing many clusters.",
     "verdict": "✓ confirmed: q is at most 0.05. ✗ not confirmed. · too few to tell: under 5 held-out texts.",
     "signature": "The neighbours (_ is the word), position and strategies that set a cluster apart.",
-    "reversal": "↺ A cluster that leans against its word's overall lean, as an impolite please does.",
+    "reversal": "↺ A cluster that leans against its word's overall lean.",
 }
 
 

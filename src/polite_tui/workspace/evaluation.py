@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import asdict, replace
+from typing import Any
 
 from polite_tui.analysis.classify.report import (
     PUBLISHED,
@@ -37,7 +38,7 @@ def evaluate(
     embedder.fetch(progress)
     crossed = cross and (cross.fingerprint, cross.labels.polar)
 
-    def compute() -> object:
+    def compute() -> dict[str, Any]:
         from polite_tui.analysis.classify.evaluation import Evaluator, Trial
 
         trial = Trial.of(corpus, cross)
@@ -45,7 +46,7 @@ def evaluate(
         with closing(Spool(Lexicon.of(trial.texts), embedder.each(trial.texts, progress))) as spool:
             return asdict(Evaluator(trial, spool, middle, settings).evaluate(folds, progress))
 
-    def tune() -> object:
+    def tune() -> dict[str, Any]:
         progress("Loading the model", 0, 0)
         from polite_tui.analysis.classify.evaluation import Trial
         from polite_tui.analysis.classify.fine_tune import fine_tune

@@ -125,7 +125,8 @@ class Workspace:
         corpus, settings, layers = self.corpus, self.settings, self.embedder.layers
         return (
             f"Corpus: {corpus.name} ({len(corpus.texts):,} {corpus.noun}, {corpus.in_training.sum():,} in "
-            f"training). Model: {settings.model}, layers {layers[0]}–{layers[-1]}, {self.embedder.precision}. "
+            f"training). Model: {settings.model}, layers {layers[0]}–{layers[-1]}, "
+            f"{self.embedder.precision}. "
             f"Settings: min-count {settings.min_count}, assign {settings.assign}, seed {settings.seed}. "
             f"{corpus.credit}"
         ).strip()
