@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tested release. Override it to get another build: make run TORCH=torch
 TORCH ?= torch==2.13.0
 
-.PHONY: run test screenshot
+.PHONY: run test bench screenshot
 
 run: .venv/.installed
 	$(BIN)/polite-tui $(CORPUS)
@@ -14,6 +14,9 @@ test: .venv/.installed-dev
 	$(BIN)/mypy
 	PYTHONPATH=src $(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks $(ONLY) $(if $(UTTERANCES),--utterances $(UTTERANCES))
 
 screenshot: .venv/.installed
 	$(BIN)/python scripts/screenshot.py

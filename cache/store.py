@@ -50,13 +50,13 @@ class Store:
         return key in self._memory or bool(self._guarded(lambda cache: key in cache))
 
     def get(self, key: str, codec: Codec[T]) -> T | None:
-        sealed = self._memory.get(key) or self._guarded(lambda cache: cache.get(key, retry=True))
+        sealed = self._memory.get(key) or self._guarded(lambda cache: cache.get(key))
         if sealed is None:
             return None
         if sealed[:4] == _checksum(key, sealed[4:]):
             return codec.decode(sealed[4:])
         self._warn_once("A damaged cache entry was found; it is being rebuilt.")
-        self._guarded(lambda cache: cache.delete(key, retry=True))
+        self._guarded(lambda cache: cache.delete(key))
         return None
 
     def put(self, key: str, codec: Codec[T], value: T) -> None:
@@ -67,7 +67,7 @@ class Store:
         sealed = {key: _checksum(key, data) + data for key, data in encoded.items()}
 
         def write(cache: diskcache.Cache) -> bool:
-            with cache.transact(retry=True):
+            with cache.transact():
                 return all(cache.set(key, data) for key, data in sealed.items())
 
         if not self._guarded(write):
@@ -89,7 +89,7 @@ class Store:
 
     def clear(self) -> int:
         self._memory.clear()
-        return int(self._guarded(lambda cache: cache.clear(retry=True)) or 0)
+        return int(self._guarded(lambda cache: cache.clear()) or 0)
 
     def _open(self, may_reset: bool) -> None:
         try:
@@ -100,6 +100,7 @@ class Store:
             self._recover(error, may_reset)
 
     def _guarded(self, action: Callable[[diskcache.Cache], T]) -> T | None:
+        """No call asks diskcache to retry: it would take a read-only database for a busy one, for ever."""
         cache = self._cache
         if cache is None:
             return None
@@ -124,7 +125,7 @@ class Store:
                 self._open(may_reset=False)
                 return
         self._warn_once(
-            f"Cannot write the cache in {self.folder} ({error}). The work goes on, but is not kept. "
+            f"Cannot write the cache in {self.folder} ({str(error) or 'it is locked'}). The work goes on, but is not kept. "
             "Free some space, or set POLITE_TUI_CACHE to another folder.",
             topic="unwritable",
         )

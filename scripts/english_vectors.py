@@ -3,10 +3,13 @@
 import os
 import sys
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from polite_tui.analysis.arrays import unpack_strings
-from polite_tui.analysis.corpus.words import sentences, word_key, word_spans
+from polite_tui.analysis.corpus.words import sentences, split_words, word_key, word_spans
 from polite_tui.analysis.style.formats import pack_compact
 from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import train_vectors
@@ -15,6 +18,8 @@ from polite_tui.workspace.workspace import Recipe
 
 TRAINING = Training(size=400, epochs=10, threads=os.cpu_count() or 1)
 MOST_WORDS = 19_000
+FEWEST_USES_FOR_STYLE = 25
+DETERMINERS = {"the", "a", "an", "my", "your", "his", "their", "our", "its", "this", "any", "some"}
 SHIPPED = Path(__file__).parents[1] / "analysis/style/english.safetensors"
 # Always capitalised, but forms of address rather than names.
 TITLES = {"mr", "mrs", "miss", "dr", "sir", "madam", "lord", "lady", "god", "mister", "o"}
@@ -33,6 +38,16 @@ def proper_names(lines):
     return {word for word, count in capital.items() if count > 1.5 * lower[word]} - TITLES
 
 
+def common_nouns(lines):
+    """The words that often follow a determiner. In six registers from six sources, they carry the topic."""
+    uses, determined = Counter(), Counter()
+    for line in lines:
+        words = [word_key(word) for word in split_words(line)]
+        uses.update(words)
+        determined.update(word for before, word in pairwise(words) if before in DETERMINERS)
+    return {word for word, count in determined.items() if count >= uses[word] / 5}
+
+
 def main(utterances, output=SHIPPED):
     lines = list(lines_of(Path(utterances)))
     for name in ("wikipedia", "stack-exchange"):
@@ -42,7 +57,9 @@ def main(utterances, output=SHIPPED):
     words = unpack_strings(trained.packed_words)
     rows = [row for row, word in enumerate(words) if word.replace("'", "").isalpha() and word not in names]
     rows = rows[:MOST_WORDS]
-    Path(output).write_bytes(pack_compact([words[row] for row in rows], trained.matrix[rows]))
+    kept, nouns = [words[row] for row in rows], common_nouns(lines)
+    topical = np.array([word in nouns for word in kept]) | (trained.counts[rows] < FEWEST_USES_FOR_STYLE)
+    Path(output).write_bytes(pack_compact(kept, trained.matrix[rows], topical))
     print(f"{len(rows):,} of {len(words):,} words, each used {trained.counts[rows].min()} times or more")
 
 

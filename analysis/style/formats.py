@@ -64,13 +64,14 @@ def _read_word(file: IO[bytes]) -> bytes:
     return bytes(word.lstrip(b"\n"))
 
 
-def pack_compact(words: Sequence[str], matrix: Array) -> bytes:
+def pack_compact(words: Sequence[str], matrix: Array, topical: Array) -> bytes:
     """A byte a number. Each half of each vector has its own scale, which cosines ignore."""
     halves = [half / np.abs(half).max(axis=1, keepdims=True) for half in np.hsplit(matrix, 2)]
     small = np.rint(127 * np.hstack(halves)).astype(np.int8)
-    return save({"words": pack_strings(words), "matrix": small}, {"format": "1"})
+    return save({"words": pack_strings(words), "matrix": small, "topical": topical}, {"format": "1"})
 
 
-def read_built_in() -> tuple[list[str], Array]:
+def read_built_in() -> tuple[list[str], Array, Array]:
+    """Words, vectors, and whether each word tells more about a topic than about a style."""
     arrays = load((resources.files(__package__) / "english.safetensors").read_bytes())
-    return unpack_strings(arrays["words"]), arrays["matrix"]
+    return unpack_strings(arrays["words"]), arrays["matrix"], arrays["topical"]

@@ -25,8 +25,19 @@ class Neighbors:
 
 
 class StyleVectors:
-    def __init__(self, name: str, words: list[str], matrix: Array, style_size: int | None = None) -> None:
-        """`style_size` is how many dimensions come before the meaning half; 0 means a single space."""
+    def __init__(
+        self,
+        name: str,
+        words: list[str],
+        matrix: Array,
+        style_size: int | None = None,
+        topical: Array | None = None,
+    ) -> None:
+        """`style_size` is how many dimensions come before the meaning half; 0 means a single space.
+
+        Words that are `topical` can be looked up, but are not offered as style neighbours.
+        """
+        self._topical = np.zeros(len(words), bool) if topical is None else topical
         size = matrix.shape[1]
         style_size = size // 2 if style_size is None else style_size
         if not 0 <= style_size <= size:
@@ -63,7 +74,7 @@ class StyleVectors:
 
         return Neighbors(
             word=self.words[row],
-            style=listed(style, others),
+            style=listed(style, others[~self._topical[others]]),
             meaning=listed(meaning, others),
             other_style=listed(meaning - style, close),
         )

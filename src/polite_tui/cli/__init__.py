@@ -1,6 +1,5 @@
 """The command line."""
 
-import os
 import sys
 
 from polite_tui.analysis.errors import PoliteError
@@ -15,6 +14,3 @@ def main() -> None:
     except PoliteError as error:
         warn(str(error), "Error")
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

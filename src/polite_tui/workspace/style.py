@@ -32,7 +32,8 @@ class VectorsFile:
 
     def open(self) -> StyleVectors:
         if self.path is None:
-            return StyleVectors("the built-in English vectors", *read_built_in(), self.style_size)
+            words, matrix, topical = read_built_in()
+            return StyleVectors("the built-in English vectors", words, matrix, self.style_size, topical)
         return StyleVectors(self.path.name, *read_word2vec(self.path.expanduser()), self.style_size)
 
 

@@ -1,0 +1,1 @@
+"""Each measurement beside its baseline, in one run: see docs/performance.md."""

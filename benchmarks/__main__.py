@@ -1,0 +1,41 @@
+"""python -m benchmarks [NAME…] [--utterances FILE]"""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from benchmarks import engine, explorer, scale, style
+
+WIKIPEDIA = {
+    "embedding": engine.embedding,
+    "trees": engine.trees,
+    "start": explorer.warm_start,
+    "moving": explorer.moving,
+    "typing": explorer.typing,
+    "launch": engine.first_verdict,
+    "file": engine.classify_file,
+    "frequent": scale.frequent_word,
+    "lookup": style.lookup,
+}
+UTTERANCES = {"style": style.training, "scale": scale.ten_times}
+
+parser = argparse.ArgumentParser()
+parser.add_argument("names", nargs="*", help=f"Default: all of {', '.join(WIKIPEDIA | UTTERANCES)}.")
+parser.add_argument("--utterances", type=Path, help="English utterances, one a line, for style and scale.")
+parser.add_argument("--cache", help="Default: a new, temporary one.")
+arguments = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as folder:
+    os.environ["POLITE_TUI_CACHE"] = arguments.cache or f"{folder}/cache"
+    os.environ["POLITE_TUI_DATA"] = f"{folder}/data"
+    print("| Work | Ours | Baseline | Ratio |\n| --- | --- | --- | --- |")
+    for name in arguments.names or WIKIPEDIA | UTTERANCES:
+        if name in WIKIPEDIA:
+            rows = WIKIPEDIA[name]()
+        elif arguments.utterances:
+            rows = UTTERANCES[name](arguments.utterances)
+        else:
+            rows = [(name, "not run: it needs --utterances", "", "")]
+        for row in rows:
+            print(f"| {' | '.join(row)} |", flush=True)

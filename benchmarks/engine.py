@@ -1,0 +1,153 @@
+"""The encoder, the trees and the command line, on Wikipedia."""
+
+import sys
+import tempfile
+from contextlib import closing
+from functools import cache
+from statistics import median
+
+import numpy as np
+
+from benchmarks.measure import COMMAND, run, seconds, wikipedia
+from polite_tui import Settings
+from polite_tui.analysis.clusters.forest import frequent_words
+from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, max_depth
+from polite_tui.analysis.clusters.parallel import grow_trees
+from polite_tui.analysis.clusters.split import MAX_PAIRS
+from polite_tui.analysis.clusters.spool import Spool
+
+
+@cache
+def plain_transformers():
+    """One float32 forward pass of one text."""
+    import torch
+    import transformers
+
+    from polite_tui.analysis.encoder.general import load_pretrained
+
+    tokenizer, model = (
+        load_pretrained(loader, wikipedia().embedder.source)
+        for loader in (transformers.AutoTokenizer, transformers.AutoModel)
+    )
+
+    @torch.inference_mode()
+    def forward(text):
+        return torch.cat(
+            model(**tokenizer(text, return_tensors="pt"), output_hidden_states=True).hidden_states[-6:]
+        ).mean(0)
+
+    forward("Warm up.")
+    return forward
+
+
+def pieces_in(texts):
+    return sum(wikipedia().embedder.encoder.cutter.cut(text).size for text in texts)
+
+
+def embedding():
+    from polite_tui.analysis.encoder.encoder import Encoder
+
+    embedder, texts, forward = wikipedia().embedder, wikipedia().corpus.texts, plain_transformers()
+    sample, exact = texts[::8], Encoder(embedder.source, Settings(precision="float32"))
+    baseline = pieces_in(sample) / seconds(lambda: [forward(text) for text in sample])
+    ours = pieces_in(texts) / seconds(embedder.encoder.encode, texts)
+    wide = pieces_in(sample) / seconds(exact.encode, sample)
+    limit = _products_alone(embedder.encoder)
+    for name, rate, other in (
+        (f"Embedding, {embedder.precision}", ours, baseline),
+        ("Embedding, float32", wide, baseline),
+        ("Embedding, against its matrix products alone", ours, limit),
+    ):
+        yield name, f"{rate:,.0f} pieces/s", f"{other:,.0f} pieces/s", f"{rate / other:.2f}× the speed"
+    one, other = (np.concatenate(each.encode(sample)).astype(float) for each in (embedder.encoder, exact))
+    cosines = (one * other).sum(1) / np.linalg.norm(one, axis=1) / np.linalg.norm(other, axis=1)
+    yield "Cosine to float32", f"mean {cosines.mean():.5f}, lowest {cosines.min():.4f}", "", ""
+
+
+def _products_alone(encoder):
+    import torch
+
+    rows = torch.randn(
+        encoder.batch_pieces, 768, dtype=getattr(torch, encoder.precision), device=encoder.device
+    )
+
+    def products():
+        for layer in encoder.network._stack:
+            layer.query_key_value(rows), layer.attention_out(rows), layer.narrow(layer.widen(rows))
+
+    return len(rows) / median(seconds(products) for _ in range(9))
+
+
+def _entropy(labels):
+    shares = np.bincount(labels) / len(labels)
+    return -(shares[shares > 0] * np.log2(shares[shares > 0])).sum() if len(labels) else 0
+
+
+def _pair_by_pair(vectors, labels, depth, rng):
+    """Algorithm 1 with one NumPy step for each pair."""
+    if not depth or len(set(labels)) < 2:
+        return
+    pairs, whole, best_gain, best = np.transpose(np.triu_indices(len(labels), 1)), _entropy(labels), 0, None
+    for i, j in rng.permutation(pairs)[:MAX_PAIRS]:
+        first = np.linalg.norm(vectors - vectors[i], axis=1) < np.linalg.norm(vectors - vectors[j], axis=1)
+        gain = whole - sum(side.mean() * _entropy(labels[side]) for side in (first, ~first))
+        if gain > best_gain:
+            best_gain, best = gain, first
+    for side in () if best is None else (best, ~best):
+        _pair_by_pair(vectors[side], labels[side], depth - 1, rng)
+
+
+def trees():
+    corpus, lexicon = wikipedia().corpus, wikipedia().lexicon
+    words = frequent_words(lexicon, corpus.in_training, 3)
+    sample = words[10::20]
+    with closing(Spool(lexicon, wikipedia().embedder.each(corpus.texts))) as spool:
+
+        def ours(chosen, permutations):
+            return seconds(
+                list,
+                grow_trees(spool, chosen, corpus.label_of, corpus.in_training, Growth(2, 0, permutations)),
+            )
+
+        def plain(word):
+            texts = lexicon.text_of[lexicon.uses_of(word)]
+            vectors = spool.vectors_of(word)[corpus.in_training[texts]].astype(np.float32)
+            labels = corpus.label_of[texts][corpus.in_training[texts]]
+            _pair_by_pair(vectors, labels, max_depth(len(labels)), np.random.default_rng(0))
+
+        baseline = sum(seconds(plain, word) for word in sample)
+        for name, permutations in (("", 0), (f", with {PERMUTATIONS} shuffles", PERMUTATIONS)):
+            time = median(ours(sample, permutations) for _ in range(3))
+            yield (
+                f"Trees of {len(sample)} words{name}",
+                f"{time:.2f} s",
+                f"{baseline:.1f} s",
+                f"{baseline / time:.0f}× the speed",
+            )
+            yield f"All {len(words):,} trees{name}", f"{ours(words, permutations):.1f} s", "", ""
+
+
+def first_verdict():
+    loading = f"import transformers; transformers.AutoModel.from_pretrained({str(wikipedia().embedder.source.folder)!r})"
+    baseline = median(seconds(run, sys.executable, "-c", loading) for _ in range(5))
+    ours = median(seconds(run, *COMMAND, "classify", "Could you help?", "-c", "wikipedia") for _ in range(5))
+    yield (
+        "Launch to the first verdict",
+        f"{ours:.2f} s",
+        f"{baseline:.2f} s",
+        f"{ours / baseline:.2f}× the time",
+    )
+
+
+def classify_file():
+    lines = [" ".join(text.split()) for text, _ in wikipedia().corpus.middle[:2000]]
+    baseline = seconds(wikipedia().embedder.encoder.encode, lines)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:
+        print(*lines, sep="\n", file=file, flush=True)
+        ours = seconds(run, *COMMAND, "classify", "--file", file.name, "-c", "wikipedia")
+    yield (
+        "`classify --file`, 2,000 lines",
+        f"{ours:.1f} s",
+        f"{baseline:.1f} s",
+        f"{ours / baseline:.2f}× the time",
+    )

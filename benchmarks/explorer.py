@@ -1,0 +1,71 @@
+"""The explorer in a real pseudo-terminal, from the key press to the bytes on screen."""
+
+import sys
+from statistics import median
+
+import numpy as np
+
+from benchmarks.engine import plain_transformers
+from benchmarks.measure import COMMAND, seconds, terminal, wikipedia
+from polite_tui.workspace.vocabulary import Vocabulary
+
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+TREE_DRAWN = (" uses ", "IG 0.", "Examples · ")
+SENTENCE = "Thanks for looking at this so quickly, but would you please check the second table again when you have a moment? It still seems"
+
+
+def start_seconds(command, texts):
+    def start():
+        with terminal(*command) as screen:
+            screen.wait_for(*texts)
+
+    return median(seconds(start) for _ in range(11))
+
+
+def move_seconds(workspace, source):
+    """The 95th percentile and the worst, over the 100 most frequent words, each seen for the first time."""
+    words = [workspace.lexicon.words[n] for n in Vocabulary(workspace).find("", "frequency")[:100]]
+    with terminal(*COMMAND, source) as screen:
+        screen.wait_for(*TREE_DRAWN)
+        screen.press("G", *TREE_DRAWN[::2])
+        times = [
+            screen.press("j" if n else "g", f" {word} · ", f"Examples · {word}")
+            for n, word in enumerate(words)
+        ]
+    return np.percentile(times, 95), max(times)
+
+
+def warm_start():
+    wikipedia()
+    baseline = start_seconds([sys.executable, "-c", EMPTY_APP], ["ready"])
+    ours = start_seconds([*COMMAND, "wikipedia"], TREE_DRAWN)
+    yield (
+        "Warm start to a usable tree",
+        f"{ours:.2f} s",
+        f"{baseline:.2f} s",
+        f"{ours / baseline:.2f}× the time",
+    )
+
+
+def moving():
+    usual, worst = move_seconds(wikipedia(), "wikipedia")
+    yield "Moving to the next word", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
+
+
+def typing():
+    forward, keys = plain_transformers(), ["s", "\x7f"] * 40
+    baseline = np.percentile([seconds(forward, SENTENCE) for _ in keys], 95)
+    with terminal(*COMMAND, "wikipedia") as screen:
+        screen.wait_for(*TREE_DRAWN)
+        screen.press("c", "similar")
+        screen.press(f"\x1b[200~{SENTENCE}\x1b[201~", " score ")
+        ours = np.percentile([screen.press(key, " score ") for key in keys], 95)
+    figures = (f"p95 {1000 * time:.0f} ms" for time in (ours, baseline))
+    yield "A keystroke to the verdict, 25 words", *figures, f"{ours / baseline:.2f}× the time"

@@ -1,0 +1,90 @@
+"""Ten times Wikipedia's texts, and one very frequent word."""
+
+import csv
+import json
+import os
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.engine import pieces_in
+from benchmarks.explorer import TREE_DRAWN, move_seconds, start_seconds
+from benchmarks.measure import COMMAND, run, seconds, wikipedia
+from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree
+from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.workspace.workspace import Recipe
+
+TEXTS = 22_000
+BUILD = """
+import os, re, sys
+os.environ["POLITE_TUI_CACHE"] = sys.argv[2]
+from polite_tui import Settings, open_corpus
+open_corpus(sys.argv[1], settings=Settings(use_middle=False)).build()
+print(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def _cold_build(source, cache):
+    """Seconds and peak gigabytes, in a process of its own. Linux only."""
+    start = time.perf_counter()
+    kilobytes = int(run(sys.executable, "-c", BUILD, source, cache))
+    return time.perf_counter() - start, kilobytes * 1024 / 1e9
+
+
+def ten_times(utterances):
+    """The labels are arbitrary, from the length's parity: the worst case, since no node is pure early."""
+    texts = list(dict.fromkeys(line.strip() for line in lines_of(utterances)))[:TEXTS]
+    usual_cache, small_start = (
+        os.environ["POLITE_TUI_CACHE"],
+        start_seconds([*COMMAND, wikipedia().corpus.name], TREE_DRAWN),
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{folder}/large.csv"
+        with Path(path).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(
+                [("text", "label"), *((text, ["even", "odd"][len(text) % 2]) for text in texts)]
+            )
+        small, small_peak = _cold_build("wikipedia", f"{folder}/small")
+        large, large_peak = _cold_build(path, f"{folder}/large")
+        small, large = 1e6 * small / pieces_in(wikipedia().corpus.texts), 1e6 * large / pieces_in(texts)
+        yield (
+            f"{TEXTS:,} texts: whole build",
+            f"{large:.0f} µs a piece",
+            f"{small:.0f} µs a piece",
+            f"{large / small:.2f}× the time",
+        )
+        yield f"{TEXTS:,} texts: peak memory", f"{large_peak:.2f} GB", f"{small_peak:.2f} GB", ""
+        os.environ["POLITE_TUI_CACHE"] = f"{folder}/large"
+        workspace = Recipe(path).open(print)
+        size = json.loads(run(*COMMAND, "cache", "info", "--json"))["bytes"] / len(workspace.lexicon.word_of)
+        yield f"{TEXTS:,} texts: cache", f"{size:,.0f} bytes a use", "", ""
+        start = start_seconds([*COMMAND, path], TREE_DRAWN)
+        yield (
+            f"{TEXTS:,} texts: warm start",
+            f"{start:.2f} s",
+            f"{small_start:.2f} s",
+            f"{start / small_start:.2f}× the time",
+        )
+        usual, worst = move_seconds(workspace, path)
+        yield f"{TEXTS:,} texts: moving", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
+    os.environ["POLITE_TUI_CACHE"] = usual_cache
+
+
+def frequent_word():
+    rng, count = np.random.default_rng(0), 100_000
+    vectors = rng.standard_normal((count, 768), np.float32).astype(np.float16)
+    uses = WordUses("the", vectors, rng.integers(2, size=count), np.arange(count), np.ones(count, bool))
+    tracemalloc.start()
+    time = seconds(grow_tree, uses, Growth(2, 0, PERMUTATIONS))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield (
+        "One word with 100,000 uses",
+        f"{time:.0f} s, {peak / 1e6:,.0f} MB beside its {vectors.nbytes / 1e6:.0f} MB of vectors",
+        "",
+        "",
+    )

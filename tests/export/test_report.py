@@ -1,0 +1,101 @@
+import csv
+import html
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from polite_tui import PoliteError
+from polite_tui.export.latex import to_latex
+from polite_tui.export.markdown import to_markdown
+from polite_tui.export.report import Report, save_text
+from polite_tui.export.spreadsheet import spreadsheet_row
+from polite_tui.export.tables import Table
+from polite_tui.workspace.notebook import Notebook
+from polite_tui.workspace.trees import Example, find_clusters
+from tests.support import ROWS, write_csv
+
+MARKUP = ["a | b", "*x* _y_ `z`", "<url> &amp; [a](b)", "back\\slash\\", "~~no~~ $1 #2 50% {x}^"]
+
+
+def rendered_cells(markdown):
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(markdown)
+    return re.findall(r"<td[^>]*>(.*?)</td>", page)
+
+
+@pytest.mark.parametrize("text", [*MARKUP, "two\nlines"])
+def test_markdown_cells_stay_text(text):
+    (cell,) = rendered_cells(to_markdown([Table("T", ["c"], [[text]])]))
+    assert "<" not in cell
+    assert html.unescape(cell) == text.replace("\n", " ")
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"), [("a please b", 2, 8), ("stop? x", 4, 5), ("a*b", 1, 2), ("I've", 1, 4)]
+)
+def test_the_very_occurrence_is_bold(text, start, end):
+    (cell,) = rendered_cells(to_markdown([Table("T", ["c"], [[Example(text, start, end, "", "")]])]))
+    assert re.split(r"</?(?:strong|b)>", html.unescape(cell)) == [text[:start], text[start:end], text[end:]]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(1)", " =1"])
+def test_a_spreadsheet_cell_is_never_a_formula(text):
+    assert next(csv.reader([spreadsheet_row([text, -0.5], "\t")], delimiter="\t")) == [f"'{text}", "-0.5"]
+
+
+@pytest.fixture
+def report(workspace):
+    clusters, notebook = find_clusters(workspace, "please"), Notebook()
+    notebook.change(clusters[0], name="My name", note="My note")
+    return Report(workspace, clusters, notebook, examples=2, mistakes=True)
+
+
+@pytest.mark.parametrize("format", ["md", "latex", "tsv", "json"])
+def test_every_format_has_names_notes_evidence_and_settings(report, format):
+    text = report.render(format)
+    assert all(part in text for part in ("My name", "My note", "confirmed", "requests.csv", "min-count 3"))
+
+
+def test_tsv_and_json_agree(report):
+    rows = list(csv.DictReader(io.StringIO(report.render("tsv")), delimiter="\t"))
+    clusters = json.loads(report.render("json"))["clusters"]
+    expected = [(c["id"], str(c["held_out_n"]), e["text"]) for c in clusters for e in c["examples"]]
+    assert [(row["id"], row["held_out_n"], row["text"]) for row in rows] == expected
+    assert all(row["text"][int(row["start"]) : int(row["end"])].lower() == "please" for row in rows)
+
+
+def test_nothing_says_polite_unless_the_corpus_does(recipe):
+    rows = [(text, ["joy", "calm", "anger"][n % 3]) for n, (text, _) in enumerate(ROWS)]
+    workspace = replace(recipe, source=write_csv("moods.csv", rows)).open(pytest.fail)
+    text = Report(workspace, find_clusters(workspace, "please"), Notebook()).render("md")
+    assert "polite" not in text
+    assert re.search(r"\d+% joy", text)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles(report):
+    body = report.render("latex") + to_latex([Table("T", ["c"], [[text] for text in MARKUP])])
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}\begin{document}"
+    Path("a.tex").write_text(f"{preamble}\n{body}\\end{{document}}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "a.tex"], capture_output=True, stdin=subprocess.DEVNULL
+    )
+    assert done.returncode == 0, done.stdout[-800:]
+
+
+def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "a.md").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(PoliteError, match="No space"):
+        save_text(tmp_path / "a.md", "new")
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"a.md": "old"}

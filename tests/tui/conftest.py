@@ -1,0 +1,76 @@
+from contextlib import asynccontextmanager
+
+import pytest
+from textual import events
+from textual.keys import _character_to_key
+
+from polite_tui.tui.app import Explorer
+from polite_tui.workspace.history import History
+from polite_tui.workspace.style import VectorsFile
+
+
+class User:
+    """Presses keys, and after each waits for the jobs that it started."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def explore(self):
+        return self.app.main.explore
+
+    @property
+    def tab(self):
+        return self.app.main.tab
+
+    @property
+    def screen_text(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    async def settle(self):
+        """A finished job may mount a screen that starts another, so one quiet moment is not enough."""
+        quiet = 0
+        while quiet < 2:
+            await self.pilot.pause()
+            is_busy = self.app.jobs.is_busy or (self.app.main and not self.app.main.is_mounted)
+            quiet = 0 if is_busy else quiet + 1
+
+    async def until(self, condition):
+        while not condition():
+            await self.pilot.pause(0.02)
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        """In one burst, as a terminal delivers fast typing."""
+        for character in text:
+            self.app.post_message(events.Key(_character_to_key(character), character))
+        await self.settle()
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
+
+def explorer(recipe):
+    return Explorer(recipe, History.load(), VectorsFile())
+
+
+@pytest.fixture
+def using(recipe, workspace):
+    @asynccontextmanager
+    async def start(recipe=recipe, size=(140, 40), wait=True):
+        async with explorer(recipe).run_test(size=size, notifications=True, tooltips=True) as pilot:
+            user = User(pilot)
+            if wait:
+                await user.settle()
+            yield user
+
+    return start

@@ -1,0 +1,81 @@
+import threading
+
+from polite_tui.tui.explore import classifier
+from tests.support import IMPOLITE, POLITE
+
+
+async def test_type_a_sentence_and_jump_to_a_cluster(using):
+    async with using() as user:
+        pane = user.explore.classifier
+        await user.type("cPlease q/1 zzz?")
+        assert (pane.result.text, pane.result.words[0].lean) == ("Please q/1 zzz?", "impolite")
+        assert "zzzˀ" in user.screen_text
+        cluster = pane.result.words[0].cluster
+        await user.press("home", "ctrl+g")
+        assert user.explore.cluster.node.id == cluster
+        await user.press("c", "end", "enter", "h", "enter")
+        assert "'zzz' does not occur" in user.screen_text
+
+
+async def test_all_of_a_paste_is_classified_by_either_model(using):
+    async with using() as user:
+        await user.press("c")
+        await user.paste(POLITE.replace("! ", "!\n"))
+        assert user.explore.classifier.result.text == POLITE
+        assert "gratitude (Thanks)" in user.screen_text
+        await user.press("ctrl+t")
+        assert (user.explore.classifier.result.classifier, user.explore.classifier.result.label) == (
+            "clusters",
+            "polite",
+        )
+
+
+async def test_typing_never_waits_and_a_stale_result_never_shows(using, monkeypatch):
+    gate, asked, real = threading.Semaphore(0), [], classifier.classify
+
+    def slow(workspace, texts, model):
+        asked.extend(texts)
+        gate.acquire()
+        return real(workspace, texts, model)
+
+    async with using() as user:
+        pane = user.explore.classifier
+        await user.press("c", "a")
+        monkeypatch.setattr(classifier, "classify", slow)
+        await user.pilot.press("b")
+        await user.until(lambda: asked)
+        await user.pilot.press(*"cde")
+        assert (pane.field.value, pane.result) == ("abcde", None)
+        gate.release()
+        await user.until(lambda: len(asked) == 2 and pane.words.result is None)
+        assert (asked, pane.result) == (["ab", "abcde"], None)
+        gate.release()
+        await user.settle()
+        assert pane.result.text == "abcde"
+
+
+async def test_rewording_recall_and_similar_uses(using):
+    async with using() as user:
+        pane = user.explore.classifier
+        await user.press("c")
+        await user.paste(POLITE)
+        await user.press("ctrl+r", "ctrl+u")
+        await user.paste(IMPOLITE)
+        assert pane.pinned.text == POLITE
+        assert all(part in user.screen_text for part in ("was ", "new", "score −"))
+        await user.press("up")
+        assert pane.field.value == POLITE
+        await user.press("down", "home", "ctrl+f")
+        assert user.app.screen.found[0][0].text == IMPOLITE
+        await user.press("enter")
+        assert "Labelled impolite" in user.screen_text
+
+
+async def test_an_error_in_a_job_shows_and_the_app_goes_on(using, monkeypatch):
+    async with using() as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(classifier, "classify", lambda *_: 1 / 0)
+            await user.type("ca")
+        assert "ZeroDivisionError" in user.screen_text
+        await user.type("b")
+        assert user.explore.classifier.result.text == "ab"

@@ -1,0 +1,22 @@
+import pytest
+
+from tests.support import POLITE
+from tests.tui.conftest import User, explorer
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
+@pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns"])
+def test_screens(snap_compare, workspace, recipe, monkeypatch, size, view):
+    async def act(pilot):
+        user = User(pilot)
+        await user.settle()
+        if view == "explore":
+            await user.press("enter", "j", "c")
+            await user.paste(POLITE)
+        else:
+            await user.press(*(["ctrl+l", "w", "enter"] if view == "light-concordance" else ["2"]))
+        await user.until(lambda: not user.app.screen.query_one("ProgressLine").display)
+
+    if view == "no-colour-patterns":
+        monkeypatch.setenv("NO_COLOR", "1")
+    assert snap_compare(explorer(recipe), terminal_size=size, run_before=act)

@@ -1,0 +1,97 @@
+from pathlib import Path
+
+from polite_tui.workspace.notebook import Note
+
+
+async def test_patterns_filter_and_open_in_the_tree(using):
+    async with using() as user:
+        await user.press("2")
+        everything = len(user.tab.list.patterns)
+        await user.press("a", "a", "r")
+        assert 0 < len(user.tab.list.patterns) < everything
+        chosen = user.tab.cluster
+        assert (chosen.node.label, chosen.tree.is_reversal(chosen.node)) == ("polite", True)
+        assert user.tab.examples.rows.count == chosen.node.n
+        await user.press("space", "v", "v")
+        assert [cluster.node for cluster in user.tab.list.patterns] == [chosen.node]
+        await user.press("enter")
+        assert (user.tab.HEADING, user.tab.cluster.node) == ("Explore", chosen.node)
+
+
+async def test_mark_name_and_export_across_words(using):
+    async with using(size=(80, 24)) as user:
+        await user.press("enter", "j", "space", "n")
+        await user.type("Curt [/b]")
+        await user.press("tab")
+        await user.paste("two\nlines")
+        await user.press("enter")
+        assert user.explore.desk.notebook[user.explore.cluster] == Note(True, "Curt [/b]", "two lines")
+        await user.type("/you")
+        await user.press("enter", "G", "space", "e")
+        assert "Clusters of please, you" in user.screen_text
+        await user.press("ctrl+y", "enter")
+        assert user.app.clipboard == Path("clusters.md").read_text()
+        assert "two lines" in user.app.clipboard
+        await user.press("e", "ctrl+r", "ctrl+r", "ctrl+t", "enter")
+        assert Path("clusters.tex").read_text().count(" confirmed &") > 10
+
+
+async def test_export_replaces_a_file_only_on_yes(using):
+    Path("please.md").write_text("mine")
+    async with using() as user:
+        await user.press("e", "enter", "enter", "n")
+        assert Path("please.md").read_text() == "mine"
+        await user.press("enter", "y")
+        assert "**please**" in Path("please.md").read_text()
+        assert user.app.screen is user.app.main
+        await user.press("e", "home")
+        await user.type("nowhere/")
+        await user.press("enter")
+        assert "Cannot write" in user.notices
+        assert user.app.screen is not user.app.main
+
+
+async def test_style_neighbours_walk_and_come_back(using):
+    async with using() as user:
+        await user.press("s")
+        assert user.tab.found.word == "please"
+        await user.press("l")
+        neighbour = user.tab.word
+        assert neighbour == user.tab.found.meaning[0][0]
+        await user.press("enter")
+        assert user.tab.found.word == neighbour
+        await user.press("escape", "e", "enter")
+        assert neighbour in Path("neighbours-of-please.md").read_text()
+        await user.type("/thankks")
+        assert "Did you mean: thanks" in user.screen_text
+        await user.press("ctrl+u")
+        await user.type("furtherm")
+        await user.press("right")
+        assert user.tab.found.word == "furthermore"
+
+
+async def test_training_on_the_corpus_warns_and_leads_to_trees(using):
+    async with using() as user:
+        await user.press("s", "T")
+        assert "too few" in user.notices
+        assert "requests.csv" in user.tab.vectors.name
+        neighbour = user.tab.word
+        await user.press("L")
+        await user.type("missing.bin")
+        await user.press("enter")
+        assert "Cannot read missing.bin" in user.notices
+        await user.press("t")
+        assert user.tab.cluster.node.word == neighbour
+
+
+async def test_the_four_tables(using, corpus_file):
+    async with using() as user:
+        await user.press("4", "x")
+        await user.paste(str(corpus_file))
+        await user.press("enter", "f")
+        assert all(row.cv and row.cross for row in user.tab.evaluation.rows)
+        for expected in ("clusters-best", "counterfactual modal", "Clusters of please", "get wrong"):
+            assert expected in user.screen_text
+            await user.press("right")
+        await user.press("escape")
+        assert user.tab.HEADING == "Explore"
