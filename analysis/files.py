@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import hashlib
 import lzma
 import os
 import secrets
@@ -29,6 +30,15 @@ def reading(path: Path, mode: str = "rb", **options: Any) -> Iterator[Any]:
             yield file
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise PoliteError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def digest_of(path: Path) -> str:
+    """SHA-256 of the bytes as they are stored."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise PoliteError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 @contextmanager

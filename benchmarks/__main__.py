@@ -26,6 +26,7 @@ parser.add_argument("--utterances", type=Path, help="English utterances, one a l
 parser.add_argument("--cache", help="Default: a new, temporary one.")
 arguments = parser.parse_args()
 
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
 with tempfile.TemporaryDirectory() as folder:
     os.environ["POLITE_TUI_CACHE"] = arguments.cache or f"{folder}/cache"
     os.environ["POLITE_TUI_DATA"] = f"{folder}/data"

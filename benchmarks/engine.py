@@ -128,7 +128,8 @@ def trees():
 
 
 def first_verdict():
-    loading = f"import transformers; transformers.AutoModel.from_pretrained({str(wikipedia().embedder.source.folder)!r})"
+    folder = str(wikipedia().embedder.source.folder)
+    loading = f"import transformers; transformers.AutoModel.from_pretrained({folder!r})"
     baseline = median(seconds(run, sys.executable, "-c", loading) for _ in range(5))
     ours = median(seconds(run, *COMMAND, "classify", "Could you help?", "-c", "wikipedia") for _ in range(5))
     yield (

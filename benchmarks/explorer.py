@@ -1,6 +1,7 @@
 """The explorer in a real pseudo-terminal, from the key press to the bytes on screen."""
 
 import sys
+import time
 from statistics import median
 
 import numpy as np
@@ -18,21 +19,28 @@ class Empty(App):
 Empty().run()
 """
 TREE_DRAWN = (" uses ", "IG 0.", "Examples · ")
-SENTENCE = "Thanks for looking at this so quickly, but would you please check the second table again when you have a moment? It still seems"
+SENTENCE = (
+    "Thanks for looking at this so quickly, but would you please check "
+    "the second table again when you have a moment? It still seems"
+)
 
 
-def start_seconds(command, texts):
-    def start():
+def start_seconds(*starts):
+    """Medians for several (command, texts), taken in turns so that all meet the same machine."""
+
+    def start(command, texts):
         with terminal(*command) as screen:
+            launched = time.perf_counter()
             screen.wait_for(*texts)
+            return time.perf_counter() - launched
 
-    return median(seconds(start) for _ in range(11))
+    return np.median([[start(*each) for each in starts] for _ in range(21)], axis=0)
 
 
-def move_seconds(workspace, source):
+def move_seconds(workspace, *arguments):
     """The 95th percentile and the worst, over the 100 most frequent words, each seen for the first time."""
     words = [workspace.lexicon.words[n] for n in Vocabulary(workspace).find("", "frequency")[:100]]
-    with terminal(*COMMAND, source) as screen:
+    with terminal(*COMMAND, *arguments) as screen:
         screen.wait_for(*TREE_DRAWN)
         screen.press("G", *TREE_DRAWN[::2])
         times = [
@@ -44,8 +52,8 @@ def move_seconds(workspace, source):
 
 def warm_start():
     wikipedia()
-    baseline = start_seconds([sys.executable, "-c", EMPTY_APP], ["ready"])
-    ours = start_seconds([*COMMAND, "wikipedia"], TREE_DRAWN)
+    empty = [sys.executable, "-c", EMPTY_APP], ["ready"]
+    ours, baseline = start_seconds(([*COMMAND, "wikipedia"], TREE_DRAWN), empty)
     yield (
         "Warm start to a usable tree",
         f"{ours:.2f} s",
@@ -67,5 +75,5 @@ def typing():
         screen.press("c", "similar")
         screen.press(f"\x1b[200~{SENTENCE}\x1b[201~", " score ")
         ours = np.percentile([screen.press(key, " score ") for key in keys], 95)
-    figures = (f"p95 {1000 * time:.0f} ms" for time in (ours, baseline))
+    figures = (f"p95 {1000 * each:.0f} ms" for each in (ours, baseline))
     yield "A keystroke to the verdict, 25 words", *figures, f"{ours / baseline:.2f}× the time"

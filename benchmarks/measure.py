@@ -13,7 +13,7 @@ import time
 from contextlib import contextmanager
 from functools import cache
 
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 COMMAND = [sys.executable, "-m", "polite_tui"]
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")

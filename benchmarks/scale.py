@@ -16,7 +16,7 @@ from benchmarks.explorer import TREE_DRAWN, move_seconds, start_seconds
 from benchmarks.measure import COMMAND, run, seconds, wikipedia
 from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree
 from polite_tui.analysis.style.utterances import lines_of
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 TEXTS = 22_000
 BUILD = """
@@ -38,10 +38,7 @@ def _cold_build(source, cache):
 def ten_times(utterances):
     """The labels are arbitrary, from the length's parity: the worst case, since no node is pure early."""
     texts = list(dict.fromkeys(line.strip() for line in lines_of(utterances)))[:TEXTS]
-    usual_cache, small_start = (
-        os.environ["POLITE_TUI_CACHE"],
-        start_seconds([*COMMAND, wikipedia().corpus.name], TREE_DRAWN),
-    )
+    usual_cache = os.environ["POLITE_TUI_CACHE"]
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/large.csv"
         with Path(path).open("w", newline="", encoding="utf-8") as file:
@@ -62,14 +59,17 @@ def ten_times(utterances):
         workspace = Recipe(path).open(print)
         size = json.loads(run(*COMMAND, "cache", "info", "--json"))["bytes"] / len(workspace.lexicon.word_of)
         yield f"{TEXTS:,} texts: cache", f"{size:,.0f} bytes a use", "", ""
-        start = start_seconds([*COMMAND, path], TREE_DRAWN)
+        start, small_start = start_seconds(
+            ([*COMMAND, path, "--no-middle"], TREE_DRAWN),
+            (["env", f"POLITE_TUI_CACHE={folder}/small", *COMMAND, "wikipedia", "--no-middle"], TREE_DRAWN),
+        )
         yield (
             f"{TEXTS:,} texts: warm start",
             f"{start:.2f} s",
             f"{small_start:.2f} s",
             f"{start / small_start:.2f}× the time",
         )
-        usual, worst = move_seconds(workspace, path)
+        usual, worst = move_seconds(workspace, path, "--no-middle")
         yield f"{TEXTS:,} texts: moving", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
     os.environ["POLITE_TUI_CACHE"] = usual_cache
 

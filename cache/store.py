@@ -125,8 +125,8 @@ class Store:
                 self._open(may_reset=False)
                 return
         self._warn_once(
-            f"Cannot write the cache in {self.folder} ({str(error) or 'it is locked'}). The work goes on, but is not kept. "
-            "Free some space, or set POLITE_TUI_CACHE to another folder.",
+            f"Cannot write the cache in {self.folder} ({str(error) or 'it is locked'}). "
+            "The work goes on, but is not kept. Free some space, or set POLITE_TUI_CACHE to another folder.",
             topic="unwritable",
         )
 

@@ -14,7 +14,7 @@ from polite_tui.analysis.style.formats import pack_compact
 from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import train_vectors
 from polite_tui.analysis.style.utterances import lines_of
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 TRAINING = Training(size=400, epochs=10, threads=os.cpu_count() or 1)
 MOST_WORDS = 19_000

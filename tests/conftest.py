@@ -6,7 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 from polite_tui.analysis.settings import Settings
 from polite_tui.cli import main
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 from tests.support import save_model, write_csv
 
 hypothesis_settings.register_profile(

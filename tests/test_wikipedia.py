@@ -8,7 +8,8 @@ import pytest
 
 import polite_tui
 from polite_tui.analysis.encoder.encoder import Encoder
-from polite_tui.workspace.workspace import Recipe, Workspace
+from polite_tui.workspace.recipe import Recipe
+from polite_tui.workspace.workspace import Workspace
 from tests.support import SHARED, needs_shared
 
 pytestmark = needs_shared

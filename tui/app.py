@@ -1,5 +1,6 @@
 """The app opens corpora, remembers where it was left, and shows what goes wrong."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -19,8 +20,8 @@ from polite_tui.tui.jobs import Jobs
 from polite_tui.tui.main import MainScreen
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
 from polite_tui.workspace.history import History
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile
-from polite_tui.workspace.workspace import Recipe
 
 _SAVE_SECONDS = 15
 
@@ -53,6 +54,10 @@ class Explorer(App[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
+        # Textual's stand-in for stderr claims descriptor −1. Under `spawn`, as on macOS, that breaks the
+        # helper process which tqdm's and joblib's locks start.
+        if sys.stderr is self._capture_stderr:
+            sys.stderr.fileno = lambda: 2  # type: ignore[method-assign]
         self.open(self._recipe)
         self.set_interval(_SAVE_SECONDS, self._save_history)
 

@@ -11,10 +11,11 @@ from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.jobs import Jobs
 from polite_tui.workspace.history import History, Place
 from polite_tui.workspace.notebook import Notebook
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile
 from polite_tui.workspace.trees import Cluster, WordTree
 from polite_tui.workspace.vocabulary import Vocabulary
-from polite_tui.workspace.workspace import Recipe, Workspace
+from polite_tui.workspace.workspace import Workspace
 
 _TREES_KEPT = 64
 

@@ -35,7 +35,6 @@ _key = partial(Binding, priority=True)
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     ALLOW_IN_MAXIMIZED_VIEW = "TitleBar, KeyBar"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [
         _key("slash", "find", "find", tooltip="Find a word"),
         _key("c", "classify", "classify", tooltip="Type a sentence to classify"),

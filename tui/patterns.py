@@ -10,7 +10,7 @@ from polite_tui.tui.desk import Desk, PlaceChosen
 from polite_tui.tui.draw.nodes import NodeColumns, node_name
 from polite_tui.tui.explore.examples import ExamplesPane
 from polite_tui.tui.widgets.pane import Pane, Tab, following
-from polite_tui.tui.widgets.rows import Rows
+from polite_tui.tui.widgets.rows import Moved, Rows
 from polite_tui.workspace.history import Place
 from polite_tui.workspace.patterns import filter_patterns, find_patterns
 from polite_tui.workspace.trees import Cluster
@@ -27,12 +27,13 @@ class PatternsPane(Pane):
         Binding("v", "scope", "view", tooltip="List confirmed clusters, all tested ones, or your own"),
     ]
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, moved: Moved) -> None:
         super().__init__(desk)
+        self._moved = moved
         self.scope: Scope = "confirmed"
         self.only_label: str | None = None
         self.only_reversals = False
-        self.rows = Rows(self._draw, lambda width: self._columns(width).heading())
+        self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), moved)
         self.patterns: list[Cluster] = []
         self._found: dict[Scope, list[Cluster]] = {}
 
@@ -95,7 +96,7 @@ class PatternsPane(Pane):
             f"{len(self.patterns):,} {' '.join(filter(None, kinds))}",
             "↺ leans against its word · Enter: tree",
         )
-        self.post_message(Rows.Moved(self.rows))
+        self._moved()
 
     def _columns(self, width: int) -> NodeColumns:
         return NodeColumns(self.desk.palette, width, _NAME_WIDTH, len(self.desk.corpus.texts))
@@ -114,7 +115,10 @@ class PatternsTab(Tab):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.list, self.examples = PatternsPane(desk), ExamplesPane(desk)
+        self.list, self.examples = (
+            PatternsPane(desk, lambda: self.examples.show(self.cluster)),
+            ExamplesPane(desk),
+        )
 
     def compose(self) -> ComposeResult:
         yield self.list
@@ -126,7 +130,3 @@ class PatternsTab(Tab):
 
     def reload(self) -> None:
         self.list.reload()
-
-    def on_rows_moved(self, event: Rows.Moved) -> None:
-        if event.rows is self.list.rows:
-            self.examples.show(self.cluster)

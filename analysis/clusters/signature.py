@@ -3,7 +3,7 @@
 The method is Monroe, Colaresi and Quinn's, on the words either side, the position and the strategies.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +15,7 @@ from polite_tui.analysis.classify.strategies import STRATEGIES
 from polite_tui.analysis.corpus.lexicon import Lexicon
 
 Kind = Literal["before", "after", "position", "strategy"]
+_STRATEGY_NAMES = [strategy.name for strategy in STRATEGIES]
 _PRIOR_USES = 10
 _LOWEST_Z = 1.5
 _FEWEST_USES = 2
@@ -34,35 +35,47 @@ class Trait:
         return {"before": f"{self.value} _", "after": f"_ {self.value}"}.get(self.kind, self.value)
 
 
-def signature(lexicon: Lexicon, cues: Cues, inside: Array, outside: Array, most: int = 5) -> list[Trait]:
-    """The traits that are more common among the uses `inside` than `outside`, the clearest first."""
-    if not len(outside):
-        return []
+class TraitCounts:
+    """How often each trait occurs in each group of a word's uses. Counted once, it serves every node."""
 
-    def beside(step: int) -> Callable[[Array], Array]:
-        return lambda uses: np.bincount(lexicon.neighbours(uses, step) + 1, minlength=len(lexicon.words) + 1)[
-            1:
-        ]
+    def __init__(self, lexicon: Lexicon, cues: Cues, uses: Array, group_of: Array, groups: int) -> None:
+        self._sizes = np.bincount(group_of, minlength=groups)
+        self._names: list[tuple[Kind, Sequence[str], int]] = []
+        rows, strategies = np.nonzero(cues.strategies[lexicon.text_of[uses]])
+        found: dict[Kind, tuple[Sequence[str], Array, Array]] = {
+            "before": (lexicon.words, lexicon.neighbours(uses, -1), group_of),
+            "after": (lexicon.words, lexicon.neighbours(uses, 1), group_of),
+            "position": (POSITIONS, cues.position_of[uses], group_of),
+            "strategy": (_STRATEGY_NAMES, strategies, group_of[rows]),
+        }
+        blocks = []
+        for kind, (names, values, group) in found.items():
+            # Shifted by one, so that "no neighbour" has a place, which is never kept.
+            kept = np.bincount(values + 1) >= _FEWEST_USES
+            kept[:1] = False
+            counted, width = kept[values + 1], int(kept.sum())
+            cells = group[counted].astype(np.intp) * width + (np.cumsum(kept) - 1)[values[counted] + 1]
+            blocks.append(np.bincount(cells, minlength=groups * width).reshape(groups, width))
+            self._names += [(kind, names, value) for value in (np.flatnonzero(kept) - 1).tolist()]
+        self._counts = np.hstack(blocks)
 
-    counters: dict[Kind, tuple[Callable[[Array], Array], Callable[[int], str]]] = {
-        "before": (beside(-1), lexicon.words.__getitem__),
-        "after": (beside(1), lexicon.words.__getitem__),
-        "position": (lambda uses: np.bincount(cues.position_of[uses], minlength=4), POSITIONS.__getitem__),
-        "strategy": (
-            lambda uses: cues.strategies[lexicon.text_of[uses]].sum(0),
-            lambda i: STRATEGIES[i].name,
-        ),
-    }
-    traits = []
-    for kind, (count, name) in counters.items():
-        ours, theirs = count(inside), count(outside)
-        common = np.flatnonzero(ours >= max(_FEWEST_USES, _LOWEST_SHARE * len(inside)))
-        scores = _z_scores(ours[common], len(inside), theirs[common], len(outside))
-        for index, z in zip(common.tolist(), scores.tolist(), strict=True):
-            if z >= _LOWEST_Z:
-                shares = float(ours[index] / len(inside)), float(theirs[index] / len(outside))
-                traits.append(Trait(kind, name(index), *shares, z))
-    return sorted(traits, key=lambda trait: -trait.z)[:most]
+    def signature(self, inside: range, within: range, most: int = 5) -> list[Trait]:
+        """The traits more common in the groups `inside` than in the rest of `within`, the clearest first."""
+        size, ours = self._sizes[inside].sum(), self._counts[inside.start : inside.stop].sum(axis=0)
+        if not (other_size := self._sizes[within].sum() - size):
+            return []
+        common = np.flatnonzero(ours >= max(_FEWEST_USES, _LOWEST_SHARE * size))
+        ours, theirs = (
+            ours[common],
+            self._counts[within.start : within.stop, common].sum(axis=0) - ours[common],
+        )
+        scores, traits = _z_scores(ours, size, theirs, other_size), []
+        for best in np.argsort(-scores, kind="stable")[:most]:
+            if scores[best] >= _LOWEST_Z:
+                kind, names, value = self._names[common[best]]
+                figures = ours[best] / size, theirs[best] / other_size, scores[best]
+                traits.append(Trait(kind, names[value], *map(float, figures)))
+        return traits
 
 
 def _z_scores(ours: Array, our_total: int, theirs: Array, their_total: int) -> Array:

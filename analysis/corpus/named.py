@@ -1,9 +1,7 @@
 """The corpora that open by name: the built-in sample and the two Stanford files."""
 
-import hashlib
 import os
 from dataclasses import replace
-from importlib import resources
 from pathlib import Path
 
 from polite_tui.analysis.corpus.columns import Reading
@@ -11,6 +9,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.reader import corpus_of
 from polite_tui.analysis.corpus.table import read_table
 from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 
 NAMED_CORPORA = {
@@ -31,15 +30,22 @@ _SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data,
 
 def load_corpus(source: str, how: Reading, seed: int, downloads: Path, progress: Progress = silent) -> Corpus:
     """`source` is a name or a path."""
+    name = source if source in NAMED_CORPORA else os.path.basename(locate(source))
+    corpus = corpus_of(read_table(corpus_file(source, downloads, progress), how), name, how, seed)
     if source == "sample":
-        with resources.as_file(resources.files(__package__) / "sample.tsv") as path:
-            sample = corpus_of(read_table(path, how), source, how, seed)
-        return replace(sample, noun="requests", credit=_SAMPLE_CREDIT, model_written=True)
+        return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=True)
+    return replace(corpus, credit=_STANFORD_CREDIT) if source in STANFORD_SHA256 else corpus
+
+
+def corpus_file(source: str, downloads: Path, progress: Progress) -> Path:
+    if source == "sample":
+        return Path(__file__).with_name("sample.tsv")
     if source in STANFORD_SHA256:
-        path = _fetch(source, downloads, progress)
-        return replace(corpus_of(read_table(path, how), source, how, seed), credit=_STANFORD_CREDIT)
+        return _fetch(source, downloads, progress)
     path = Path(locate(source))
-    return corpus_of(read_table(path, how), path.name, how, seed)
+    if path.is_dir() and not (path := path / "utterances.jsonl").is_file():
+        raise CorpusError(f"{source} is a folder without utterances.jsonl. Give a file or a ConvoKit folder.")
+    return path
 
 
 def locate(source: str) -> str:
@@ -56,7 +62,7 @@ def locate(source: str) -> str:
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:
     path, checksum = folder / f"{name}.annotated.csv", STANFORD_SHA256[name]
-    if path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == checksum:
+    if path.is_file() and digest_of(path) == checksum:
         return path
     import pooch
 

@@ -41,12 +41,6 @@ class Table:
 
 
 def read_table(path: Path, how: Reading) -> Table:
-    if path.is_dir():
-        if not (path / "utterances.jsonl").is_file():
-            raise CorpusError(
-                f"{path} is a folder without utterances.jsonl. Give a file or a ConvoKit folder."
-            )
-        path = path / "utterances.jsonl"
     with reading(path) as file:
         data = file.read(MAX_BYTES + 1)
     check_size(path.name, size=len(data))

@@ -9,12 +9,11 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from polite_tui.analysis.encoder.source import ModelSource, prepare_tqdm
+from polite_tui.analysis.encoder.source import ModelSource
 
 
 def load_pretrained(loader: Any, source: ModelSource, **options: Any) -> Any:
     """`from_pretrained` on local files, with its report and progress bar kept off the screen."""
-    prepare_tqdm()
     logging: Any = transformers.logging
     logging.set_verbosity_error()
     logging.disable_progress_bar()

@@ -75,7 +75,6 @@ def fetch_model(name: str) -> ModelSource:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
-    prepare_tqdm()
     disable_progress_bars()
     try:
         # The weights come last, so that their presence means a whole download.
@@ -89,15 +88,6 @@ def fetch_model(name: str) -> ModelSource:
             "to huggingface.co, or give --model a folder that holds the model."
         ) from error
     raise ModelError(f"{name} has no safetensors or PyTorch weights. Choose another --model.")
-
-
-def prepare_tqdm() -> None:
-    """tqdm's default lock starts a process, which fails inside a Textual app under `spawn`."""
-    import threading
-
-    from tqdm import tqdm
-
-    tqdm.set_lock(threading.RLock())
 
 
 def _has_weights(folder: Path) -> bool:

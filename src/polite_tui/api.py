@@ -22,10 +22,11 @@ from polite_tui.workspace.classify import Classification as Classification
 from polite_tui.workspace.classify import classify
 from polite_tui.workspace.notebook import Notebook
 from polite_tui.workspace.patterns import filter_patterns, find_patterns, label_named
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile
 from polite_tui.workspace.trees import Example, WordTree, find_clusters
 from polite_tui.workspace.trees import Node as Node
-from polite_tui.workspace.workspace import Recipe, Workspace
+from polite_tui.workspace.workspace import Workspace
 
 
 class Study:

@@ -49,7 +49,8 @@ def test_an_unknown_word_gets_near_spellings():
     "content",
     [
         "sir\tmadam\t2\nsir\tdude\t1\nsir\tcafé\t0\nsir\tx\t1\n",
-        "word/pos 1,word/pos 2,human (mean),ann 1\nsir/n,madam/n,2,0\nsir/n,dude/n,1,0\nsir/n,café/n,0,0\nsir/n,x/n,1,0\n",
+        "word/pos 1,word/pos 2,human (mean),ann 1\n"
+        "sir/n,madam/n,2,0\nsir/n,dude/n,1,0\nsir/n,café/n,0,0\nsir/n,x/n,1,0\n",
     ],
 )
 def test_rated_pairs(content):

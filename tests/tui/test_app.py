@@ -14,7 +14,7 @@ from tests.support import ROWS, save_model, write_csv
 UNDER_SPAWN = """
 import asyncio, multiprocessing, sys
 from polite_tui import Settings
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 from tests.tui.conftest import User, explorer
 
 async def main():
@@ -51,7 +51,10 @@ async def test_the_vocabulary_works_during_a_first_build(using, own_cache, recip
 
 async def test_a_model_that_cannot_be_loaded_is_explained(using, recipe, tmp_path):
     async with using(replace(recipe, settings=replace(recipe.settings, model=str(tmp_path)))) as user:
-        assert "config.json" in user.notices
+        assert "config.json" in user.screen_text
+    (tmp_path / "config.json").write_text('{"num_hidden_layers": 2}')
+    async with using(replace(recipe, settings=replace(recipe.settings, model=str(tmp_path)))) as user:
+        assert "Cannot load the model" in user.notices
         assert user.explore.vocabulary.rows.count > 10
 
 

@@ -147,4 +147,5 @@ async def test_users_text_is_shown_as_typed(using, recipe, size):
         ):
             await user.press(key)
             assert "\x1b" not in user.screen_text
-        assert "[red]" in user.screen_text
+        await user.press("end")
+        await user.until(lambda: "[red]" in user.screen_text)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from polite_tui.analysis.clusters import parallel
@@ -17,7 +18,8 @@ from polite_tui import Settings, open_corpus
 def progress(stage, done, total):
     if stage == sys.argv[3] and done:
         os.kill(os.getpid(), signal.SIGKILL)
-open_corpus(sys.argv[1], settings=Settings(model=sys.argv[2], precision="float32", device="cpu")).build(progress)
+settings = Settings(model=sys.argv[2], precision="float32", device="cpu")
+open_corpus(sys.argv[1], settings=settings).build(progress)
 """
 
 
@@ -107,6 +109,14 @@ def test_an_edited_corpus_costs_one_embedding_and_is_never_stale(workspace, reci
     write_csv(mine.source, [*swapped, ("One more row.", "polite")])
     edited = built(mine)
     assert (edited.embedder.embedded, WordTree(edited, "thanks").root.label) == (1, "impolite")
+
+
+def test_a_cached_corpus_is_the_corpus_as_read(recipe):
+    rows = [*((text, n / 7) for n, (text, _) in enumerate(ROWS)), ("bad", "x")]
+    scored = replace(recipe, source=write_csv("scored.csv", rows, ("text", "score")))
+    read, cached = (scored.open(pytest.fail).corpus for _ in range(2))
+    assert read.skipped
+    np.testing.assert_equal(vars(cached), vars(read))
 
 
 def test_a_cache_cleared_under_an_open_workspace_is_filled_again(own_cache, recipe):

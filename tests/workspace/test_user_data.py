@@ -8,8 +8,8 @@ from polite_tui import PoliteError, Reading, Settings
 from polite_tui.workspace.history import History, Place
 from polite_tui.workspace.notebook import Note, Notebook
 from polite_tui.workspace.patterns import find_patterns
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.trees import Cluster, WordTree, find_clusters
-from polite_tui.workspace.workspace import Recipe
 from tests.support import write_csv
 
 

@@ -12,7 +12,7 @@ from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.rows import Rows
 from polite_tui.workspace.history import History
 from polite_tui.workspace.picker import Choice, choices
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 
 class PickerDialog(Dialog[Recipe]):

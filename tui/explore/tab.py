@@ -39,7 +39,10 @@ class ExploreTab(Tab):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.vocabulary, self.nodes = VocabularyPane(desk), TreePane(desk)
+        self.vocabulary, self.nodes = (
+            VocabularyPane(desk, self._follow_word),
+            TreePane(desk, self._follow_node),
+        )
         self.examples, self.classifier = ExamplesPane(desk, _VIEWS), ClassifierPane(desk)
         self.detail: Detail = self.examples
         self._trail = Trail[Place]()
@@ -83,7 +86,7 @@ class ExploreTab(Tab):
         self._show(place)
         self.nodes.enter()
 
-    def on_vocabulary_pane_highlighted(self) -> None:
+    def _follow_word(self) -> None:
         if (word := self.vocabulary.word) and word != self.desk.place.word:
             self._show(Place(word))
 
@@ -95,7 +98,7 @@ class ExploreTab(Tab):
         if event.widget is self.nodes.rows and self.screen.focused is self.vocabulary.rows:
             self._trail.note(self.desk.place)
 
-    def on_tree_pane_highlighted(self) -> None:
+    def _follow_node(self) -> None:
         if cluster := self.cluster:
             self.desk.place = Place(cluster.node.word, cluster.node.index)
             self.detail.show(cluster)

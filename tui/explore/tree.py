@@ -1,7 +1,6 @@
 """A word's tree: each node with its figures and its evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -13,7 +12,7 @@ from polite_tui.tui.desk import Desk
 from polite_tui.tui.draw.nodes import NodeColumns, node_name
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.widgets.pane import Pane
-from polite_tui.tui.widgets.rows import Rows
+from polite_tui.tui.widgets.rows import Moved, Rows
 from polite_tui.workspace.trees import Cluster, Node, WordTree
 
 
@@ -24,17 +23,13 @@ class TreePane(Pane):
         Binding("right,l", "unfold", "Unfold the node, or go down", show=False),
     ]
 
-    @dataclass
-    class Highlighted(Message):
-        """The cursor is on another node."""
-
-    @dataclass
     class Chosen(Message):
         """The user wants this node's uses."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, moved: Moved) -> None:
         super().__init__(desk)
-        self.rows = Rows(self._draw, lambda width: self._columns(width).heading())
+        self._moved = moved
+        self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
         self._shown: WordTree | None = None
         self._folded: set[int] = set()
         self._lines: list[tuple[str, Node]] = []
@@ -64,10 +59,10 @@ class TreePane(Pane):
         self.rows.show(0, empty=message)
         self.label(word or self.HEADING)
 
-    def on_rows_moved(self) -> None:
+    def _cursor_moved(self) -> None:
         if self.cluster:
             self._describe(self.cluster)
-            self.post_message(self.Highlighted())
+            self._moved()
 
     def on_rows_chosen(self) -> None:
         self.post_message(self.Chosen())

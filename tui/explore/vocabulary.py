@@ -1,6 +1,5 @@
 """The corpus's words: find as you type, and sort."""
 
-from dataclasses import dataclass
 from typing import get_args
 
 from rich.text import Text
@@ -15,7 +14,7 @@ from polite_tui.tui.desk import Desk
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
-from polite_tui.tui.widgets.rows import Rows
+from polite_tui.tui.widgets.rows import Moved, Rows
 from polite_tui.workspace.vocabulary import Order
 
 
@@ -31,20 +30,16 @@ class VocabularyPane(Pane):
         Binding("escape", "clear", "Clear the search", show=False),
     ]
 
-    @dataclass
-    class Highlighted(Message):
-        """The cursor is on another word."""
-
-    @dataclass
     class Chosen(Message):
         """The user wants this word's tree."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, moved: Moved) -> None:
         super().__init__(desk)
+        self._moved = moved
         self.order: Order = "frequency"
         self.finder = Field(placeholder="/ to find a word")
         self.finder.can_focus = False  # Tab goes from pane to pane; `/` and a click come here.
-        self.rows = Rows(self._draw, self._heading)
+        self.rows = Rows(self._draw, self._heading, moved)
         self._numbers: list[int] = []
         self._query = ""
 
@@ -82,7 +77,7 @@ class VocabularyPane(Pane):
             self._list(
                 None if self._query.strip() else self.desk.workspace.lexicon.numbers.get(self.word or "")
             )
-            self.post_message(self.Highlighted())
+            self._moved()
 
     def on_input_submitted(self) -> None:
         self.action_choose()
@@ -93,9 +88,6 @@ class VocabularyPane(Pane):
     def on_click(self, event: Click) -> None:
         if event.widget is self.finder:
             self.find()
-
-    def on_rows_moved(self) -> None:
-        self.post_message(self.Highlighted())
 
     def on_rows_chosen(self) -> None:
         self.action_choose()
@@ -115,7 +107,7 @@ class VocabularyPane(Pane):
     def action_sort(self) -> None:
         self.order = following(get_args(Order), self.order)
         self._list(None)
-        self.post_message(self.Highlighted())
+        self._moved()
 
     def _list(self, number: int | None) -> None:
         self._numbers = self.desk.vocabulary.find(self._query, self.order)

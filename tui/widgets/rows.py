@@ -1,13 +1,13 @@
 """A list that draws only the rows in view. A row may take several lines."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -16,6 +16,10 @@ from polite_tui.tui.draw.text import plain
 
 Draw = Callable[[int, int], Sequence[Text]]
 """A row's lines, given its index and the width."""
+Moved = Callable[[], None]
+"""Called at once, not through a message, so that the panes downstream change in the same frame."""
+Line = list[Segment]
+_DIM = Style(dim=True)
 _MARGINS = 2  # The cursor's mark on the left, the scroll thumb on the right.
 
 
@@ -32,22 +36,20 @@ class Rows(Widget, can_focus=True):
         Binding("enter", "choose", "Go deeper", show=False),
     ]
 
-    @dataclass
-    class Moved(Message):
-        rows: "Rows"
-
-    @dataclass
     class Chosen(Message):
-        rows: "Rows"
+        """Enter, or a double click, on the cursor's row."""
 
-    def __init__(self, draw: Draw, heading: Callable[[int], Text] | None = None) -> None:
+    def __init__(
+        self, draw: Draw, heading: Callable[[int], Text] | None = None, moved: Moved = lambda: None
+    ) -> None:
         super().__init__()
-        self._draw, self._heading = draw, heading
+        self._draw, self._heading, self._moved = draw, heading, moved
         self.count = self.cursor = self._top = 0
         self.empty, self._centre = "", False
-        self._drawn: dict[int, list[Strip]] = {}
-        self._view: list[tuple[int | None, Strip]] | None = None
+        self._drawn: dict[int, list[Line]] = {}
+        self._view: list[tuple[int | None, Line]] | None = None
         self._view_size = self.size
+        self._frame: list[Strip] = []
 
     def show(self, count: int, cursor: int = 0, empty: str = "") -> None:
         """New content. `empty` says what to do when there is none."""
@@ -66,7 +68,7 @@ class Rows(Widget, can_focus=True):
         if row != self.cursor:
             self.cursor, self._view = row, None
             self.refresh()
-            self.post_message(self.Moved(self))
+            self._moved()
 
     def action_move(self, step: int) -> None:
         self.move_to(self.cursor + step)
@@ -79,7 +81,7 @@ class Rows(Widget, can_focus=True):
 
     def action_choose(self) -> None:
         if self.count:
-            self.post_message(self.Chosen(self))
+            self.post_message(self.Chosen())
 
     def on_click(self, event: events.Click) -> None:
         view = self._visible()
@@ -95,21 +97,22 @@ class Rows(Widget, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works styles out anew whenever they are asked for, so they are asked for once a frame.
+        styles = self.rich_style, self.get_component_rich_style("rows--cursor")
+        view, (width, height) = self._visible(), self.size
+        scrolls = self.count > 1 and bool(view) and (self._top > 0 or view[-1][0] != self.count - 1)
+        thumb = round(self.cursor / (self.count - 1) * (height - 1)) if scrolls else None
+        self._frame = [
+            _finished(line, styles[row == self.cursor], row == self.cursor, y == thumb, width)
+            for y, (row, line) in enumerate(view + [(None, [])] * (height - len(view)))
+        ]
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        view, width = self._visible(), self.size.width
-        row, strip = view[y] if y < len(view) else (None, Strip([]))
-        on_cursor = row == self.cursor
-        style = self.get_component_rich_style("rows--cursor") if on_cursor else self.rich_style
-        body = strip.adjust_cell_length(max(width - _MARGINS, 0), Style())
-        segments = [Segment("▌" if on_cursor else " "), *body, Segment(self._thumb(y), Style(dim=True))]
-        return Strip(segments, width).apply_style(style)
+        return self._frame[y]
 
-    def _thumb(self, y: int) -> str:
-        if self.count < 2 or (self._top == 0 and (self._visible()[-1][0] or 0) >= self.count - 1):
-            return " "
-        return "▐" if y == round(self.cursor / (self.count - 1) * (self.size.height - 1)) else " "
-
-    def _visible(self) -> list[tuple[int | None, Strip]]:
+    def _visible(self) -> list[tuple[int | None, Line]]:
         """Each line on screen, with the row that it belongs to."""
         if self._view_size != self.size:
             self._view_size, self._view = self.size, None
@@ -118,18 +121,19 @@ class Rows(Widget, can_focus=True):
             self._view = self._lay_out(max(self.size.width - _MARGINS, 1), self.size.height)
         return self._view
 
-    def _lay_out(self, width: int, height: int) -> list[tuple[int | None, Strip]]:
+    def _lay_out(self, width: int, height: int) -> list[tuple[int | None, Line]]:
         if not self.count:
             return [
-                (None, self._strip(line)) for line in plain(self.empty, "dim").wrap(self.app.console, width)
+                (None, self._segments(line))
+                for line in plain(self.empty, "dim").wrap(self.app.console, width)
             ]
-        view: list[tuple[int | None, Strip]] = (
-            [(None, self._strip(self._heading(width)))] if self._heading else []
+        view: list[tuple[int | None, Line]] = (
+            [(None, self._segments(self._heading(width)))] if self._heading else []
         )
 
-        def lines(row: int) -> list[Strip]:
+        def lines(row: int) -> list[Line]:
             if row not in self._drawn:
-                self._drawn[row] = [self._strip(line) for line in self._draw(row, width)]
+                self._drawn[row] = [self._segments(line) for line in self._draw(row, width)]
             return self._drawn[row]
 
         def top_for(bottom: int, highest: int, room: int) -> int:
@@ -146,10 +150,16 @@ class Rows(Widget, can_focus=True):
         self._top = row = top = min(top, self.cursor)
         self._centre = False
         while row < self.count and len(view) < height:
-            view += [(row, strip) for strip in lines(row)]
+            view += [(row, line) for line in lines(row)]
             row += 1
         self._drawn = {kept: self._drawn[kept] for kept in range(top, row)}
         return view[:height]
 
-    def _strip(self, line: Text) -> Strip:
-        return Strip(Text.assemble(line).render(self.app.console))
+    def _segments(self, line: Text) -> Line:
+        return list(Segment.simplify(Text.assemble(line).render(self.app.console)))
+
+
+def _finished(line: Line, style: Style, on_cursor: bool, has_thumb: bool, width: int) -> Strip:
+    body = Segment.adjust_line_length(line, max(width - _MARGINS, 0))
+    left, right = Segment("▌" if on_cursor else " "), Segment("▐", _DIM) if has_thumb else Segment(" ")
+    return Strip(Segment.apply_style([left, *body, right], style), width)

@@ -1,24 +1,57 @@
 """The commands' names. A first argument that is none of them is a corpus to explore."""
 
 import difflib
-from pathlib import Path
-from typing import Annotated, Any
+import os
+from collections.abc import Iterable
+from importlib import import_module
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
-from polite_tui.cli import cache, classify, corpus, evaluate, explore, style, words
-
+_MODULES = {
+    "explore": "explore",
+    "info": "corpus",
+    "build": "corpus",
+    "tree": "words",
+    "classify": "classify",
+    "export": "words",
+    "patterns": "words",
+    "strategies": "evaluate",
+    "evaluate": "evaluate",
+    "style": "style",
+    "cache": "cache",
+}
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 
 
-class _ExploresByDefault(TyperGroup):
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        first = args[0] if args else ""
-        is_mistyped = difflib.get_close_matches(first, self.commands, cutoff=0.8) and not Path(first).exists()
-        if not (first in self.commands or first in _OWN_OPTIONS or is_mistyped or ctx.resilient_parsing):
-            args = ["explore", *args]
-        return super().parse_args(ctx, args)
+def run(arguments: list[str]) -> None:
+    first = arguments[0] if arguments else ""
+    is_mistyped = difflib.get_close_matches(first, _MODULES, cutoff=0.8) and not os.path.exists(first)
+    names: Iterable[str]
+    if first in _MODULES:
+        names = [first]
+    elif first in _OWN_OPTIONS or is_mistyped or "_POLITE_TUI_COMPLETE" in os.environ:
+        names = _MODULES
+    else:
+        names, arguments = ["explore"], ["explore", *arguments]
+    _app_with(names)(arguments, prog_name="polite-tui")
+
+
+def _app_with(names: Iterable[str]) -> typer.Typer:
+    """Only the commands that may be needed: setting up all of them takes a fifth of a warm start."""
+    app = typer.Typer(
+        callback=_about,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in names:
+        module = import_module(f"{__package__}.{_MODULES[name]}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(getattr(module, name))
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -29,15 +62,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-app = typer.Typer(
-    cls=_ExploresByDefault,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-@app.callback()
 def _about(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -47,12 +71,3 @@ def _about(
 
     `polite-tui CORPUS` opens the explorer. CORPUS is sample, wikipedia, stack-exchange or a path.
     """
-
-
-for _command in (
-    *(explore.explore, corpus.info, corpus.build, words.tree, classify.classify, words.export),
-    *(words.patterns, evaluate.strategies, evaluate.evaluate),
-):
-    app.command()(_command)
-app.add_typer(style.app, name="style")
-app.add_typer(cache.app, name="cache")

@@ -23,7 +23,7 @@ from polite_tui.tui.draw.verdict import explanation
 from polite_tui.workspace.batch import batches_of_file, batches_of_stream
 from polite_tui.workspace.classify import Classification
 from polite_tui.workspace.classify import classify as classify_texts
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 
 @takes_recipe

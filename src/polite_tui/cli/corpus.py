@@ -8,7 +8,7 @@ from polite_tui.cli.output import built_workspace, progress_bar, show, warn, wri
 from polite_tui.export.records import corpus_record
 from polite_tui.export.tables import harmless
 from polite_tui.export.wording import about_corpus
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 
 @takes_recipe

@@ -9,7 +9,7 @@ from polite_tui.cli.output import open_workspace, progress_bar, show, write_json
 from polite_tui.export.records import evaluation_record
 from polite_tui.export.summaries import evaluation_tables, strategies_table
 from polite_tui.workspace import evaluation
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 
 @takes_recipe

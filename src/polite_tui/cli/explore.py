@@ -1,5 +1,6 @@
 """The command that opens the explorer."""
 
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -13,8 +14,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.cli.options import CORPUS_HELP, StyleSize, takes_recipe
 from polite_tui.cli.output import warn
 from polite_tui.workspace.history import History
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile
-from polite_tui.workspace.workspace import Recipe
 
 
 @takes_recipe
@@ -41,6 +42,7 @@ def explore(
         recipe = history.last_recipe()
     from polite_tui.tui.app import Explorer
 
+    gc.freeze()  # The imported modules are here to stay; no collection need look at them again.
     explorer = Explorer(recipe, history, VectorsFile(vectors, style_size))
     explorer.run()
     # A thread may be inside torch or a download, where nothing can interrupt it. All is saved by now.

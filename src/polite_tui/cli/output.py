@@ -11,7 +11,8 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.export.records import to_json
 from polite_tui.export.tables import Table, harmless
 from polite_tui.tui.draw.text import rich_table
-from polite_tui.workspace.workspace import Recipe, Workspace
+from polite_tui.workspace.recipe import Recipe
+from polite_tui.workspace.workspace import Workspace
 
 _PIPE_WIDTH = 200
 

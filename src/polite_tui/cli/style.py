@@ -23,8 +23,8 @@ from polite_tui.export.markdown import to_markdown
 from polite_tui.export.summaries import neighbors_table
 from polite_tui.export.tables import Cell, Table
 from polite_tui.workspace.folders import cache_folder
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile, smallness_warning, train_style
-from polite_tui.workspace.workspace import Recipe
 
 app = typer.Typer(help="Style-sensitive word vectors.", no_args_is_help=True, rich_markup_mode=None)
 Vectors = Annotated[Path | None, Option(help="A word2vec file. Default: the built-in English vectors.")]

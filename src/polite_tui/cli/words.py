@@ -18,8 +18,8 @@ from polite_tui.export.summaries import patterns_table
 from polite_tui.export.tables import harmless
 from polite_tui.workspace.notebook import Notebook
 from polite_tui.workspace.patterns import filter_patterns, find_patterns, label_named
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.trees import Node, WordTree, find_clusters
-from polite_tui.workspace.workspace import Recipe
 
 
 @takes_recipe

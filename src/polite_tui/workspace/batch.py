@@ -20,7 +20,8 @@ def batches_of_file(path: Path, how: Reading, warn: Callable[[str], None]) -> It
     """A wrong path or column is reported at once, not at the first batch."""
     if not path.exists():
         raise PoliteError(f"There is no file {path}.")
-    if not (path.is_dir() or how.text_column or plain_suffix(path) in TABLE_SUFFIXES):
+    path = path / "utterances.jsonl" if path.is_dir() else path
+    if not (how.text_column or plain_suffix(path) in TABLE_SUFFIXES):
         return _batches_of_lines(path, how)
     table = read_table(path, how)
     try:

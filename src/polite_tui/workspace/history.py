@@ -8,8 +8,8 @@ from polite_tui.analysis.corpus.columns import Reading
 from polite_tui.analysis.corpus.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.workspace.folders import data_folder
+from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.userfile import UserFile
-from polite_tui.workspace.workspace import Recipe
 
 FORMAT_VERSION = 1
 _MOST_CORPORA, _MOST_SENTENCES = 20, 100

@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.table import TABLE_SUFFIXES
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.settings import Settings
 from polite_tui.workspace.history import History
-from polite_tui.workspace.workspace import Recipe
+from polite_tui.workspace.recipe import Recipe
 
 
 @dataclass(frozen=True)

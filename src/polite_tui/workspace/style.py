@@ -1,13 +1,13 @@
 """Opening style vectors, and training them through the cache."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from polite_tui.analysis.arrays import unpack_strings
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.files import reading
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.style.formats import read_built_in, read_word2vec
 from polite_tui.analysis.style.options import Training
@@ -84,8 +84,6 @@ def _all_texts(corpus: Corpus) -> list[str]:
 def _digest(source: Path | Corpus) -> str:
     if isinstance(source, Corpus):
         return key_of("texts", _all_texts(source))
-    digest = hashlib.sha256()
-    with reading(source) as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
+    if source.exists() and not source.is_file():
+        raise PoliteError(f"{source} is not a file. Training reads its text more than once: save it first.")
+    return digest_of(source)

@@ -12,7 +12,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.evidence import Evidence
-from polite_tui.analysis.clusters.signature import Trait, signature
+from polite_tui.analysis.clusters.signature import Trait, TraitCounts
 from polite_tui.analysis.clusters.tree import NONE, subtree
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
 from polite_tui.analysis.corpus.words import word_key
@@ -96,7 +96,6 @@ class WordTree:
         self.label_of, self.split_of = workspace.corpus.label_of[texts], workspace.corpus.split_of[texts]
         self._in_training = workspace.corpus.in_training[texts]
         self._leaves = np.flatnonzero(self._tree.children[:, 0] == NONE).tolist()
-        self._signatures: dict[tuple[int, int], list[Trait]] = {}
         self.root = self._node(0)
         self.nodes = list(self.root.walk())
 
@@ -138,13 +137,8 @@ class WordTree:
 
     def signature(self, node: Node, within: Node | None = None) -> list[Trait]:
         """What sets the node apart from the word's other training uses, or from the rest of `within`."""
-        within = within or self.root
-        if (key := (node.index, within.index)) not in self._signatures:
-            inside = self.under(node) & self._in_training
-            outside = self.under(within) & self._in_training & ~inside
-            lexicon, cues = self.workspace.lexicon, self.workspace.cues
-            self._signatures[key] = signature(lexicon, cues, self.uses[inside], self.uses[outside])
-        return self._signatures[key]
+        inside, around = (subtree(self._tree.children, each.index) for each in (node, within or self.root))
+        return self._traits.signature(inside, around)
 
     def parent(self, node: Node) -> Node | None:
         return next(
@@ -159,6 +153,11 @@ class WordTree:
         """A digest of the node's training uses and their labels: equal only for the very same cluster."""
         members = self._member_digests[self.under(node) & self._in_training]
         return hashlib.sha256(np.sort(members).tobytes()).hexdigest()[:24]
+
+    @cached_property
+    def _traits(self) -> TraitCounts:
+        uses, leaves = self.uses[self._in_training], self.leaf_of[self._in_training]
+        return TraitCounts(self.workspace.lexicon, self.workspace.cues, uses, leaves, len(self.nodes))
 
     @cached_property
     def _member_digests(self) -> Array:

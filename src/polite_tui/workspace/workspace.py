@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import TypeVar
 
 from polite_tui.analysis.classify.cues import Cues
@@ -13,10 +12,8 @@ from polite_tui.analysis.classify.linear import LinearModel
 from polite_tui.analysis.clusters.evidence import HeldOut
 from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.tree import Router, Tree
-from polite_tui.analysis.corpus.columns import Reading
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.named import NAMED_CORPORA, load_corpus
 from polite_tui.analysis.corpus.suitability import spacing_warning, unknown_warning
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Classifier, Settings
@@ -25,36 +22,11 @@ from polite_tui.cache.keys import key_of
 from polite_tui.cache.store import Store
 from polite_tui.workspace.build import ROUTER, TREE, Builder, Keys
 from polite_tui.workspace.embedder import Embedder
-from polite_tui.workspace.folders import cache_folder, corpora_folder
+from polite_tui.workspace.folders import cache_folder
 
 T = TypeVar("T")
 Warn = Callable[[str], None]
 _ROUTERS_KEPT = 4096
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All that it takes to open a corpus again."""
-
-    source: str = "sample"
-    reading: Reading = Reading()
-    settings: Settings = Settings()
-
-    def read(self, progress: Progress = silent) -> Corpus:
-        return load_corpus(self.source, self.reading, self.settings.seed, corpora_folder(), progress)
-
-    def open(self, warn: Warn, progress: Progress = silent) -> "Workspace":
-        return Workspace(self.read(progress), self.settings, warn)
-
-    def for_cross(self, source: str) -> "Recipe":
-        """A second corpus, read as this one is, unless it has a name and this is the user's own file."""
-        is_other_kind = source in NAMED_CORPORA and self.source not in NAMED_CORPORA
-        return Recipe(source, Reading() if is_other_kind else self.reading, self.settings)
-
-    @property
-    def location(self) -> str:
-        """The source, whichever folder the program runs in."""
-        return self.source if self.source in NAMED_CORPORA else str(Path(self.source).expanduser().resolve())
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +37,9 @@ class Built:
 
 
 class Workspace:
-    def __init__(self, corpus: Corpus, settings: Settings, warn: Warn) -> None:
+    def __init__(self, corpus: Corpus, settings: Settings, warn: Warn, store: Store | None = None) -> None:
         self.corpus, self.settings, self.warn = corpus, settings, warn
-        self.store = Store(cache_folder(), warn)
+        self.store = store or Store(cache_folder(), warn)
         self.embedder = Embedder(settings, self.store)
         self._built: Built | None = None
         self._building = threading.RLock()
