@@ -2,7 +2,6 @@
 
 import sys
 import time
-from statistics import median
 
 import numpy as np
 
@@ -37,10 +36,10 @@ def start_seconds(*starts):
     return np.median([[start(*each) for each in starts] for _ in range(21)], axis=0)
 
 
-def move_seconds(workspace, *arguments):
+def move_seconds(workspace, source):
     """The 95th percentile and the worst, over the 100 most frequent words, each seen for the first time."""
     words = [workspace.lexicon.words[n] for n in Vocabulary(workspace).find("", "frequency")[:100]]
-    with terminal(*COMMAND, *arguments) as screen:
+    with terminal(*COMMAND, source) as screen:
         screen.wait_for(*TREE_DRAWN)
         screen.press("G", *TREE_DRAWN[::2])
         times = [

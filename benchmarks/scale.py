@@ -60,8 +60,8 @@ def ten_times(utterances):
         size = json.loads(run(*COMMAND, "cache", "info", "--json"))["bytes"] / len(workspace.lexicon.word_of)
         yield f"{TEXTS:,} texts: cache", f"{size:,.0f} bytes a use", "", ""
         start, small_start = start_seconds(
-            ([*COMMAND, path, "--no-middle"], TREE_DRAWN),
-            (["env", f"POLITE_TUI_CACHE={folder}/small", *COMMAND, "wikipedia", "--no-middle"], TREE_DRAWN),
+            ([*COMMAND, path], TREE_DRAWN),
+            (["env", f"POLITE_TUI_CACHE={usual_cache}", *COMMAND, "wikipedia"], TREE_DRAWN),
         )
         yield (
             f"{TEXTS:,} texts: warm start",
@@ -69,7 +69,7 @@ def ten_times(utterances):
             f"{small_start:.2f} s",
             f"{start / small_start:.2f}× the time",
         )
-        usual, worst = move_seconds(workspace, path, "--no-middle")
+        usual, worst = move_seconds(workspace, path)
         yield f"{TEXTS:,} texts: moving", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
     os.environ["POLITE_TUI_CACHE"] = usual_cache
 

@@ -1,19 +1,55 @@
-"""The command line."""
+"""The command line. A first argument that is no command is a corpus to explore."""
 
+import difflib
 import gc
+import os
 import sys
 
 from polite_tui.analysis.errors import PoliteError
+
+MODULES = {
+    "explore": "explore",
+    "info": "corpus",
+    "build": "corpus",
+    "tree": "words",
+    "classify": "classify",
+    "export": "words",
+    "patterns": "words",
+    "strategies": "evaluate",
+    "evaluate": "evaluate",
+    "style": "style",
+    "cache": "cache",
+}
+"""Where each command is defined."""
+_OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 
 
 def main() -> None:
     # At the default pace, collecting garbage costs a tenth of a start and makes the cursor stutter.
     gc.set_threshold(20_000, 1, 200)
-    from polite_tui.cli.app import run
-    from polite_tui.cli.output import warn
-
     try:
-        run(sys.argv[1:])
+        _dispatch(sys.argv[1:])
     except PoliteError as error:
+        from polite_tui.cli.output import warn
+
         warn(str(error), "Error")
         sys.exit(2)
+
+
+def _dispatch(arguments: list[str]) -> None:
+    """Setting up typer and every command would take a third of a warm start, so each case gets only its due."""
+    first = arguments[0] if arguments else ""
+    is_mistyped = difflib.get_close_matches(first, MODULES, cutoff=0.8) and not os.path.exists(first)
+    if first in MODULES:
+        names = [first]
+    elif first in _OWN_OPTIONS or is_mistyped or "_POLITE_TUI_COMPLETE" in os.environ:
+        names = list(MODULES)
+    elif len(arguments) > 1 or first.startswith("-"):
+        names, arguments = ["explore"], ["explore", *arguments]
+    else:
+        from polite_tui.cli.launch import launch
+
+        launch(first or None)
+    from polite_tui.cli.app import app_with
+
+    app_with({name: MODULES[name] for name in names})(arguments, prog_name="polite-tui")

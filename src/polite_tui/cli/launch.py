@@ -1,0 +1,39 @@
+"""Starting the explorer, and leaving it promptly."""
+
+import gc
+import os
+import sys
+from dataclasses import replace
+from typing import NoReturn
+
+from polite_tui.analysis.corpus.named import locate
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.workspace.history import History
+from polite_tui.workspace.recipe import Recipe
+from polite_tui.workspace.style import VectorsFile
+
+
+def launch(source: str | None, options: Recipe | None = None, vectors: VectorsFile | None = None) -> NoReturn:
+    """With neither a source nor options, the last corpus opens as it was."""
+    if source:
+        locate(source)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise PoliteError("The explorer needs a terminal. For scripts, see the commands in --help.")
+    try:
+        history = History.load()
+    except PoliteError:
+        history = History()  # The explorer says why when it tries to save, and leaves the file alone.
+    recipe = history.last_recipe()
+    if source or options:
+        recipe = replace(options or Recipe(), source=source or recipe.source)
+    from polite_tui.tui.app import Explorer
+
+    gc.freeze()  # The imported modules are here to stay; no collection need look at them again.
+    explorer = Explorer(recipe, history, vectors or VectorsFile())
+    explorer.run()
+    if explorer.jobs.is_busy:
+        # A thread may be inside torch or a download, where nothing can interrupt it. All is saved by now.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(explorer.return_code or 0)
+    sys.exit(explorer.return_code or 0)
