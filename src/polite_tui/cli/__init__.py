@@ -37,7 +37,7 @@ def main() -> None:
 
 
 def _dispatch(arguments: list[str]) -> None:
-    """Setting up typer and every command would take a third of a warm start, so each case gets only its due."""
+    """Setting up typer and every command takes a third of a warm start, so each case gets only its due."""
     first = arguments[0] if arguments else ""
     is_mistyped = difflib.get_close_matches(first, MODULES, cutoff=0.8) and not os.path.exists(first)
     if first in MODULES:

@@ -1,0 +1,34 @@
+"""Draw the README's picture, from the sample and the default model."""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from polite_tui.tui.app import Explorer
+from polite_tui.workspace.history import History
+from polite_tui.workspace.recipe import Recipe
+from polite_tui.workspace.style import VectorsFile
+
+PICTURE = Path(__file__).parents[1] / "docs/screenshot.svg"
+SENTENCE = "Would you please stop moving my files?"
+
+
+async def draw():
+    Recipe().open(print).build()
+    app = Explorer(Recipe(), History(), VectorsFile())
+    async with app.run_test(size=(132, 27)) as pilot:
+        while not (app.main and app.main.is_mounted):
+            await pilot.pause(0.1)
+        await pilot.press("enter", "j", "j", "c", *SENTENCE)
+        while app.jobs.is_busy or app.screen.query_one("ProgressLine").display:
+            await pilot.pause(0.3)
+        # Without the web fonts, so that viewing the picture fetches nothing.
+        picture = re.sub(r"(?s)@font-face \{.*?\}", "", app.export_screenshot(simplify=True))
+        PICTURE.write_text(picture, encoding="utf-8")
+
+
+with tempfile.TemporaryDirectory() as folder:
+    os.environ["POLITE_TUI_DATA"] = folder
+    asyncio.run(draw())
