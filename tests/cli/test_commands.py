@@ -77,6 +77,15 @@ def test_a_file_gives_one_row_for_each_of_its_rows(run, options, name):
     )
 
 
+@pytest.mark.parametrize("classifier", ["context", "clusters"])
+def test_csv_and_json_give_the_same_verdict(run, options, classifier):
+    command = ("classify", POLITE, "--classifier", classifier, *options)
+    (row,) = csv.DictReader(io.StringIO(run(*command, "--format", "csv")))
+    record = json.loads(run(*command, "--json"))
+    assert float(row["score"]) == round(record["score"], 4)
+    assert float(row["p_polite"]) == round(record["probabilities"]["polite"], 4)
+
+
 def test_standard_input_streams_and_a_closed_pipe_ends_it_quietly(workspace, options):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "classify", "--json", *options], **pipes, text=True) as process:

@@ -21,7 +21,7 @@ from polite_tui.export.spreadsheet import spreadsheet_row
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.verdict import explanation
 from polite_tui.workspace.batch import batches_of_file, batches_of_stream
-from polite_tui.workspace.classify import Classification
+from polite_tui.workspace.classify import Verdict, verdicts
 from polite_tui.workspace.classify import classify as classify_texts
 from polite_tui.workspace.recipe import Recipe
 
@@ -57,11 +57,12 @@ def classify(
     if format == "csv":
         write(spreadsheet_row(["text", "label", "score", *(f"p_{name}" for name in labels.names)], ","))
     for batch in batches:
+        if format == "csv":
+            write("".join(_csv_row(each, labels.names) for each in verdicts(workspace, batch, classifier)))
+            continue
         results = classify_texts(workspace, batch, classifier)
         if format == "text":
             show(*(part for result in results for part in explanation(result, Palette(labels))))
-        elif format == "csv":
-            write("".join(_csv_row(result, labels.names) for result in results))
         else:
             write("".join(to_json(classification_record(result)) + "\n" for result in results))
 
@@ -75,7 +76,7 @@ def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> 
     return how, replace(recipe, reading=replace(reading, text_column=None, encoding=None))
 
 
-def _csv_row(result: Classification, labels: tuple[str, ...]) -> str:
+def _csv_row(result: Verdict, labels: tuple[str, ...]) -> str:
     figures = [result.score, *result.probabilities.values()]
     cells = [round(figure, 4) for figure in figures] if result.label else [None] * (len(labels) + 1)
     return spreadsheet_row([result.text, result.label, *cells], ",")

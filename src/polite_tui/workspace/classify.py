@@ -9,7 +9,7 @@ from typing import get_args
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, offsets_of
-from polite_tui.analysis.classify.linear import score_axis, softmax
+from polite_tui.analysis.classify.linear import LinearModel, score_axis, softmax
 from polite_tui.analysis.classify.strategies import Match, find_strategies
 from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.limits import check_length
@@ -35,33 +35,53 @@ class ClassifiedWord:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Classification:
+class Verdict:
     text: str
-    classifier: Classifier
     label: str | None
     """None for a text without words."""
     probabilities: dict[str, float]
     score: float
-    """Exactly `bias` plus the words' contributions. Positive speaks for `toward`."""
-    bias: float
+    """Positive speaks for `toward`."""
     toward: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Classification(Verdict):
+    """A verdict whose score is exactly `bias` plus the words' contributions."""
+
+    classifier: Classifier
+    bias: float
     words: list[ClassifiedWord]
     strategies: list[Match]
 
 
 def classify(workspace: Workspace, texts: Sequence[str], classifier: Classifier) -> list[Classification]:
-    """Typed texts are not cached: they would fill the cache with every half-written sentence."""
-    require_choice("classifier", classifier, get_args(Classifier))
-    for text in texts:
-        check_length(text, f"The text {text[:20]!r}…")
-    workspace.build()
-    return _explain(workspace, texts, workspace.embedder.encoder.encode(texts), classifier)
+    vectors = _encode(workspace, texts, classifier)
+    spans = [word_spans(text) for text in texts]
+    keys = [word_key(text[start:end]) for text, each in zip(texts, spans, strict=True) for start, end in each]
+    leaves = _route(workspace, keys, [row for array in vectors for row in array])
+    by_text = np.split(leaves, offsets_of(map(len, spans))[1:-1])
+    return [
+        _explain(workspace, *each, classifier) for each in zip(texts, spans, vectors, by_text, strict=False)
+    ]
+
+
+def verdicts(workspace: Workspace, texts: Sequence[str], classifier: Classifier) -> Sequence[Verdict]:
+    """The same verdicts, faster where they need no trees."""
+    if classifier != "context":
+        return classify(workspace, texts, classifier)
+    vectors = _encode(workspace, texts, classifier)
+    model = workspace.built.models[classifier]
+    return [
+        _verdict(workspace, text, model, _context_terms(model, each))
+        for text, each in zip(texts, vectors, strict=True)
+    ]
 
 
 def classify_known(workspace: Workspace, text: str, classifier: Classifier) -> Classification:
     """A text of the corpus, from its cached vectors, with each word in the cluster that its tree shows."""
     leaves = workspace.built.forest.leaf_of[workspace.lexicon.uses_in(workspace.corpus.texts.index(text))]
-    return _verdict(workspace, text, word_spans(text), workspace.embedder.vectors(text), leaves, classifier)
+    return _explain(workspace, text, word_spans(text), workspace.embedder.vectors(text), leaves, classifier)
 
 
 def place_of(workspace: Workspace, word: ClassifiedWord) -> Place:
@@ -83,16 +103,13 @@ def changed_words(before: Classification, after: Classification) -> dict[int, Cl
     return changes
 
 
-def _explain(
-    workspace: Workspace, texts: Sequence[str], vectors: list[Array], classifier: Classifier
-) -> list[Classification]:
-    spans = [word_spans(text) for text in texts]
-    keys = [word_key(text[start:end]) for text, each in zip(texts, spans, strict=True) for start, end in each]
-    leaves = _route(workspace, keys, [row for array in vectors for row in array])
-    by_text = np.split(leaves, offsets_of(map(len, spans))[1:-1])
-    return [
-        _verdict(workspace, *each, classifier) for each in zip(texts, spans, vectors, by_text, strict=False)
-    ]
+def _encode(workspace: Workspace, texts: Sequence[str], classifier: Classifier) -> list[Array]:
+    """Typed texts are not cached: they would fill the cache with every half-written sentence."""
+    require_choice("classifier", classifier, get_args(Classifier))
+    for text in texts:
+        check_length(text, f"The text {text[:20]!r}…")
+    workspace.build()
+    return workspace.embedder.encoder.encode(texts)
 
 
 def _route(workspace: Workspace, keys: list[str], vectors: list[Array]) -> Array:
@@ -108,7 +125,24 @@ def _route(workspace: Workspace, keys: list[str], vectors: list[Array]) -> Array
     return leaves
 
 
-def _verdict(
+def _context_terms(model: LinearModel, vectors: Array) -> Array:
+    return np.asarray(vectors.astype(np.float64) @ model.weights / max(len(vectors), 1))
+
+
+def _verdict(workspace: Workspace, text: str, model: LinearModel, terms: Array) -> Verdict:
+    """`terms` has a row for each word."""
+    names, logits = workspace.corpus.labels.names, model.bias + terms.sum(axis=0)
+    toward, axis = score_axis(logits)
+    return Verdict(
+        text=text,
+        label=names[logits.argmax()] if len(terms) else None,
+        probabilities=dict(zip(names, softmax(logits).tolist(), strict=True)) if len(terms) else {},
+        score=float(logits @ axis),
+        toward=names[toward],
+    )
+
+
+def _explain(
     workspace: Workspace, text: str, spans: list[Span], vectors: Array, leaves: Array, classifier: Classifier
 ) -> Classification:
     model, forest, labels = (
@@ -117,13 +151,12 @@ def _verdict(
         workspace.corpus.labels,
     )
     if classifier == "context":
-        terms = vectors.astype(np.float64) @ model.weights / max(len(spans), 1)
+        terms = _context_terms(model, vectors)
     else:
         # A cluster counts once, however often it occurs, so its uses share its weight.
         _, which, repeats = np.unique(leaves, return_inverse=True, return_counts=True)
         terms = model.weights[leaves] * ((leaves != NONE) / repeats[which])[:, None]
-    logits = model.bias + terms.sum(axis=0)
-    toward, axis = score_axis(logits)
+    _, axis = score_axis(model.bias + terms.sum(axis=0))
     words = []
     for (start, end), leaf, contribution in zip(spans, leaves.tolist(), (terms @ axis).tolist(), strict=True):
         written, cluster, name, lean = text[start:end], None, None, None
@@ -142,13 +175,9 @@ def _verdict(
             )
         )
     return Classification(
-        text=text,
+        **vars(_verdict(workspace, text, model, terms)),
         classifier=classifier,
-        label=labels.names[logits.argmax()] if words else None,
-        probabilities=dict(zip(labels.names, softmax(logits).tolist(), strict=True)) if words else {},
-        score=float(logits @ axis),
         bias=float(model.bias @ axis),
-        toward=labels.names[toward],
         words=words,
         strategies=find_strategies(text),
     )
