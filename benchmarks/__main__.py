@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import engine, explorer, scale, style
+from benchmarks import engine, explorer, luck, scale, style
 
 WIKIPEDIA = {
     "embedding": engine.embedding,
@@ -17,6 +17,7 @@ WIKIPEDIA = {
     "file": engine.classify_file,
     "frequent": scale.frequent_word,
     "lookup": style.lookup,
+    "shuffled": luck.shuffled,
 }
 UTTERANCES = {"style": style.training, "scale": scale.ten_times}
 
