@@ -63,6 +63,11 @@ async def test_rewording_recall_and_similar_uses(using):
         await user.paste(IMPOLITE)
         assert pane.pinned.text == POLITE
         assert all(part in user.screen_text for part in ("was ", "new", "score −"))
+        for width in (140, 80):
+            await user.pilot.resize_terminal(width, 24)
+            await user.press("end")
+            (line,) = (line for line in user.screen_text.splitlines() if " pts, score −" in line)
+            assert f"{pane.pinned.probabilities['polite']:.0%}" in line
         await user.press("up")
         assert pane.field.value == POLITE
         await user.press("down", "home", "ctrl+f")

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rich.console import Console, ConsoleOptions, RenderResult
+from rich.table import Column, Table
 from rich.text import Text
 
 from polite_tui.analysis.arrays import offsets_of
@@ -21,6 +22,18 @@ def verdict(result: Classification, palette: Palette) -> Text:
         return Text("no words", "dim")
     label, chance = palette.tint(result.label, result.label, "bold"), result.probabilities[result.label]
     return Text.assemble(label, " ", palette.bar(result.probabilities, 8), f" {chance:.0%}")
+
+
+def rewording(pinned: Classification, result: Classification, palette: Palette) -> Table:
+    """The pinned sentence, which gives way to the change and to its own verdict on a narrow screen."""
+    moved = result.probabilities[pinned.toward] - pinned.probabilities[pinned.toward]
+    change = f"{100 * moved:+.0f} pts"
+    if pinned.toward == result.toward:
+        change += f", score {result.score - pinned.score:+.2f}"
+    change = f" {pinned.toward} {change.replace('-', '−')}  "
+    row = Table.grid(Column(ratio=1, no_wrap=True), Column(no_wrap=True), expand=True)
+    row.add_row(plain(pinned.text, "dim"), Text.assemble(plain(change, "bold"), verdict(pinned, palette)))
+    return row
 
 
 def arithmetic(result: Classification) -> str:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import get_args
 
-from rich.text import Text
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -15,8 +14,7 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Classifier
 from polite_tui.tui.desk import Desk, PlaceChosen, message_of
 from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
-from polite_tui.tui.draw.text import fitted, plain
-from polite_tui.tui.draw.verdict import arithmetic, strategies_in, verdict
+from polite_tui.tui.draw.verdict import arithmetic, rewording, strategies_in, verdict
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.words import WordGrid
@@ -177,9 +175,4 @@ class ClassifierPane(Pane):
         self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
         self.label(f"{self.HEADING} · {self.classifier} · {arithmetic(result)}", strategies_in(result))
         if pinned and pinned.label and result.label:
-            moved = result.probabilities[pinned.toward] - pinned.probabilities[pinned.toward]
-            change = f" {pinned.toward} {100 * moved:+.0f} pts"
-            if pinned.toward == result.toward:
-                change += f", score {result.score - pinned.score:+.2f}"
-            was = Text.assemble(plain(change, "bold"), "  ", verdict(pinned, palette))
-            self.pin.update(fitted(plain(pinned.text, "dim"), self.size.width - was.cell_len) + was)
+            self.pin.update(rewording(pinned, result, palette))
