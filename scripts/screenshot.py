@@ -12,7 +12,7 @@ from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.style import VectorsFile
 
 PICTURE = Path(__file__).parents[1] / "docs/screenshot.svg"
-SENTENCE = "Would you please stop moving my files?"
+SENTENCE = "Please stop moving my files. Is that too much to ask?"
 
 
 async def draw():
