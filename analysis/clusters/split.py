@@ -15,7 +15,7 @@ GAIN_DECIMALS = 10
 _FEWEST_CENTRES = 201  # The fewest that make MAX_PAIRS pairs.
 _MAX_DISTANCES = 1 << 25
 _BLOCK_CELLS = 1 << 17
-_BLOCK_USES = 4096
+_BLOCK_DISTANCES = 1 << 21
 
 
 def squared_distances(centres: Array, vectors: Array) -> Array:
@@ -23,10 +23,11 @@ def squared_distances(centres: Array, vectors: Array) -> Array:
     wide = centres.astype(np.float64)
     lengths = np.einsum("ij,ij->i", wide, wide)[:, None]
     distances = np.empty((len(centres), len(vectors)), np.float32)
-    for start in range(0, len(vectors), _BLOCK_USES):
-        block = wide if centres is vectors and len(wide) <= _BLOCK_USES else None
-        block = vectors[start : start + _BLOCK_USES].astype(np.float64) if block is None else block
-        distances[:, start : start + _BLOCK_USES] = (
+    step = max(1, _BLOCK_DISTANCES // max(wide.shape))
+    for start in range(0, len(vectors), step):
+        is_whole = centres is vectors and len(wide) <= step
+        block = wide if is_whole else vectors[start : start + step].astype(np.float64)
+        distances[:, start : start + step] = (
             lengths - 2 * (wide @ block.T) + np.einsum("ij,ij->i", block, block)
         )
     return np.maximum(distances, 0, out=distances)
