@@ -7,7 +7,7 @@ from pathlib import Path
 from polite_tui.analysis.corpus.columns import Reading
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.reader import corpus_of
-from polite_tui.analysis.corpus.table import read_table
+from polite_tui.analysis.corpus.table import read_table, table_file
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
@@ -42,10 +42,7 @@ def corpus_file(source: str, downloads: Path, progress: Progress) -> Path:
         return Path(__file__).with_name("sample.tsv")
     if source in STANFORD_SHA256:
         return _fetch(source, downloads, progress)
-    path = Path(locate(source))
-    if path.is_dir() and not (path := path / "utterances.jsonl").is_file():
-        raise CorpusError(f"{source} is a folder without utterances.jsonl. Give a file or a ConvoKit folder.")
-    return path
+    return table_file(Path(locate(source)))
 
 
 def locate(source: str) -> str:

@@ -21,6 +21,7 @@ from polite_tui.analysis.files import plain_suffix, reading
 
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _WORKBOOKS = (".xlsx", ".xlsm")
+CONVOKIT_FILE = "utterances.jsonl"
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".parquet", *_WORKBOOKS, *_JSON_LINES)
 _HEADER_WITHIN = 30
 
@@ -38,6 +39,15 @@ class Table:
         listed = ", ".join(repr(name[:40]) for name in self.columns[:40])
         preview = [cells for _, cells in self.rows[:5]]
         return ReadingError(f"{message} The columns are: {listed}.", self.columns, preview)
+
+
+def table_file(path: Path) -> Path:
+    """The file itself, or the one that is read of a ConvoKit folder."""
+    if not path.is_dir():
+        return path
+    if not (path / CONVOKIT_FILE).is_file():
+        raise CorpusError(f"{path} is a folder without {CONVOKIT_FILE}. Give a file or a ConvoKit folder.")
+    return path / CONVOKIT_FILE
 
 
 def read_table(path: Path, how: Reading) -> Table:

@@ -8,7 +8,7 @@ from pathlib import Path
 from polite_tui.analysis.corpus.columns import Reading, ReadingError
 from polite_tui.analysis.corpus.limits import check_length
 from polite_tui.analysis.corpus.reader import text_column
-from polite_tui.analysis.corpus.table import TABLE_SUFFIXES, read_table
+from polite_tui.analysis.corpus.table import TABLE_SUFFIXES, read_table, table_file
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import plain_suffix, reading
 
@@ -20,7 +20,7 @@ def batches_of_file(path: Path, how: Reading, warn: Callable[[str], None]) -> It
     """A wrong path or column is reported at once, not at the first batch."""
     if not path.exists():
         raise PoliteError(f"There is no file {path}.")
-    path = path / "utterances.jsonl" if path.is_dir() else path
+    path = table_file(path)
     if not (how.text_column or plain_suffix(path) in TABLE_SUFFIXES):
         return _batches_of_lines(path, how)
     table = read_table(path, how)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from polite_tui.analysis.corpus.named import NAMED_CORPORA
-from polite_tui.analysis.corpus.table import TABLE_SUFFIXES
+from polite_tui.analysis.corpus.table import CONVOKIT_FILE, TABLE_SUFFIXES
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.settings import Settings
 from polite_tui.workspace.history import History
@@ -42,7 +42,7 @@ def choices(typed: str, history: History, settings: Settings) -> list[Choice]:
         real = os.path.expanduser(path)
         if not name.casefold().startswith(start.casefold()) or (name.startswith(".") and not start):
             continue
-        if os.path.isfile(os.path.join(real, "utterances.jsonl")):
+        if os.path.isfile(os.path.join(real, CONVOKIT_FILE)):
             found.append(choice(path, "ConvoKit folder"))
         elif os.path.isdir(real):
             found.append(Choice(path + os.sep, "", None))
