@@ -32,7 +32,7 @@ class TreePane(Pane):
         self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
         self._shown: WordTree | None = None
         self._folded: set[int] = set()
-        self._lines: list[tuple[str, Node]] = []
+        self._lines: list[tuple[Text, Node]] = []
         self._name_width = 0
 
     def compose(self) -> ComposeResult:
@@ -46,11 +46,11 @@ class TreePane(Pane):
         if cluster.tree is not self._shown:
             self._folded.clear()
         self._shown, node = cluster.tree, cluster.node
-        self._folded -= {
-            above.index for above in cluster.tree.nodes if above is not node and node in above.walk()
-        }
-        self._lines = list(self._walk(cluster.tree.root, "", ""))
-        self._name_width = max(self._lead(row).cell_len for row in range(len(self._lines)))
+        hiding = (cluster.tree.nodes[index] for index in self._folded - {node.index})
+        self._folded -= {above.index for above in hiding if node in above.walk()}
+        walked = self._walk(cluster.tree.root, "", "")
+        self._lines = [(self._lead(guide, Cluster(cluster.tree, each)), each) for guide, each in walked]
+        self._name_width = max(lead.cell_len for lead, _ in self._lines)
         self.rows.show(len(self._lines), [each.index for _, each in self._lines].index(node.index))
         self._describe(cluster)
 
@@ -96,10 +96,8 @@ class TreePane(Pane):
             yield from self._walk(node.children[0], f"{inherited}├", f"{inherited}│")
             yield from self._walk(node.children[1], f"{inherited}└", f"{inherited} ")
 
-    def _lead(self, row: int) -> Text:
-        assert self._shown
-        guide, node = self._lines[row]
-        cluster = Cluster(self._shown, node)
+    def _lead(self, guide: str, cluster: Cluster) -> Text:
+        node = cluster.node
         handle = "─" if not node.children else "▸" if node.index in self._folded else "▾"
         name = node_name(cluster, self.desk.notebook[cluster], self.desk.palette)
         return Text.assemble((guide, "dim"), (handle, "dim" * (not node.children)), " ", name)
@@ -109,5 +107,6 @@ class TreePane(Pane):
 
     def _draw(self, row: int, width: int) -> list[Text]:
         assert self._shown
-        cluster = Cluster(self._shown, self._lines[row][1])
-        return [self._columns(width).row(self._lead(row), cluster, self.desk.notebook[cluster])]
+        lead, node = self._lines[row]
+        cluster = Cluster(self._shown, node)
+        return [self._columns(width).row(lead, cluster, self.desk.notebook[cluster])]
