@@ -15,6 +15,7 @@ from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import train_vectors
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.workspace.recipe import Recipe
+from polite_tui.workspace.style import all_texts
 
 TRAINING = Training(size=400, epochs=10, threads=os.cpu_count() or 1)
 MOST_WORDS = 19_000
@@ -51,8 +52,7 @@ def common_nouns(lines):
 def main(utterances, output=SHIPPED):
     lines = list(lines_of(Path(utterances)))
     for name in ("wikipedia", "stack-exchange"):
-        corpus = Recipe(name).read()
-        lines += corpus.texts + [text for text, _ in corpus.middle]
+        lines += all_texts(Recipe(name).read())
     trained, names = train_vectors(lambda: lines, TRAINING), proper_names(lines)
     words = unpack_strings(trained.packed_words)
     rows = [row for row, word in enumerate(words) if word.replace("'", "").isalpha() and word not in names]

@@ -12,6 +12,7 @@ from textual.screen import Screen
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export import wording
+from polite_tui.export.tables import harmless
 from polite_tui.tui.commands import Command, commands_of, help_text, palette_source
 from polite_tui.tui.desk import Desk, PlaceChosen, message_of
 from polite_tui.tui.dialogs.base import ReadDialog
@@ -192,4 +193,4 @@ class MainScreen(Screen[None]):
         self.tab.reload()
 
     def _tell(self, message: str) -> None:
-        self.notify(plain(message).plain, markup=False)
+        self.notify(harmless(message), markup=False)

@@ -10,7 +10,7 @@ from polite_tui.export.tables import around
 from polite_tui.tui.desk import Desk, PlaceChosen
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.draw.uses import paragraph
+from polite_tui.tui.draw.uses import paragraph, standing_out
 from polite_tui.tui.draw.verdict import strategies_in, verdict
 from polite_tui.tui.widgets.rows import Rows
 from polite_tui.tui.widgets.words import WordGrid
@@ -40,9 +40,7 @@ class TextDialog(Dialog[Place]):
     def body(self) -> ComposeResult:
         (before, word, after), palette = around(self._example), self._desk.palette
         with VerticalScroll():
-            yield Static(
-                Text.assemble(before, palette.tint(word, self._example.label, "bold underline"), after)
-            )
+            yield Static(Text.assemble(before, standing_out(word, self._example, palette), after))
         yield self.words
         yield Static(
             Text.assemble(verdict(self._result, palette), "  ", plain(strategies_in(self._result), "dim"))

@@ -19,7 +19,7 @@ def paragraph(example: Example, palette: Palette, width: int, most_lines: int = 
     width = max(width - mark.cell_len - 1, 8)
     room = most_lines * (width - 4) - cell_len(word)
     before = _tail(before, max(room - cell_len(after[:room]) - 8, room // 3, 1))
-    text = Text.assemble(before, _standing_out(word, example, palette), after[: most_lines * width + 1])
+    text = Text.assemble(before, standing_out(word, example, palette), after[: most_lines * width + 1])
     lines = list(text.wrap(_WRAPPER, width, overflow="fold"))
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [fitted(lines[most_lines - 1] + " …", width)]
@@ -33,10 +33,10 @@ def concordance_line(example: Example, palette: Palette, width: int) -> Text:
     room = max((width - mark.cell_len - cell_len(word) - 1) // 2, 1)
     left = _tail(before, room)
     padding = " " * (room - cell_len(left) + 1)
-    return Text.assemble(mark, padding, left, _standing_out(word, example, palette), after[:width])
+    return Text.assemble(mark, padding, left, standing_out(word, example, palette), after[:width])
 
 
-def _standing_out(word: str, example: Example, palette: Palette) -> Text:
+def standing_out(word: str, example: Example, palette: Palette) -> Text:
     return palette.tint(word, example.label, "bold underline")
 
 

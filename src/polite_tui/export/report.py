@@ -124,29 +124,9 @@ class Report:
 
     def _flat_rows(self) -> Iterator[list[object]]:
         """A row for each example, with its cluster's figures repeated, as statistics packages like it."""
-        yield [
-            *(
-                "id",
-                *_TSV_FIGURES,
-                "held_out_low",
-                "held_out_high",
-                "split_gain",
-                "split_chance_gain",
-                "split_p",
-            ),
-            *(
-                "signature",
-                "name",
-                "note",
-                "kind",
-                "text",
-                "start",
-                "end",
-                "text_label",
-                "text_split",
-                "about",
-            ),
-        ]
+        tests = ("held_out_low", "held_out_high", "split_gain", "split_chance_gain", "split_p")
+        use = ("kind", "text", "start", "end", "text_label", "text_split")
+        yield ["id", *_TSV_FIGURES, *tests, "signature", "name", "note", *use, "about"]
         about = self.workspace.describe()
         for cluster in self.clusters:
             record = self._record(cluster)

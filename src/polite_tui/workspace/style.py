@@ -46,7 +46,7 @@ def train_style(
 ) -> Trained:
     def lines() -> Iterator[str]:
         for source in sources:
-            yield from lines_of(source, encoding) if isinstance(source, Path) else _all_texts(source)
+            yield from lines_of(source, encoding) if isinstance(source, Path) else all_texts(source)
 
     key, codec = (
         key_of("style", [_digest(s) for s in sources], asdict(training), encoding),
@@ -76,14 +76,14 @@ def smallness_warning(trained: Trained) -> str | None:
     return f"{tokens:,} words are too few for style vectors to mean much; {ENOUGH_TOKENS:,} is a start."
 
 
-def _all_texts(corpus: Corpus) -> list[str]:
+def all_texts(corpus: Corpus) -> list[str]:
     """Style needs no labels, so the texts that the cut left out count too."""
     return corpus.texts + [text for text, _ in corpus.middle]
 
 
 def _digest(source: Path | Corpus) -> str:
     if isinstance(source, Corpus):
-        return key_of("texts", _all_texts(source))
+        return key_of("texts", all_texts(source))
     if source.exists() and not source.is_file():
         raise PoliteError(f"{source} is not a file. Training reads its text more than once: save it first.")
     return digest_of(source)
