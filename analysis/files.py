@@ -9,7 +9,7 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -110,3 +110,12 @@ def _sweep_drafts(folder: Path) -> None:
 def refuse_to_overwrite(path: Path, cure: str) -> None:
     if path.exists():
         raise PoliteError(f"{path} already exists. Choose another name, or {cure}.")
+
+
+def refuse_to_replace_input(output: Path, inputs: Iterable[Path]) -> None:
+    """An input is never an output, under whatever name or link, and no option allows it."""
+    if not output.exists():
+        return
+    for source in filter(Path.exists, inputs):
+        if output.samefile(source) or source.resolve() in output.resolve().parents:
+            raise PoliteError(f"{output} is read as an input, so it is never replaced. Choose another name.")

@@ -16,14 +16,14 @@ from polite_tui.analysis.clusters.senses import grow_sense_tree
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.contrasts.senses import contrast_senses
-from polite_tui.analysis.corpus.formats.frames import sheet_of_lists
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.reader import corpus_of
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.statistics.outcomes import Outcomes
+from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.builder import Builder
-from polite_tui.build.findings import find_contrasts
+from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.cache.eviction import LimitedStore
 
@@ -142,7 +142,7 @@ def ten_times(utterances):
 
         def scan():
             lexicon = Lexicon.of(corpus.texts)
-            contrast_phrases(lexicon, Cues.of(corpus.texts), Outcomes.of(corpus, lexicon))
+            contrast_phrases(lexicon, Cues.of(corpus.texts), Comparison.of(corpus, lexicon))
 
         return median(seconds(scan) for _ in range(5))
 

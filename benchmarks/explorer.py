@@ -13,8 +13,8 @@ from polite_tui import Settings
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
 from polite_tui.study.findings import ContrastFilter, Findings
+from polite_tui.study.folding import Folding
 from polite_tui.study.search import search
-from polite_tui.study.stories import Stories
 from polite_tui.study.vocabulary import Vocabulary
 from tests.terminal import terminal
 
@@ -80,7 +80,7 @@ def moving():
 def contrast_list():
     builder = wikipedia()
     findings = Findings(builder.build())
-    stories = Stories(findings.scanned, findings.listed()).folded(ContrastFilter().passes)[:100]
+    stories = Folding(findings.scanned, findings.listed()).folded(ContrastFilter().passes)[:100]
     sizes = [[f"{side.n:,} requests" for side in (each.contrast.a, each.contrast.b)] for each in stories]
     with terminal(*COMMAND, "wikipedia") as screen:
         screen.wait_for(*TREE_DRAWN)

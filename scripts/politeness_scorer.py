@@ -13,8 +13,8 @@ from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.named import MISMATCHED_ROWS, STANFORD_CREDIT
 from polite_tui.analysis.corpus.splits import TEST, TRAIN
+from polite_tui.analysis.reading.named import MISMATCHED_ROWS, STANFORD_CREDIT
 from polite_tui.analysis.settings import QUICK_LAYERS, QUICK_MODEL, Settings
 from polite_tui.api import load_scorer
 from polite_tui.build.embedder import Embedder

@@ -21,7 +21,7 @@ def test_the_wheel_has_one_name_and_every_file(tmp_path):
     assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
     assert {
         "polite_tui/tui/app.tcss",
-        "polite_tui/analysis/corpus/sample.tsv",
+        "polite_tui/analysis/reading/sample.tsv",
         "polite_tui/py.typed",
     } < expected
     assert wheel.getinfo("polite_tui/analysis/style/english.safetensors").file_size <= 8_000_000

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import polite_tui
-from polite_tui.analysis.classify.report import strategy_shares
+from polite_tui.analysis.classify.accuracy import strategy_shares
 from polite_tui.analysis.classify.training import Trainer, weigh_forest
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.analysis.encoder.encoder import Encoder

@@ -10,13 +10,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from polite_tui.analysis.corpus.columns import ReadingError
 from polite_tui.analysis.errors import ModelError, PoliteError
 from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.reading.columns import ReadingError
 from polite_tui.analysis.settings import quick
 from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
-from polite_tui.export.tables import harmless
+from polite_tui.present.tables import harmless
 from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.note import NoteDialog
 from polite_tui.tui.dialogs.picker import PickerDialog

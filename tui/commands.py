@@ -13,8 +13,8 @@ from textual.keys import format_key
 from textual.screen import Screen
 from textual.widget import Widget
 
-from polite_tui.export.wording import GLOSSARY
-from polite_tui.tui.dialogs.palette import Entry
+from polite_tui.present.wording import GLOSSARY
+from polite_tui.tui.dialogs.palette import PaletteEntry
 from polite_tui.tui.state import ExplorerState, NodeChosen
 
 _WORDS_LISTED = 8
@@ -69,18 +69,20 @@ def palette_entries(
     state: ExplorerState,
     commands: Sequence[tuple[Command, Callable[[], object]]],
     query: str,
-) -> list[Entry]:
+) -> list[PaletteEntry]:
     """The word itself, then commands and themes, then the other words that have these letters."""
-    named = [Entry(f"{command.section}: {command.name}", run, command.keys) for command, run in commands]
+    named = [
+        PaletteEntry(f"{command.section}: {command.name}", run, command.keys) for command, run in commands
+    ]
     for theme in screen.app.available_themes:
-        named.append(Entry(f"Theme: {theme}", partial(setattr, screen.app, "theme", theme)))
+        named.append(PaletteEntry(f"Theme: {theme}", partial(setattr, screen.app, "theme", theme)))
     parts = query.lower().split()
     named = [entry for entry in named if all(part in entry.title.lower() for part in parts)]
     named.sort(key=lambda entry: query.lower() not in entry.title.lower())
     numbers = state.vocabulary.find(query, "frequency")[:_WORDS_LISTED] if query else []
     words = [state.opened.lexicon.words[number] for number in numbers]
     found = {
-        word: Entry(f"Word: {word}", partial(screen.post_message, NodeChosen(state.root_of(word))))
+        word: PaletteEntry(f"Word: {word}", partial(screen.post_message, NodeChosen(state.root_of(word))))
         for word in words
     }
     itself = [found.pop(query.lower())] if query.lower() in found else []

@@ -9,13 +9,13 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from polite_tui.analysis.classify.report import Evaluation, StrategyShare, strategy_shares
+from polite_tui.analysis.classify.accuracy import Evaluation, StrategyShare, strategy_shares
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.build.evaluation import evaluate
-from polite_tui.export.report import Report
-from polite_tui.export.summaries import evaluation_tables, strategies_table
-from polite_tui.export.tables import Table
+from polite_tui.export.subjects import SubjectsReport
+from polite_tui.present.summaries import evaluation_tables, strategies_table
+from polite_tui.present.tables import Table
 from polite_tui.study.trees import Branch
 from polite_tui.tui.dialogs.base import ConfirmDialog
 from polite_tui.tui.dialogs.cross import ask_for_cross
@@ -138,7 +138,7 @@ class EvaluateTab(Tab):
                 raise PoliteError(self._waiting or state.unbuilt)
             return evaluation_tables(state.corpus, self.evaluation)
         tree = state.branch_at(state.place).tree
-        report = Report(
+        report = SubjectsReport(
             state.require_results().built, Branch(tree, tree.root).clusters(), state.notes, examples=2
         )
         return [report.mistakes_table() if self.view == "Mistakes" else report.examples_table(tree.kind)]

@@ -12,8 +12,8 @@ from textual.screen import Screen
 from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
-from polite_tui.export import wording
-from polite_tui.export.tables import harmless
+from polite_tui.present import wording
+from polite_tui.present.tables import harmless
 from polite_tui.tui.commands import Command, commands_of, help_text, palette_entries
 from polite_tui.tui.dialogs.base import ReadDialog
 from polite_tui.tui.dialogs.note import NoteDialog

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from polite_tui.export.formats import Format, render_tables
-from polite_tui.export.report import Report
+from polite_tui.export.subjects import SubjectsReport
+from polite_tui.export.writers.formats import Format, render_tables
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.patterns import find_patterns
 from polite_tui.study.search import Search
@@ -36,7 +36,7 @@ def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Render], st
     def report(subjects: Callable[[], Sequence[Subject]], format: Format, mistakes: bool) -> str:
         chosen = subjects()
         is_long_list = len(chosen) > 1 and all(isinstance(each, Contrast) for each in chosen)
-        return Report(
+        return SubjectsReport(
             built, chosen, notes, 1 if is_long_list else 3, mistakes and bool(built.trained)
         ).render(format)
 

@@ -12,8 +12,8 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
-from polite_tui.export.contrast_wording import Units
-from polite_tui.export.tables import harmless
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.tables import harmless
 from polite_tui.study.advice import Adviser
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.accuracy import Evaluation, Predictions, score_model, with_folds
 from polite_tui.analysis.classify.combined import tone_of
 from polite_tui.analysis.classify.cross import CrossTest
 from polite_tui.analysis.classify.features import cluster_features, side_by_side, word_features
 from polite_tui.analysis.classify.fit_combined import presence
 from polite_tui.analysis.classify.linear import LinearModel, softmax
 from polite_tui.analysis.classify.model import FittedModel
-from polite_tui.analysis.classify.report import Evaluation, Predictions, score_model, with_folds
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.spool import Embed, Spool

@@ -8,9 +8,9 @@ import torch
 import transformers
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.accuracy import ModelScore, Predictions, score_model
 from polite_tui.analysis.classify.cross import CrossTest
 from polite_tui.analysis.classify.linear import softmax
-from polite_tui.analysis.classify.report import ModelScore, Predictions, score_model
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
 from polite_tui.analysis.encoder.failures import loading, no_memory

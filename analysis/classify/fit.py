@@ -19,7 +19,7 @@ _WEAKEST_FACTOR = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class TrainingSet:
     """What a regression learns from. The labelled texts come first, then those with only a score."""
 
     texts: list[str]
@@ -51,11 +51,11 @@ def fit_svm(features: Array, label_of: Array) -> LinearModel:
     return LinearModel(per_label(svm.coef_.T), per_label(svm.intercept_))
 
 
-def fit_context(lessons: Lessons) -> LinearModel:
+def fit_context(training_set: TrainingSet) -> LinearModel:
     """Ridge regression on each text's mean word vector, its penalty chosen by leave-one-out."""
-    means = lessons.means
+    means = training_set.means
     centre, spread = means.mean(axis=0, dtype=np.float64), means.std(axis=0, dtype=np.float64) + 1e-6
-    ridge = RidgeCV(alphas=_RIDGE_PENALTIES).fit((means - centre) / spread, lessons.targets())
+    ridge = RidgeCV(alphas=_RIDGE_PENALTIES).fit((means - centre) / spread, training_set.targets())
     weights = np.atleast_2d(ridge.coef_).T / spread[:, None]
     return LinearModel(per_label(weights), per_label(np.atleast_1d(ridge.intercept_) - centre @ weights))
 

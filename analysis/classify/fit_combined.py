@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.combined import Combined, phrases_of, tone_of
-from polite_tui.analysis.classify.fit import Lessons, per_label, platt_scaling
+from polite_tui.analysis.classify.fit import TrainingSet, per_label, platt_scaling
 from polite_tui.analysis.classify.linear import LinearModel
 from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.splits import deal
@@ -49,24 +49,24 @@ class _Blocks:
         return np.concatenate([self.wording.T @ columns, self.tone.T @ columns])
 
 
-def fit_combined(lessons: Lessons, seed: int, progress: Progress) -> Combined:
-    phrases = _common_phrases(lessons.texts)
-    centre = np.average(lessons.means, axis=0, weights=lessons.lengths).astype(np.float32)
-    tone = tone_of(lessons.means, lessons.lengths, centre, _PADDING)
+def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
+    phrases = _common_phrases(training_set.texts)
+    centre = np.average(training_set.means, axis=0, weights=training_set.lengths).astype(np.float32)
+    tone = tone_of(training_set.means, training_set.lengths, centre, _PADDING)
     scale = float(np.sqrt(_TONE_WEIGHT / (np.square(tone).sum(axis=1).mean() + 1e-12)))
-    wording = presence(phrases, lessons.texts)
+    wording = presence(phrases, training_set.texts)
     blocks = _Blocks(wording.multiply(wording.mean(axis=0) <= _COMMONEST).tocsr(), tone * scale)
-    targets = lessons.targets()
-    if lessons.scores is not None:
+    targets = training_set.targets()
+    if training_set.scores is not None:
         targets = np.clip(targets, *np.quantile(targets, [_CLIPPED, 1 - _CLIPPED]))
     # With no intercept, a text that tells nothing gets the corpus's mean.
     targets = (targets - targets.mean(axis=0)).astype(np.float32)
-    penalty, out_of_fold = _tune(blocks, targets, _folds(lessons, seed), progress)
+    penalty, out_of_fold = _tune(blocks, targets, _folds(training_set, seed), progress)
     weights = _ridge(blocks, targets, penalty)
     weights[len(phrases) :] *= scale
-    factor, bias = platt_scaling(per_label(out_of_fold[: len(lessons.label_of)]), lessons.label_of)
+    factor, bias = platt_scaling(per_label(out_of_fold[: len(training_set.label_of)]), training_set.label_of)
     linear = LinearModel((per_label(weights) * factor).astype(np.float32), bias)
-    norms = Norms.of(([*map(word_key, split_words(text))] for text in lessons.texts), set(phrases))
+    norms = Norms.of(([*map(word_key, split_words(text))] for text in training_set.texts), set(phrases))
     return Combined(phrases, centre, _PADDING, linear, norms)
 
 
@@ -83,10 +83,12 @@ def _common_phrases(texts: list[str]) -> list[str]:
     return sorted(phrase for phrase, count in commonest if count >= fewest)
 
 
-def _folds(lessons: Lessons, seed: int) -> Array:
+def _folds(training_set: TrainingSet, seed: int) -> Array:
     """The texts without a label are dealt as one more label."""
-    unlabelled = len(lessons.texts) - len(lessons.label_of)
-    return deal(lessons.texts, np.pad(lessons.label_of, (0, unlabelled), constant_values=-1), _FOLDS, seed)
+    unlabelled = len(training_set.texts) - len(training_set.label_of)
+    return deal(
+        training_set.texts, np.pad(training_set.label_of, (0, unlabelled), constant_values=-1), _FOLDS, seed
+    )
 
 
 def _tune(blocks: _Blocks, targets: Array, fold_of: Array, progress: Progress) -> tuple[int, Array]:

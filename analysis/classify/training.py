@@ -23,7 +23,7 @@ from polite_tui.analysis.statistics.evidence import HeldOut, weigh_evidence
 from polite_tui.analysis.statistics.lean import lean_of
 
 if TYPE_CHECKING:
-    from polite_tui.analysis.classify.fit import Lessons
+    from polite_tui.analysis.classify.fit import TrainingSet
 
 _LARGEST_SEARCH = 200
 """A search tries a bounded number of pairs, so past this many uses its work hardly grows."""
@@ -85,18 +85,18 @@ class Trainer:
         )
 
     def fit_context(self) -> LinearModel:
-        lessons = self._lessons()
+        training_set = self._training_set()
         from polite_tui.analysis.classify.fit import fit_context
 
         return self._calibrated(
-            fit_context(lessons), self.spool.means(self.corpus.is_labelled, self.progress)
+            fit_context(training_set), self.spool.means(self.corpus.is_labelled, self.progress)
         )
 
     def fit_combined(self) -> Combined:
-        lessons = self._lessons()
+        training_set = self._training_set()
         from polite_tui.analysis.classify.fit_combined import fit_combined
 
-        return fit_combined(lessons, self.settings.seed, self.progress)
+        return fit_combined(training_set, self.settings.seed, self.progress)
 
     def fit_clusters(self, forest: Forest) -> LinearModel:
         from polite_tui.analysis.classify.features import cluster_features
@@ -113,7 +113,7 @@ class Trainer:
         training = corpus.in_training[corpus.is_labelled]
         return self._calibrated(fit_svm(features[training], corpus.label_of[corpus.in_training]), features)
 
-    def _lessons(self) -> "Lessons":
+    def _training_set(self) -> "TrainingSet":
         corpus, middle = self.corpus, self.corpus.middle_in_training
         rows = np.flatnonzero(corpus.in_training)
         means, scores = self.spool.means(corpus.in_training, self.progress), None
@@ -122,10 +122,10 @@ class Trainer:
             means = np.concatenate([means, self.spool.means(middle, self.progress)])
             scores = corpus.scores[rows]
         self.progress("Fitting the classifiers", 0, 0)
-        from polite_tui.analysis.classify.fit import Lessons
+        from polite_tui.analysis.classify.fit import TrainingSet
 
         texts, lengths = [corpus.texts[row] for row in rows.tolist()], self.lexicon.lengths[rows]
-        return Lessons(texts, means, lengths, corpus.label_of[corpus.in_training], scores)
+        return TrainingSet(texts, means, lengths, corpus.label_of[corpus.in_training], scores)
 
     def _calibrated(self, model: LinearModel, features: Any) -> LinearModel:
         from polite_tui.analysis.classify.fit import calibrated

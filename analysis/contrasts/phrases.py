@@ -9,14 +9,14 @@ from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, TestedPhra
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import NO_PHRASE, Phrase, Phrases, find_phrase
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
-from polite_tui.analysis.statistics.outcomes import Outcomes
 from polite_tui.analysis.statistics.sets import Pairs, TextSets, sets_of_units, sizes_of, text_sets
 
 LONGEST = 4
 
 
-def contrast_phrases(lexicon: Lexicon, cues: Cues, outcomes: Outcomes) -> TestedPhrases:
+def contrast_phrases(lexicon: Lexicon, cues: Cues, outcomes: Comparison) -> TestedPhrases:
     """A phrase must differ from both its parts in the same direction, or it only inherits from one."""
     phrases = Phrases(lexicon, cues, LONGEST)
     numbers, sets = _frequent(phrases, outcomes.unit_of[lexicon.text_of], outcomes.units)
@@ -41,7 +41,7 @@ def contrast_phrases(lexicon: Lexicon, cues: Cues, outcomes: Outcomes) -> Tested
     )
 
 
-def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, outcomes: Outcomes) -> Pairs:
+def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, outcomes: Comparison) -> Pairs:
     """The same sides in another corpus, a pair for each row."""
     numbers: dict[Phrase, int] = {}
     first = [numbers.setdefault(phrase, len(numbers)) for phrase in tested.phrases]

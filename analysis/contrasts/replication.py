@@ -8,13 +8,13 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.analysis.statistics.outcomes import Outcomes
 from polite_tui.analysis.statistics.sets import Pairs
 
 
-def matching_outcomes(ours: Corpus, own: Outcomes, theirs: Corpus, other: Outcomes) -> dict[int, int]:
+def matching_outcomes(ours: Corpus, own: Comparison, theirs: Corpus, other: Comparison) -> dict[int, int]:
     """From the label of each of our outcomes to the number of the outcome that means the same there."""
     offered = [_high_end(theirs, label) for label in other.labels.tolist()]
     runs_the_other_way = _high_end(ours, NO_LABEL) == theirs.labels.names[0].casefold()
@@ -32,7 +32,7 @@ def matching_outcomes(ours: Corpus, own: Outcomes, theirs: Corpus, other: Outcom
     return matches
 
 
-def replicate(label_of: Array, pairs: Pairs, other: Outcomes, matches: dict[int, int]) -> Figures:
+def replicate(label_of: Array, pairs: Pairs, other: Comparison, matches: dict[int, int]) -> Figures:
     """Both arguments have an entry for each of our rows. `pair` names that row; none has an empty side."""
     has_both_sides = pairs.sizes.min(axis=1) > 0
     parts = []

@@ -10,8 +10,8 @@ from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_SENSE, TestedSenses
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
-from polite_tui.analysis.statistics.outcomes import Outcomes
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
 
 
@@ -34,7 +34,7 @@ def grow_senses(spool: Spool, progress: Progress) -> SenseForest:
     return SenseForest.of(trees, is_embedded)
 
 
-def contrast_senses(forest: SenseForest, lexicon: Lexicon, outcomes: Outcomes) -> TestedSenses:
+def contrast_senses(forest: SenseForest, lexicon: Lexicon, outcomes: Comparison) -> TestedSenses:
     pairs = sense_pairs(forest, forest.placed(lexicon), lexicon, outcomes)
     candidates = np.flatnonzero(pairs.sizes.min(axis=1) >= FEWEST_FOR_A_SENSE)
     figures = contrast(pairs[candidates], outcomes).corrected()
@@ -42,7 +42,7 @@ def contrast_senses(forest: SenseForest, lexicon: Lexicon, outcomes: Outcomes) -
     return TestedSenses(figures, outcomes.units, outcomes.speakers, nodes)
 
 
-def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, outcomes: Outcomes) -> Pairs:
+def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, outcomes: Comparison) -> Pairs:
     """A pair for each of the forest's splits, in any corpus whose uses have been led to their leaves."""
     nodes, uses = forest.memberships(leaf_of)
     units = outcomes.unit_of[lexicon.text_of[uses]]

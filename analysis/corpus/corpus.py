@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.columns import tidy
+from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.distinct import DistinctTexts
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN

@@ -40,16 +40,16 @@ def draw_missing_parts(given: Array, texts: Sequence[str], label_of: Array, seed
     return split_of
 
 
-def deal(texts: Sequence[str], label_of: Array, hands: int, seed: int) -> Array:
-    """Shuffle each label's texts and deal them round into `hands`; identical texts stay together."""
+def deal(texts: Sequence[str], label_of: Array, folds: int, seed: int) -> Array:
+    """Shuffle each label's texts and deal them round into `folds`; identical texts stay together."""
     first_seen: dict[str, int] = {}
     original = np.array([first_seen.setdefault(text, row) for row, text in enumerate(texts)])
     distinct = np.random.default_rng(seed).permutation(np.unique(original))
-    hand_of = np.zeros(len(texts), np.int64)
+    fold_of = np.zeros(len(texts), np.int64)
     for label in np.unique(label_of):
         rows = distinct[label_of[distinct] == label]
-        hand_of[rows] = np.arange(len(rows)) % hands
-    return np.take(hand_of, original)
+        fold_of[rows] = np.arange(len(rows)) % folds
+    return np.take(fold_of, original)
 
 
 def _queues(texts: Sequence[str], label_of: Array, seed: int) -> Iterator[list[int]]:

@@ -5,9 +5,9 @@ from scipy.special import stdtrit
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import wilson_bounds
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.analysis.statistics.outcomes import Outcomes
 from polite_tui.analysis.statistics.permutation import levels_of, permutation_p
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
 from polite_tui.analysis.statistics.speakers import design_effects
@@ -15,13 +15,13 @@ from polite_tui.analysis.statistics.speakers import design_effects
 _NO_SPREAD = 1e-9
 
 
-def contrast(pairs: Pairs, outcomes: Outcomes) -> Figures:
+def contrast(pairs: Pairs, outcomes: Comparison) -> Figures:
     """All pairs for the first outcome, then all for the next. No side may be empty."""
     numbers = range(len(outcomes.labels) if outcomes.units else 0)
     return Figures.joined([_contrast(pairs, outcomes, outcome) for outcome in numbers])
 
 
-def _contrast(pairs: Pairs, outcomes: Outcomes, outcome: int) -> Figures:
+def _contrast(pairs: Pairs, outcomes: Comparison, outcome: int) -> Figures:
     label, raw = outcomes.labels[outcome], outcomes.values[:, outcome]
     # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
     centre, spread = raw.mean(), raw.std() or 1.0
@@ -32,14 +32,14 @@ def _contrast(pairs: Pairs, outcomes: Outcomes, outcome: int) -> Figures:
     means = pairs.sums(columns) / n[:, :, None]
     raw_mean, mean, mean_square, prediction, prediction_square, product = np.moveaxis(means, 2, 0)
 
-    crowding = np.ones(len(pairs))
+    design_effect = np.ones(len(pairs))
     if outcomes.speaker_of is not None:
-        crowding = design_effects(pairs, values, outcomes.speaker_of)
-    effective_n = n / crowding[:, None]
+        design_effect = design_effects(pairs, values, outcomes.speaker_of)
+    effective_n = n / design_effect[:, None]
 
     levels, level_of = levels_of(values)
     counts = pairs.sums(text_sets(np.arange(len(values)), level_of, len(values), len(levels)))
-    p = permutation_p(levels, counts / crowding[:, None, None])
+    p = permutation_p(levels, counts / design_effect[:, None, None])
 
     if label == NO_LABEL:
         interval = spread * _welch_interval(mean, mean_square - mean**2, n, effective_n)

@@ -38,7 +38,7 @@ class Training:
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
+class TrainedVectors:
     words: list[str]
     counts: Array
     matrix: Array

@@ -10,7 +10,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.analysis.style.options import Mode, Trained, Training
+from polite_tui.analysis.style.options import Mode, TrainedVectors, Training
 from polite_tui.analysis.style.utterances import Lines, Utterances
 
 _NOISE_POWER = 0.75
@@ -18,14 +18,14 @@ _NOISE_SLOTS_PER_WORD = 50
 _LOWEST_RATE = 1e-4
 
 
-def train_vectors(lines: Lines, training: Training, progress: Progress = silent) -> Trained:
+def train_vectors(lines: Lines, training: Training, progress: Progress = silent) -> TrainedVectors:
     with closing(Utterances(lines, training, progress)) as utterances:
         if len(utterances.words) < 2:
             raise PoliteError(
                 f"Fewer than two words occur {training.min_count} times. Add text, or lower --min-count."
             )
         matrix = _Trainer(utterances, training).run(progress)
-    return Trained(utterances.words, utterances.counts, matrix)
+    return TrainedVectors(utterances.words, utterances.counts, matrix)
 
 
 class _Trainer:

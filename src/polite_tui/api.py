@@ -8,38 +8,38 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
+from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.classify.explain import Classification as Classification
-from polite_tui.analysis.classify.scored import Scored
 from polite_tui.analysis.classify.scorer import write_scorer
-from polite_tui.analysis.corpus.batches import in_batches, texts_of
-from polite_tui.analysis.corpus.columns import Reading as Reading
-from polite_tui.analysis.corpus.formats.frames import sheet_of_frame, sheet_of_lists
-from polite_tui.analysis.corpus.reader import corpus_of
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError as PoliteError
 from polite_tui.analysis.files import refuse_to_overwrite
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.batches import in_batches, texts_of
+from polite_tui.analysis.reading.columns import Reading as Reading
+from polite_tui.analysis.reading.formats.frames import sheet_of_frame, sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.settings import Classifier, Precision, TreeKind, require_at_least, require_choice
 from polite_tui.analysis.settings import Settings as Settings
 from polite_tui.analysis.style.vectors import Formality, StyleVectors
 from polite_tui.analysis.style.vectors import Neighbors as Neighbors
 from polite_tui.build.builder import Builder
-from polite_tui.build.findings import find_contrasts, ready_for
+from polite_tui.build.questions import find_contrasts, ready_for
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import Scoring, scorer_of
 from polite_tui.build.store import open_store
-from polite_tui.export.contrast_wording import Units, why_nothing
 from polite_tui.export.figures.choosing import FigureName, draw_figure
 from polite_tui.export.figures.forest import USUAL_ROWS
 from polite_tui.export.figures.notebook import ContrastList, Figure
 from polite_tui.export.figures.tree import tree_figure
 from polite_tui.export.flat import flat_rows
-from polite_tui.export.formats import Format, format_of, require_suffix, save_text
-from polite_tui.export.latex import REPLACED
-from polite_tui.export.latex_text import escape
 from polite_tui.export.page.render import PageOptions, render_page
-from polite_tui.export.report import Report
+from polite_tui.export.subjects import SubjectsReport
+from polite_tui.export.writers.formats import Format, format_of, require_suffix, save_text
+from polite_tui.export.writers.latex import REPLACED
+from polite_tui.export.writers.latex_text import escape
+from polite_tui.present.contrast_wording import Units, why_nothing
 from polite_tui.study.advice import Advice, Adviser
 from polite_tui.study.classify import classify, classify_with_advice
 from polite_tui.study.contrasts import CandidateKind
@@ -198,7 +198,7 @@ class Study:
                 )
             else:
                 subjects += find_clusters(built, word, kind) if isinstance(word, str) else [word]
-        report = Report(built, subjects, open_notes(self._builder), examples, mistakes)
+        report = SubjectsReport(built, subjects, open_notes(self._builder), examples, mistakes)
         text = report.render(format or format_of(target))
         if escape(REPLACED) in text:
             warn(REPLACED)

@@ -12,12 +12,12 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.features import cluster_features
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.routers import Routers
-from polite_tui.analysis.corpus.batches import texts_of
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.splits import TRAIN
 from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.batches import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings
 from polite_tui.api import warn
 from polite_tui.build.loose import spool_of_texts

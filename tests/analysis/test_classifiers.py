@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from polite_tui.analysis.classify.fit import SVM_C, Lessons, calibrated, fit_context, fit_svm
+from polite_tui.analysis.classify.accuracy import calibration_error
+from polite_tui.analysis.classify.fit import SVM_C, TrainingSet, calibrated, fit_context, fit_svm
 from polite_tui.analysis.classify.linear import softmax
-from polite_tui.analysis.classify.report import calibration_error
 from polite_tui.analysis.cues.strategies import STRATEGIES, find_strategies
 
 TRIGGERS = {
@@ -56,7 +56,7 @@ def test_two_arrays_give_the_svms_verdicts(classes):
 
 
 def fit_ridge(features, labels):
-    return fit_context(Lessons([""] * len(labels), features, np.ones(len(labels)), labels, None))
+    return fit_context(TrainingSet([""] * len(labels), features, np.ones(len(labels)), labels, None))
 
 
 @pytest.mark.parametrize("fit", [fit_svm, fit_ridge])

@@ -3,10 +3,10 @@ import pytest
 from sklearn.linear_model import Ridge
 
 from polite_tui.analysis.classify import fit_combined as fitting
+from polite_tui.analysis.classify.accuracy import calibration_error
 from polite_tui.analysis.classify.combined import phrases_of, tone_of
-from polite_tui.analysis.classify.fit import Lessons
+from polite_tui.analysis.classify.fit import TrainingSet
 from polite_tui.analysis.classify.linear import softmax
-from polite_tui.analysis.classify.report import calibration_error
 from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.analysis.progress import silent
@@ -14,19 +14,19 @@ from polite_tui.study.classify import classify
 from tests.support import AWKWARD, IMPOLITE, POLITE
 
 
-def noisy_lessons(labels, count, signal=1.0):
+def noisy_training_set(labels, count, signal=1.0):
     """A word and a dimension each tell the label, some of the time. The first label is the commonest."""
     rng = np.random.default_rng(count)
     label_of = np.maximum(rng.integers(-1, labels, count), 0)
     cues = np.where(rng.random(count) < 0.5 * signal, label_of, rng.integers(labels, size=count))
     texts = [f"cue{cue} " + " ".join(f"w{n}" for n in rng.integers(50, size=6)) + "?" for cue in cues]
     means = rng.normal(size=(count, 8)) + signal * np.eye(8)[label_of]
-    return Lessons(texts, means.astype(np.float32), np.full(count, 8), label_of, None)
+    return TrainingSet(texts, means.astype(np.float32), np.full(count, 8), label_of, None)
 
 
-def chances_of(combined, lessons):
-    tone = tone_of(lessons.means, lessons.lengths, combined.centre, combined.padding)
-    features = np.hstack([fitting.presence(combined.phrases, lessons.texts).toarray(), tone])
+def chances_of(combined, training_set):
+    tone = tone_of(training_set.means, training_set.lengths, combined.centre, combined.padding)
+    features = np.hstack([fitting.presence(combined.phrases, training_set.texts).toarray(), tone])
     return softmax(combined.linear.logits(features))
 
 
@@ -37,19 +37,19 @@ def test_phrases_know_a_sentences_edges_and_never_cross_them():
 
 
 def test_the_solver_gives_scikit_learns_ridge():
-    lessons = noisy_lessons(3, 200)
-    wording = fitting.presence(["cue0", "cue1", "w1"], lessons.texts)
-    targets = lessons.targets().astype(np.float32)
-    expected = Ridge(30, fit_intercept=False).fit(np.hstack([wording.toarray(), lessons.means]), targets)
-    found = fitting._ridge(fitting._Blocks(wording, lessons.means), targets, 30)
+    training_set = noisy_training_set(3, 200)
+    wording = fitting.presence(["cue0", "cue1", "w1"], training_set.texts)
+    targets = training_set.targets().astype(np.float32)
+    expected = Ridge(30, fit_intercept=False).fit(np.hstack([wording.toarray(), training_set.means]), targets)
+    found = fitting._ridge(fitting._Blocks(wording, training_set.means), targets, 30)
     np.testing.assert_allclose(found, expected.coef_.T, atol=1e-3)
 
 
 @pytest.mark.parametrize("labels", [2, 3])
 def test_it_is_calibrated_on_new_texts_with_no_dev_set(labels):
     combined, unseen = (
-        fitting.fit_combined(noisy_lessons(labels, 1500), 0, silent),
-        noisy_lessons(labels, 3000),
+        fitting.fit_combined(noisy_training_set(labels, 1500), 0, silent),
+        noisy_training_set(labels, 3000),
     )
     chances = chances_of(combined, unseen)
     is_right = chances.argmax(1) == unseen.label_of
@@ -59,8 +59,8 @@ def test_it_is_calibrated_on_new_texts_with_no_dev_set(labels):
 
 
 def test_where_nothing_can_be_learnt_it_gives_the_base_rate():
-    combined = fitting.fit_combined(noisy_lessons(2, 600, signal=0), 0, silent)
-    assert np.abs(chances_of(combined, noisy_lessons(2, 300, signal=0))[:, 0] - 2 / 3).mean() < 0.06
+    combined = fitting.fit_combined(noisy_training_set(2, 600, signal=0), 0, silent)
+    assert np.abs(chances_of(combined, noisy_training_set(2, 300, signal=0))[:, 0] - 2 / 3).mean() < 0.06
 
 
 @pytest.mark.parametrize("text", [POLITE, IMPOLITE, "please please. Please", "", *AWKWARD])

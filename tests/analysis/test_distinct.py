@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polite_tui import Reading
-from polite_tui.analysis.corpus.formats.frames import sheet_of_lists
-from polite_tui.analysis.corpus.reader import corpus_of
+from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
 from tests.support import ROWS, write_csv
 
 SCORED = [(text, n % 17 / 3) for n, (text, _) in enumerate(ROWS)]

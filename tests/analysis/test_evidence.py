@@ -9,10 +9,10 @@ from scipy.stats import binom, binomtest
 from polite_tui import Reading, Settings
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
-from polite_tui.analysis.corpus.formats.frames import sheet_of_lists
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.reader import corpus_of
+from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.statistics.evidence import Evidence, weigh_evidence, wilson_interval
 from polite_tui.analysis.statistics.lean import lean_of
 

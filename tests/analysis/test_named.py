@@ -6,8 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from polite_tui import PoliteError, Reading
-from polite_tui.analysis.corpus import named
 from polite_tui.analysis.corpus.words import split_words
+from polite_tui.analysis.reading import named
 from tests.support import write_csv
 
 

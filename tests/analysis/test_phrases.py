@@ -5,13 +5,13 @@ import pytest
 from scipy.stats import binom
 
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.formats.frames import sheet_of_lists
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.reader import corpus_of
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import START, Phrases, find_phrase, phrase_of, query_of
-from polite_tui.analysis.statistics.outcomes import Outcomes
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
+from polite_tui.analysis.statistics.comparison import Comparison
 
 WORDS = ["red", "green", "blue", "cat", "dog", "owl", "runs", "sits", "eats", "here", "there", "now"]
 
@@ -19,7 +19,7 @@ WORDS = ["red", "green", "blue", "cat", "dog", "owl", "runs", "sits", "eats", "h
 def scanned(reading=Reading(), **columns):
     corpus = corpus_of(sheet_of_lists(columns), "texts", reading, 0).for_analysis()
     lexicon = Lexicon.of(corpus.texts)
-    return lexicon, Cues.of(corpus.texts), Outcomes.of(corpus, lexicon)
+    return lexicon, Cues.of(corpus.texts), Comparison.of(corpus, lexicon)
 
 
 def confirmed(tested):

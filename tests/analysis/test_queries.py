@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.formats.frames import sheet_of_lists
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.reader import corpus_of
 from polite_tui.analysis.cues import matching
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import Phrases, query_of
 from polite_tui.analysis.cues.query import parse_query
 from polite_tui.analysis.errors import PoliteError, QueryError
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.reader import corpus_of
 
 TEXTS = [
     "So, could you look? I think so. Could. You can, please!",

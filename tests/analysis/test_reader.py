@@ -10,8 +10,8 @@ from pyarrow import parquet
 
 from polite_tui import PoliteError, Reading
 from polite_tui.analysis.corpus import limits
-from polite_tui.analysis.corpus.formats import source
-from polite_tui.analysis.corpus.named import load_corpus
+from polite_tui.analysis.reading.formats import source
+from polite_tui.analysis.reading.named import load_corpus
 from tests.support import ROWS, write_csv
 
 TEXTS = [*ROWS[:40], ('Café, "NA"; null\nagain', "polite"), ("NA", "impolite"), ("null", "polite")]

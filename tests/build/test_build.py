@@ -14,8 +14,8 @@ from polite_tui.analysis.encoder import hardware
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.store import open_store
-from polite_tui.export.records import tree_record
-from polite_tui.study.gain_trees import GainTree
+from polite_tui.present.records import tree_record
+from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.nearness import map_word
 from polite_tui.study.vocabulary import Vocabulary
 from tests.support import ROWS, write_csv
@@ -38,7 +38,7 @@ def build(recipe, warn=pytest.fail):
 
 
 def trees(builder):
-    return [tree_record(GainTree.of(builder.build(), word)) for word in ("please", "you", "map", "?")]
+    return [tree_record(GainWordTree.of(builder.build(), word)) for word in ("please", "you", "map", "?")]
 
 
 @pytest.fixture
@@ -112,11 +112,11 @@ def test_a_changed_setting_recomputes_only_what_depends_on_it(
 
 def test_an_edited_corpus_costs_one_embedding_and_is_never_stale(built, recipe, tmp_path):
     mine = replace(recipe, source=str(write_csv(tmp_path / "mine.csv")))
-    assert list(GainTree.of(build(mine).build(), "thanks").root.counts) == ["impolite", "polite"]
+    assert list(GainWordTree.of(build(mine).build(), "thanks").root.counts) == ["impolite", "polite"]
     swapped = [(text, {"polite": "impolite", "impolite": "polite"}[label]) for text, label in ROWS]
     write_csv(mine.source, [*swapped, ("One more row.", "polite")])
     edited = build(mine)
-    assert (edited.embedder.embedded, GainTree.of(edited.build(), "thanks").root.label) == (1, "impolite")
+    assert (edited.embedder.embedded, GainWordTree.of(edited.build(), "thanks").root.label) == (1, "impolite")
 
 
 def test_a_cached_corpus_is_the_corpus_as_read(recipe):
@@ -133,14 +133,14 @@ def test_a_cache_cleared_under_an_open_corpus_costs_no_tree_and_is_filled_again(
     grown.clear()
     builder.store.clear()
     assert (trees(builder), grown, builder.embedder.embedded) == (before, [], embedded)
-    assert len(map_word(GainTree.of(builder.build(), "please"), builder.embedder).points) == len(ROWS)
+    assert len(map_word(GainWordTree.of(builder.build(), "please"), builder.embedder).points) == len(ROWS)
 
 
 def test_trees_that_grow_back_differently_get_their_own_evidence(own_cache, recipe, monkeypatch):
     builder = build(recipe)
     builder.store.remove(name for name in builder.store.key_names() if name.startswith("forest:"))
     monkeypatch.setattr(grow, "max_depth", lambda frequency: 0)
-    root = GainTree.of(build(recipe).build(), "please").root
+    root = GainWordTree.of(build(recipe).build(), "please").root
     assert (root.children, root.evidence.n, root.evidence.confirmed) == ((), 72, False)
 
 

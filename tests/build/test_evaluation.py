@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from polite_tui import PoliteError
-from polite_tui.analysis.classify.report import ModelScore
+from polite_tui.analysis.classify.accuracy import ModelScore
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.build.evaluation import evaluate
 from polite_tui.study.classify import classify

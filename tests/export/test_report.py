@@ -14,14 +14,14 @@ from markdown_it import MarkdownIt
 from polite_tui import PoliteError
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.formats import save_text
-from polite_tui.export.latex import to_latex
-from polite_tui.export.markdown import to_markdown
-from polite_tui.export.report import Report
-from polite_tui.export.spreadsheet import spreadsheet_row
-from polite_tui.export.tables import Table
+from polite_tui.export.subjects import SubjectsReport
+from polite_tui.export.writers.formats import save_text
+from polite_tui.export.writers.latex import to_latex
+from polite_tui.export.writers.markdown import to_markdown
+from polite_tui.export.writers.spreadsheet import spreadsheet_row
+from polite_tui.present.tables import Table
 from polite_tui.study.findings import Findings
-from polite_tui.study.gain_trees import GainTree
+from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.trees import Branch
 from polite_tui.userdata.opening import open_notes
@@ -59,7 +59,7 @@ def test_a_spreadsheet_cell_is_never_a_formula(text):
 def report(builder, built):
     clusters, notes = find_clusters(built, "please"), open_notes(builder)
     notes.change(clusters[0], name="My name", note="My note")
-    return Report(built, clusters, notes, examples=2, mistakes=True)
+    return SubjectsReport(built, clusters, notes, examples=2, mistakes=True)
 
 
 @pytest.mark.parametrize("format", ["md", "latex", "tsv", "json"])
@@ -79,14 +79,16 @@ def test_tsv_and_json_agree(report):
 def test_nothing_says_polite_unless_the_corpus_does(recipe):
     rows = [(text, ["joy", "calm", "anger"][n % 3]) for n, (text, _) in enumerate(ROWS)]
     builder = open_rows(recipe, rows)
-    text = Report(builder.build(), find_clusters(builder.build(), "please"), open_notes(builder)).render("md")
+    text = SubjectsReport(
+        builder.build(), find_clusters(builder.build(), "please"), open_notes(builder)
+    ).render("md")
     assert "polite" not in text
     assert re.search(r"\d+% joy", text)
 
 
 def test_an_inner_node_puts_nothing_under_held_out_and_q(builder, built):
-    tree = GainTree.of(built, "please")
-    table = Report(built, [Branch(tree, tree.root)], open_notes(builder)).examples_table()
+    tree = GainWordTree.of(built, "please")
+    table = SubjectsReport(built, [Branch(tree, tree.root)], open_notes(builder)).examples_table()
     cells = dict(zip(table.headings, table.rows[0], strict=True))
     assert (cells["Held out"], cells["q"]) == ("–", "–")
     assert "It splits with IG 1.00" in table.notes[0]
@@ -99,7 +101,7 @@ def test_examples_show_the_lean_first_and_name_the_exceptions(recipe):
     ]
     assert clusters
     for cluster in clusters:
-        report = Report(builder.build(), [cluster], open_notes(builder), examples=999)
+        report = SubjectsReport(builder.build(), [cluster], open_notes(builder), examples=999)
         lean, other = cluster.node.lean, {"a": "b", "b": "a"}[cluster.node.lean]
         expected = [lean] * cluster.node.counts[lean] + [f"{other} (exception)"] * cluster.node.counts[other]
         assert [row[-1] for row in report.examples_table().rows] == expected

@@ -8,12 +8,12 @@ import pytest
 from polite_tui.analysis.clusters.grow import WordVectors
 from polite_tui.analysis.clusters.senses import grow_sense_tree
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.build.findings import find_contrasts
+from polite_tui.build.questions import find_contrasts
 from polite_tui.study.classify import classify
 from polite_tui.study.findings import ContrastFilter, Findings
+from polite_tui.study.folding import Folding
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.sides import sides_of
-from polite_tui.study.stories import Stories
 from polite_tui.userdata.opening import open_notes
 from tests.support import ROWS, open_rows, relabelled
 
@@ -87,9 +87,9 @@ def test_the_sides_shown_are_the_texts_counted(built):
 
 def test_rows_on_the_same_texts_fold_and_none_is_lost(built):
     contrasts = Findings(built).listed()
-    stories = Stories(built, contrasts).folded(ContrastFilter(punctuation=True).passes)
+    stories = Folding(built, contrasts).folded(ContrastFilter(punctuation=True).passes)
     assert len(stories) < len(contrasts) == sum(1 + len(story.echoes) for story in stories)
-    only_please = Stories(built, contrasts).folded(ContrastFilter("phrase", "please").passes)
+    only_please = Folding(built, contrasts).folded(ContrastFilter("phrase", "please").passes)
     assert "^ please" in [story.contrast.a.name for story in only_please]
 
 

@@ -6,8 +6,8 @@ import pytest
 from polite_tui.analysis.classify.explain import changed_words
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.study.classify import classify, classify_known
-from polite_tui.study.concordance import Selection, select
-from polite_tui.study.gain_trees import GainTree
+from polite_tui.study.concordance import UsesFilter, select
+from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.nearness import similar_uses
 from polite_tui.study.patterns import filter_patterns, find_patterns
@@ -69,10 +69,10 @@ def test_the_most_similar_use_of_a_corpus_text_is_itself(built):
 
 
 def test_the_concordance_sorts_and_filters(built):
-    tree = GainTree.of(built, "the")
+    tree = GainWordTree.of(built, "the")
 
     def lines(**selection):
-        uses = select(tree.uses_under(tree.root), Selection(**selection), built.lexicon)
+        uses = select(tree.uses_under(tree.root), UsesFilter(**selection), built.lexicon)
         return [uses.example(index) for index in range(len(uses))]
 
     following = [e.text[e.end :].split()[0].strip(".,") for e in lines(order="right context")]

@@ -8,7 +8,7 @@ import pytest
 
 from polite_tui import PoliteError
 from polite_tui.analysis.corpus.uses import use_digest
-from polite_tui.study.gain_trees import GainTree
+from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.patterns import find_patterns
 from polite_tui.study.trees import Branch
@@ -155,7 +155,7 @@ def test_notes_of_format_1_open_and_then_survive_an_edit(data, recipe):
     (data / "notes.json").write_text(first)
     for version in (rows, [*rows, ("word more", "a", "train")]):
         builder = open_rows(recipe, version, header)
-        tree = GainTree.of(builder.build(), "word")
+        tree = GainWordTree.of(builder.build(), "word")
         assert written(open_notes(builder).note_on(Branch(tree, tree.root))) == (True, "n", "t")
     assert (data / "notes.v1.json").read_text() == first
 

@@ -10,11 +10,11 @@ from textual.binding import Binding
 from textual.containers import Grid
 from textual.widgets import Label, Select, Static
 
-from polite_tui.analysis.corpus.columns import Reading
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.reading.columns import Reading
 from polite_tui.build.preview import Preview, command_line, preview
 from polite_tui.build.recipe import Recipe
-from polite_tui.export import wording
+from polite_tui.present import wording
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.jobs import Jobs

@@ -12,10 +12,10 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, Select, Static
 
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.export.formats import SUFFIXES, Format, format_of, require_suffix, save_text
-from polite_tui.export.latex import REPLACED
-from polite_tui.export.latex_text import escape
-from polite_tui.export.tables import harmless
+from polite_tui.export.writers.formats import SUFFIXES, Format, format_of, require_suffix, save_text
+from polite_tui.export.writers.latex import REPLACED
+from polite_tui.export.writers.latex_text import escape
+from polite_tui.present.tables import harmless
 from polite_tui.tui.dialogs.base import ConfirmDialog, Dialog
 from polite_tui.tui.documents import Document
 from polite_tui.tui.draw.text import plain

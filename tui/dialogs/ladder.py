@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from polite_tui.analysis.style.vectors import Neighbors
-from polite_tui.export.style import no_ladder
+from polite_tui.present.style import no_ladder
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.style.lists import LadderPane

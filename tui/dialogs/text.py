@@ -9,7 +9,7 @@ from textual.widgets import Static
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.progress import Progress
-from polite_tui.export.tables import around
+from polite_tui.present.tables import around
 from polite_tui.study.classify import address_of, classify_known
 from polite_tui.study.nodes import NodeAddress
 from polite_tui.tui.dialogs.base import Dialog

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import regex
 from rich.text import Text
 
-from polite_tui.export import wording
-from polite_tui.export.contrast_wording import Units
+from polite_tui.present import wording
+from polite_tui.present.contrast_wording import Units
 from polite_tui.study.contrasts import Contrast
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import fitted, plain, right

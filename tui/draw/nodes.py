@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from polite_tui.analysis.statistics.evidence import CONFIRMED, NOT_CONFIRMED, TOO_FEW, Evidence
-from polite_tui.export import wording
-from polite_tui.export.contrast_wording import Units
+from polite_tui.present import wording
+from polite_tui.present.contrast_wording import Units
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch
 from polite_tui.tui.draw.contrasts import short_q, standing_out_word

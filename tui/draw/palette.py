@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.export.colours import COLOURS
-from polite_tui.export.tables import harmless
+from polite_tui.present.colours import COLOURS
+from polite_tui.present.tables import harmless
 
 _TEXTURES = "░█▒▓"
 

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from polite_tui.export.contrast_wording import Units, verdict
 from polite_tui.export.searches import SearchReport
+from polite_tui.present.contrast_wording import Units, verdict
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import plain
 

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from polite_tui.analysis.style.vectors import Formality
-from polite_tui.export.style import place_on_scale
+from polite_tui.present.style import place_on_scale
 from polite_tui.tui.draw.text import plain
 
 _REACH = 3

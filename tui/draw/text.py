@@ -9,7 +9,7 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from polite_tui.analysis.errors import QueryError
-from polite_tui.export.tables import Cell, Table, around, harmless
+from polite_tui.present.tables import Cell, Table, around, harmless
 
 
 def plain(text: str, style: str = "") -> Text:

@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.text import Text
 
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.export.contrast_wording import Units
-from polite_tui.export.tables import around
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.tables import around
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import fitted
 

@@ -7,11 +7,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from polite_tui.analysis.arrays import offsets_of
+from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.classify.explain import Classification, ClassifiedWord, Verdict
-from polite_tui.analysis.classify.scored import Scored
 from polite_tui.analysis.cues.strategies import query_for
-from polite_tui.export.contrast_wording import Units
-from polite_tui.export.tables import around
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.tables import around
 from polite_tui.study.advice import Advice
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import plain

@@ -10,8 +10,8 @@ from textual.widget import Widget
 
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
 from polite_tui.analysis.corpus.uses import Example, Uses
-from polite_tui.export import wording
-from polite_tui.study.concordance import Order, Selection, select
+from polite_tui.present import wording
+from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.trees import Branch, all_uses_of
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.nodes import gist
@@ -37,7 +37,7 @@ class ExamplesPane(Pane):
     def __init__(self, state: ExplorerState, hint: str = "") -> None:
         super().__init__(state)
         self._hint = hint
-        self.selection = Selection()
+        self.selection = UsesFilter()
         self.as_concordance = self.only_mistakes = False
         self.filter = Field(placeholder="Only texts that contain…")
         self.filter.display = False
@@ -92,7 +92,7 @@ class ExamplesPane(Pane):
 
     def _start_from(self, split: str | None) -> None:
         """A tree's examples are at first the texts that it grew on."""
-        unfiltered = Selection(split=split)
+        unfiltered = UsesFilter(split=split)
         if unfiltered != self._unfiltered:
             self._unfiltered, self.selection = unfiltered, replace(self.selection, split=unfiltered.split)
 
@@ -153,7 +153,7 @@ class ExamplesPane(Pane):
             parts.append(selection.label)
         if selection.containing:
             parts.append(f"with “{selection.containing}”")
-        if selection.order != Selection.order:
+        if selection.order != UsesFilter.order:
             parts.append(f"by {selection.order}")
         if self._gone:
             parts.append(f"and {len(self._gone)} no longer in the corpus")

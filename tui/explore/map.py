@@ -10,7 +10,7 @@ from textual.binding import Binding
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.export.colours import COLOURS
+from polite_tui.present.colours import COLOURS
 from polite_tui.study.nearness import WordMap, map_word
 from polite_tui.study.trees import Branch
 from polite_tui.tui.draw.text import plain

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from polite_tui.export import wording
+from polite_tui.present import wording
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.draw.text import plain

@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.message import Message
 
-from polite_tui.export import wording
-from polite_tui.export.contrast_wording import evidence_for
+from polite_tui.present import wording
+from polite_tui.present.contrast_wording import evidence_for
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.draw.nodes import NodeColumns, node_name, sense_name

@@ -9,7 +9,7 @@ from textual.events import Click
 from textual.message import Message
 from textual.widget import Widget
 
-from polite_tui.export import wording
+from polite_tui.present import wording
 from polite_tui.study.vocabulary import Order
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.state import ExplorerState

@@ -9,12 +9,12 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from polite_tui.analysis.progress import Progress
-from polite_tui.build.findings import find_contrasts
-from polite_tui.export import contrast_wording
-from polite_tui.export.tables import harmless
+from polite_tui.build.questions import find_contrasts
+from polite_tui.present import contrast_wording
+from polite_tui.present.tables import harmless
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.findings import ContrastFilter, Findings
-from polite_tui.study.stories import Stories, Story
+from polite_tui.study.folding import FoldedRow, Folding
 from polite_tui.tui.dialogs.cross import ask_for_cross
 from polite_tui.tui.draw.contrasts import ContrastColumns, reach_of
 from polite_tui.tui.draw.nodes import note_signs
@@ -57,8 +57,8 @@ class ContrastsPane(Pane):
         self.field.display = False
         self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
         self.findings: Findings | None = None
-        self.lines: list[tuple[Story, Contrast]] = []
-        self._stories: Stories | None = None
+        self.lines: list[tuple[FoldedRow, Contrast]] = []
+        self._stories: Folding | None = None
         self._requested: _Request | None = None
         self._unfolded: set[Contrast] = set()
         self._reach = 1.0
@@ -83,16 +83,16 @@ class ContrastsPane(Pane):
             self._cursor_moved()
             return
 
-        def work(progress: Progress) -> tuple[Findings, Stories]:
+        def work(progress: Progress) -> tuple[Findings, Folding]:
             other = (
                 state.recipe.for_cross(request.cross).open(state.builder.warn, progress)
                 if request.cross
                 else None
             )
             findings = find_contrasts(state.builder, request.kind, other, progress)
-            return findings, Stories(findings.scanned, findings.listed(unconfirmed=request.unconfirmed))
+            return findings, Folding(findings.scanned, findings.listed(unconfirmed=request.unconfirmed))
 
-        def done(found: tuple[Findings, Stories]) -> None:
+        def done(found: tuple[Findings, Folding]) -> None:
             self.findings, self._stories = found
             self._list(self.contrast)
 
@@ -191,7 +191,7 @@ class ContrastsPane(Pane):
             return f"{message} u lists the candidates." if findings.candidates else message
         return "None passes the filters. Escape clears them, and p shows punctuation."
 
-    def _title(self, stories: list[Story]) -> str:
+    def _title(self, stories: list[FoldedRow]) -> str:
         wanted, count = self.wanted, sum(1 + len(story.echoes) for story in stories)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]

@@ -9,9 +9,9 @@ from textual.containers import Horizontal
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
-from polite_tui.export.formats import Format
 from polite_tui.export.groups import GroupsReport
-from polite_tui.export.wording import percent
+from polite_tui.export.writers.formats import Format
+from polite_tui.present.wording import percent
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.groups import Group, find_groups, groupable_columns
 from polite_tui.study.sides import sides_of

@@ -16,11 +16,11 @@ from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import QueryError
 from polite_tui.analysis.progress import Progress
-from polite_tui.export.formats import Format
 from polite_tui.export.searches import SearchReport, headline
-from polite_tui.study.concordance import Order, Selection, select
+from polite_tui.export.writers.formats import Format
+from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.hits import landings_of
+from polite_tui.study.hits import fullest_leaves
 from polite_tui.study.search import Search, search
 from polite_tui.study.sides import sides_of
 from polite_tui.tui.draw.nodes import note_signs
@@ -233,12 +233,12 @@ class SearchTab(Tab):
 
 def _answer(found: Search, order: Order | None, state: ExplorerState) -> _Answer:
     scanned = found.scanned
-    landings = landings_of(scanned, found.uses) if isinstance(scanned, BuiltCorpus) else None
-    report, sides = SearchReport(found, found.concordance(order), landings), None
+    leaf_counts = fullest_leaves(scanned, found.uses) if isinstance(scanned, BuiltCorpus) else None
+    report, sides = SearchReport(found, found.concordance(order), leaf_counts), None
     if found.other_uses is not None:
         both = sides_of(scanned, found.contrast) if found.contrast else (found.uses, found.other_uses)
         first, second = (
-            select(uses, Selection(order or "typicality", split=None), scanned.lexicon) for uses in both
+            select(uses, UsesFilter(order or "typicality", split=None), scanned.lexicon) for uses in both
         )
         sides = first, second
     return _Answer(report, about_lines(report, state.palette, state.units), sides)

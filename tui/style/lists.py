@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.style.vectors import Listed
-from polite_tui.export import wording
-from polite_tui.export.style import place_on_scale
+from polite_tui.present import wording
+from polite_tui.present.style import place_on_scale
 from polite_tui.study.trees import all_uses_of
 from polite_tui.tui.draw.style import scale
 from polite_tui.tui.draw.text import fitted, plain, right

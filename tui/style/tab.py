@@ -13,8 +13,8 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.style.vectors import Neighbors, StyleVectors
 from polite_tui.build.style import train_on_corpus
-from polite_tui.export.style import neighbors_tables, no_ladder, place_on_scale
-from polite_tui.export.tables import Table
+from polite_tui.present.style import neighbors_tables, no_ladder, place_on_scale
+from polite_tui.present.tables import Table
 from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.base import AskDialog
 from polite_tui.tui.draw.text import plain

@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Input
 
-from polite_tui.export.tables import harmless
+from polite_tui.present.tables import harmless
 
 
 class Field(Input):

@@ -7,8 +7,8 @@ from rich.text import Text
 from textual.widget import Widget
 
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.formats import Format
-from polite_tui.export.tables import Table
+from polite_tui.export.writers.formats import Format
+from polite_tui.present.tables import Table
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.trees import Branch
 from polite_tui.tui.draw.text import plain

@@ -9,7 +9,7 @@ from polite_tui.analysis.clusters.spool import Embed, Spool
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.statistics.outcomes import Outcomes
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
@@ -26,9 +26,9 @@ class ContrastSteps:
         self.result_keys: set[Key[Any]] = set()
         """Where the results so far are kept."""
 
-    def outcomes(self) -> Outcomes:
+    def outcomes(self) -> Comparison:
         opened = self._opened
-        return self._result(self.outcomes_key, lambda: Outcomes.of(opened.corpus, opened.lexicon))
+        return self._result(self.outcomes_key, lambda: Comparison.of(opened.corpus, opened.lexicon))
 
     def phrases(self, cues: Cues, progress: Progress) -> TestedPhrases:
         def compute() -> TestedPhrases:

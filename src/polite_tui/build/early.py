@@ -12,8 +12,8 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.builder import Builder
 from polite_tui.build.contrasts import rows_with_senses
-from polite_tui.study.gain_trees import GainTree, require_gain_tree
-from polite_tui.study.sense_trees import SenseTree, only_in_the_middle
+from polite_tui.study.gain_trees import GainWordTree, require_gain_tree
+from polite_tui.study.sense_trees import SenseWordTree, only_in_the_middle
 from polite_tui.study.trees import WordTree, all_uses_of, require_word
 
 
@@ -23,15 +23,15 @@ def grow_early(builder: Builder, word: str, kind: TreeKind, progress: Progress) 
         return _gain_tree(builder, word, progress) if kind == "gain" else _sense_tree(builder, word, progress)
 
 
-def _gain_tree(builder: Builder, word: str, progress: Progress) -> GainTree:
+def _gain_tree(builder: Builder, word: str, progress: Progress) -> GainWordTree:
     opened = builder.opened
     require_gain_tree(opened, word)
     with _spool(builder, word, opened.corpus.is_labelled) as spool:
         tree = Trainer(opened.corpus, spool, opened.settings, progress).grow_one(word, PERMUTATIONS)
-    return GainTree(opened, builder.find_cues(), word, tree, evidence=None)
+    return GainWordTree(opened, builder.find_cues(), word, tree, evidence=None)
 
 
-def _sense_tree(builder: Builder, word: str, progress: Progress) -> SenseTree:
+def _sense_tree(builder: Builder, word: str, progress: Progress) -> SenseWordTree:
     opened, lexicon = builder.opened, builder.opened.lexicon
     require_word(opened, word)
     with _spool(builder, word, rows_with_senses(opened)) as spool:
@@ -41,7 +41,7 @@ def _sense_tree(builder: Builder, word: str, progress: Progress) -> SenseTree:
         tree = grow_sense_tree(WordVectors(word, *spool.of_word(lexicon.numbers[word])))
     forest, cues = SenseForest.of({word: tree}, spool.chosen[lexicon.text_of]), builder.find_cues()
     names = name_senses(forest, opened.corpus.texts, lexicon, cues)
-    return SenseTree(opened, cues, word, forest, names, contrast_at=None)
+    return SenseWordTree(opened, cues, word, forest, names, contrast_at=None)
 
 
 def _spool(builder: Builder, word: str, among: Array) -> Spool:

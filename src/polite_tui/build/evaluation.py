@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore
 from polite_tui.analysis.classify.cross import CrossTest
-from polite_tui.analysis.classify.report import Evaluation, ModelScore
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import ModelError, PoliteError
 from polite_tui.analysis.progress import Progress, silent

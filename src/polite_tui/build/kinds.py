@@ -1,8 +1,8 @@
 """Every kind of value in the cache, each with its own format version."""
 
+from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore
 from polite_tui.analysis.classify.combined import Combined
 from polite_tui.analysis.classify.linear import LinearModel
-from polite_tui.analysis.classify.report import Evaluation, ModelScore
 from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.tree import Tree
@@ -10,10 +10,10 @@ from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.analysis.statistics.outcomes import Outcomes
-from polite_tui.analysis.style.options import Trained
+from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 
@@ -35,7 +35,7 @@ CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
 COMBINED = Kind("combined", 2, codec_of(Combined))
 EVIDENCE = Kind("evidence", 3, codec_of(HeldOut))
 
-OUTCOMES = Kind("outcomes", 2, codec_of(Outcomes))
+OUTCOMES = Kind("outcomes", 2, codec_of(Comparison))
 PHRASES = Kind("phrases", 1, codec_of(TestedPhrases))
 SENSES = Kind("senses", 2, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 1, JSON)
@@ -48,5 +48,5 @@ OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, OUTCOMES, PHRASES, SENSES,
 
 EVALUATION = Kind("evaluation", 5, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))
-STYLE = Kind("style", 3, codec_of(Trained))
+STYLE = Kind("style", 3, codec_of(TrainedVectors))
 FIRST_CLUSTERS = Kind("first-clusters", 1, JSON)

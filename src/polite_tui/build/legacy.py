@@ -16,11 +16,11 @@ from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree
 from polite_tui.analysis.clusters.tree import WAYS, levels_of, subtree
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.scores import cut_scores
 from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN, deal, split_in_order
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import Span, word_spans
 from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.reading.score_column import cut_scores
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 
@@ -80,11 +80,11 @@ def _as_first_read(corpus: Corpus, seed: int) -> Corpus:
 
 def _completed(given: Array, texts: list[str], label_of: Array, seed: int) -> Array:
     split_of = given.copy()
-    for part, hands in ((TEST, 5), (DEV, 8)):
+    for part, folds in ((TEST, 5), (DEV, 8)):
         if part not in split_of:
             rows = np.flatnonzero(split_of == TRAIN)
-            hand_of = deal([texts[row] for row in rows.tolist()], label_of[rows], hands, seed)
-            split_of[rows[hand_of == 1]] = part
+            fold_of = deal([texts[row] for row in rows.tolist()], label_of[rows], folds, seed)
+            split_of[rows[fold_of == 1]] = part
     return split_of
 
 

@@ -3,14 +3,14 @@
 import shlex
 from dataclasses import dataclass, field, fields
 
-from polite_tui.analysis.corpus.columns import Reading, ReadingError
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.formats.choosing import read_sheets
-from polite_tui.analysis.corpus.named import corpus_files
-from polite_tui.analysis.corpus.reader import corpus_of
-from polite_tui.analysis.corpus.roles import longest_column, possible_labels, text_column
-from polite_tui.analysis.corpus.sheet import Sheet
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.reading.columns import Reading, ReadingError
+from polite_tui.analysis.reading.formats.choosing import read_sheets
+from polite_tui.analysis.reading.named import corpus_files
+from polite_tui.analysis.reading.reader import corpus_of
+from polite_tui.analysis.reading.roles import longest_column, possible_labels, text_column
+from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import corpora_folder

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from polite_tui.analysis.corpus.columns import Reading
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.named import NAMED_CORPORA, corpus_files, load_corpus
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.named import NAMED_CORPORA, corpus_files, load_corpus
 from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder

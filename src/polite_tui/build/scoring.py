@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from polite_tui.analysis.classify.by_sentence import Scored, score_texts
 from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.scored import Scored, score_texts
 from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, SavedScorer, read_scorer
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import ModelError

@@ -8,7 +8,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.analysis.style.options import Trained, Training
+from polite_tui.analysis.style.options import TrainedVectors, Training
 from polite_tui.analysis.style.trainer import train_vectors
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.analysis.style.vectors import StyleVectors
@@ -28,7 +28,7 @@ def train_style(
     warn: Warn,
     progress: Progress = silent,
     encoding: str | None = None,
-) -> Trained:
+) -> TrainedVectors:
     def lines() -> Iterator[str]:
         for source in sources:
             yield from lines_of(source, encoding) if isinstance(source, Path) else all_texts(source)
@@ -53,7 +53,7 @@ def train_on_corpus(opened: OpenCorpus, warn: Warn, progress: Progress) -> Style
     return StyleVectors(f"vectors trained on {opened.corpus.name}", trained.words, trained.matrix)
 
 
-def smallness_warning(trained: Trained) -> str | None:
+def smallness_warning(trained: TrainedVectors) -> str | None:
     tokens = int(trained.counts.sum())
     if tokens >= ENOUGH_TOKENS:
         return None

@@ -11,17 +11,17 @@ from typing import Annotated, Literal, cast
 from typer import Argument, Option
 
 from polite_tui.analysis.classify.explain import Verdict
-from polite_tui.analysis.corpus.batches import Batch, batches_of_file, batches_of_stream
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.named import NAMED_CORPORA
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.reading.batches import Batch, batches_of_file, batches_of_stream
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Classifier
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import build_corpus, show, warn, write, write_json
-from polite_tui.export.contrast_wording import Units
-from polite_tui.export.records import advice_record, classification_record
-from polite_tui.export.spreadsheet import beside, spreadsheet
+from polite_tui.export.writers.spreadsheet import beside, spreadsheet
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import advice_record, classification_record
 from polite_tui.study.advice import Adviser
 from polite_tui.study.classify import classify_with_advice, verdicts
 from polite_tui.tui.draw.palette import Palette

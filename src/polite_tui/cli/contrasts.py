@@ -5,12 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from polite_tui.analysis.corpus.words import word_key
-from polite_tui.build.findings import find_contrasts
+from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show, warn
-from polite_tui.export.contrast_wording import why_nothing
 from polite_tui.export.contrasts import ContrastReport
+from polite_tui.present.contrast_wording import why_nothing
 from polite_tui.study.contrasts import CandidateKind
 from polite_tui.study.findings import ContrastFilter
 from polite_tui.study.patterns import label_named

@@ -13,9 +13,9 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import scorer_of
 from polite_tui.cli.options import AsJson, Force, takes_recipe
 from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write_json
-from polite_tui.export.records import corpus_record
-from polite_tui.export.tables import harmless
-from polite_tui.export.wording import about_corpus
+from polite_tui.present.records import corpus_record
+from polite_tui.present.tables import harmless
+from polite_tui.present.wording import about_corpus
 
 
 @takes_recipe

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from polite_tui.analysis.classify.report import evaluation_warnings, strategy_shares
+from polite_tui.analysis.classify.accuracy import evaluation_warnings, strategy_shares
 from polite_tui.build import evaluation
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write_json
-from polite_tui.export.records import evaluation_record
-from polite_tui.export.summaries import evaluation_tables, strategies_table
+from polite_tui.present.records import evaluation_record
+from polite_tui.present.summaries import evaluation_tables, strategies_table
 
 
 @takes_recipe

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from polite_tui.analysis.corpus.columns import Reading
+from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.launch import launch

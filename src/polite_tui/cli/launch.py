@@ -5,9 +5,9 @@ import os
 import sys
 from typing import NoReturn
 
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.named import locate
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.named import locate
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.study.style import VectorsFile

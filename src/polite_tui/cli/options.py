@@ -10,10 +10,10 @@ from typing import Annotated, Any
 import typer
 from typer import Option
 
-from polite_tui.analysis.corpus.columns import Reading
+from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.settings import Assign, Precision, Settings, quick
 from polite_tui.build.recipe import Recipe
-from polite_tui.export.formats import Format
+from polite_tui.export.writers.formats import Format
 
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
 OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the file's suffix.")]

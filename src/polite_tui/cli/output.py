@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
@@ -11,15 +11,15 @@ from rich.console import Console, RenderableType
 
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError, QueryError
-from polite_tui.analysis.files import refuse_to_overwrite
+from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
 from polite_tui.analysis.progress import Progress
 from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
-from polite_tui.export.formats import Format, format_of, save_text
-from polite_tui.export.latex import REPLACED
-from polite_tui.export.latex_text import escape
-from polite_tui.export.records import to_json
-from polite_tui.export.tables import Table, harmless
+from polite_tui.export.writers.formats import Format, format_of, save_text
+from polite_tui.export.writers.latex import REPLACED
+from polite_tui.export.writers.latex_text import escape
+from polite_tui.present.records import to_json
+from polite_tui.present.tables import Table, harmless
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.tui.draw.text import pointing_at, rich_table
 from polite_tui.userdata.opening import open_notes
@@ -58,6 +58,15 @@ def stop_writing(error: OSError) -> NoReturn:
     raise PoliteError(
         f"Cannot write {what}: {error.strerror}. Free some space, or write elsewhere."
     ) from error
+
+
+def check_output(output: Path | None, force: bool, inputs: Iterable[Path]) -> None:
+    """Refuse an output that would replace an input, or another file without --force."""
+    if output is None:
+        return
+    refuse_to_replace_input(output, inputs)
+    if not force:
+        refuse_to_overwrite(output, "add --force to replace it")
 
 
 def choose_format(format: Format | None, output: Path | None, force: bool, as_json: bool) -> Format | None:

@@ -7,20 +7,20 @@ from typing import Annotated, Literal
 from rich.console import Group
 from typer import Argument, Option
 
-from polite_tui.build.findings import ready_for
+from polite_tui.build.questions import ready_for
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show
-from polite_tui.export.contrast_wording import Units
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.groups import GroupsReport
-from polite_tui.export.records import to_json
 from polite_tui.export.searches import SearchReport, headline
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import to_json
 from polite_tui.study import search as searching
 from polite_tui.study.concordance import Order
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.groups import find_groups
-from polite_tui.study.hits import landings_of
+from polite_tui.study.hits import fullest_leaves
 from polite_tui.study.patterns import label_named
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.search import about_lines
@@ -55,8 +55,10 @@ def search(
         if clusters:
             scanned = builder.build(progress)
     found = searching.search(scanned, query)
-    landings = landings_of(scanned, found.uses) if clusters and isinstance(scanned, BuiltCorpus) else None
-    report = SearchReport(found, found.concordance(_ORDERS[sort]), landings)
+    leaf_counts = (
+        fullest_leaves(scanned, found.uses) if clusters and isinstance(scanned, BuiltCorpus) else None
+    )
+    report = SearchReport(found, found.concordance(_ORDERS[sort]), leaf_counts)
     if format:
         deliver(report.render(format), output)
         return

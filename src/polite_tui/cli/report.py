@@ -12,8 +12,8 @@ from polite_tui.cli.options import Force, Output, takes_recipe
 from polite_tui.cli.output import deliver, open_corpus, progress_bar
 from polite_tui.export.figures.choosing import FigureName, draw_figure
 from polite_tui.export.figures.forest import USUAL_ROWS
-from polite_tui.export.formats import require_suffix
 from polite_tui.export.page.render import PageOptions, render_page
+from polite_tui.export.writers.formats import require_suffix
 
 
 @takes_recipe

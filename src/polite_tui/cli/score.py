@@ -9,13 +9,13 @@ from typing import Annotated, cast
 
 from typer import Argument, Option
 
-from polite_tui.analysis.classify.scored import Scored
-from polite_tui.analysis.corpus.batches import batches_of_stream, texts_of
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.to_score import ToScore
+from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import refuse_to_overwrite, writing
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.batches import batches_of_stream, texts_of
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.texts_to_score import ToScore
 from polite_tui.analysis.settings import Precision
 from polite_tui.build.scoring import Scoring
 from polite_tui.cli.options import AsJson, Force, Output

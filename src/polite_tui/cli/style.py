@@ -9,9 +9,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from polite_tui.analysis.corpus.named import NAMED_CORPORA
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of, refuse_to_overwrite, writing
+from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
 from polite_tui.analysis.style.enrich import read_seeds
 from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score_classes, score_pairs
@@ -23,9 +23,9 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.build.style import smallness_warning, train_style
 from polite_tui.cli.options import AsJson, Force, StyleSize
 from polite_tui.cli.output import progress_bar, show, warn, write, write_json
-from polite_tui.export.markdown import to_markdown
-from polite_tui.export.style import neighbors_tables
-from polite_tui.export.tables import Cell, Table
+from polite_tui.export.writers.markdown import to_markdown
+from polite_tui.present.style import neighbors_tables
+from polite_tui.present.tables import Cell, Table
 from polite_tui.study.style import VectorsFile
 from polite_tui.tui.draw.style import formality_line
 

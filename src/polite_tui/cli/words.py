@@ -11,13 +11,13 @@ from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, takes_recipe
 from polite_tui.cli.output import build_corpus, build_with_notes, choose_format, deliver, show, write_json
-from polite_tui.export import wording
-from polite_tui.export.contrast_wording import Units, evidence_for
-from polite_tui.export.formats import Format
-from polite_tui.export.records import cluster_record, note_record, tree_record
-from polite_tui.export.report import Report
-from polite_tui.export.summaries import notes_table, patterns_table
-from polite_tui.export.tables import harmless
+from polite_tui.export.subjects import SubjectsReport
+from polite_tui.export.writers.formats import Format
+from polite_tui.present import wording
+from polite_tui.present.contrast_wording import Units, evidence_for
+from polite_tui.present.records import cluster_record, note_record, tree_record
+from polite_tui.present.summaries import notes_table, patterns_table
+from polite_tui.present.tables import harmless
 from polite_tui.study.gain_trees import require_gain_trees
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
@@ -125,5 +125,5 @@ def export(
         subjects += find_patterns(built)
     if not subjects:
         raise PoliteError(f"No cluster of {built.corpus.name} is {'marked' if marked else 'confirmed'}.")
-    report = Report(built, subjects, corpus_notes, examples, mistakes)
+    report = SubjectsReport(built, subjects, corpus_notes, examples, mistakes)
     deliver(report.render(format), output)

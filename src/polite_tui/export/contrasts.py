@@ -7,14 +7,14 @@ from typing import Self, get_args
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.settings import require_at_least, require_choice
-from polite_tui.export import contrast_wording
-from polite_tui.export.contrast_wording import Units
-from polite_tui.export.formats import Format, render_tables
-from polite_tui.export.records import Record, contrast_record, to_json
-from polite_tui.export.spreadsheet import SEPARATORS, spreadsheet
-from polite_tui.export.summaries import cautions
-from polite_tui.export.tables import Cell, Table
-from polite_tui.export.wording import probability
+from polite_tui.export.writers.formats import Format, render_tables
+from polite_tui.export.writers.spreadsheet import SEPARATORS, spreadsheet
+from polite_tui.present import contrast_wording
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.summaries import cautions
+from polite_tui.present.tables import Cell, Table
+from polite_tui.present.wording import probability
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.findings import Findings

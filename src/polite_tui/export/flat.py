@@ -7,8 +7,8 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.export.contrasts import flat_contrast
 from polite_tui.export.groups import flat_group
-from polite_tui.export.records import Record, contrast_record
-from polite_tui.export.spreadsheet import beside
+from polite_tui.export.writers.spreadsheet import beside
+from polite_tui.present.records import Record, contrast_record
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.groups import Group, Groups
 from polite_tui.study.nodes import Node

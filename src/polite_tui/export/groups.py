@@ -2,14 +2,14 @@
 
 from dataclasses import asdict, dataclass
 
-from polite_tui.export import contrast_wording
-from polite_tui.export.contrast_wording import Units
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.formats import Format, render_tables
-from polite_tui.export.records import Record, contrast_record, to_json
-from polite_tui.export.spreadsheet import SEPARATORS, spreadsheet
-from polite_tui.export.tables import Cell, Table
-from polite_tui.export.wording import percent
+from polite_tui.export.writers.formats import Format, render_tables
+from polite_tui.export.writers.spreadsheet import SEPARATORS, spreadsheet
+from polite_tui.present import contrast_wording
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.tables import Cell, Table
+from polite_tui.present.wording import percent
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.groups import MOST_IN_PAIRS, Group, Groups
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Literal
 
-from polite_tui.analysis.classify.scored import Scored
+from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.analysis.corpus.scored import TEXT_COPY, added_columns
-from polite_tui.analysis.corpus.to_score import ToScore
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.export.records import classification_record, to_json
-from polite_tui.export.spreadsheet import spreadsheet
+from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
+from polite_tui.analysis.reading.texts_to_score import ToScore
+from polite_tui.export.writers.spreadsheet import spreadsheet
+from polite_tui.present.records import classification_record, to_json
 
 ScoresFormat = Literal["text", "csv", "tsv", "jsonl"]
 _FORMATS: dict[str, ScoresFormat] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".json": "jsonl"}

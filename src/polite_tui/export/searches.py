@@ -5,17 +5,17 @@ from dataclasses import asdict, dataclass
 
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
-from polite_tui.export.contrast_wording import Units
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.formats import Format, render_tables
-from polite_tui.export.records import Record, contrast_record, to_json
-from polite_tui.export.spreadsheet import SEPARATORS, beside, spreadsheet
-from polite_tui.export.tables import Cell, Table
-from polite_tui.study.hits import Landing, collocates_of
+from polite_tui.export.writers.formats import Format, render_tables
+from polite_tui.export.writers.spreadsheet import SEPARATORS, beside, spreadsheet
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.tables import Cell, Table
+from polite_tui.study.hits import LeafCount, collocates_of
 from polite_tui.study.search import Search
 
 _HIT_COLUMNS = ("line", "left", "hit", "right", "text", "start", "end", "label", "score")
-Landings = tuple[list[Landing], list[Landing]]
+LeafCounts = tuple[list[LeafCount], list[LeafCount]]
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class SearchReport:
     search: Search
     hits: Uses
     """In the order to list them in."""
-    landings: Landings | None = None
+    leaf_counts: LeafCounts | None = None
 
     def render(self, format: Format) -> str:
         if format == "json":
@@ -39,9 +39,10 @@ class SearchReport:
             "before": list(map(asdict, before)),
             "after": list(map(asdict, after)),
         }
-        for key, landings in zip(("clusters", "senses"), self.landings or (), strict=False):
+        for key, leaf_counts in zip(("clusters", "senses"), self.leaf_counts or (), strict=False):
             record[key] = [
-                {"id": each.node.id, "wording": each.node.wording, "count": each.count} for each in landings
+                {"id": each.node.id, "wording": each.node.wording, "count": each.count}
+                for each in leaf_counts
             ]
         return record | {"hits": list(map(vars, self._examples()))}
 
@@ -49,8 +50,8 @@ class SearchReport:
         """What stands around the hits, a line each."""
         before, after = collocates_of(self.search.scanned, self.search.uses)
         lines = [("before", listed_collocates(before)), ("after", listed_collocates(after))]
-        for name, landings in zip(("clusters", "senses"), self.landings or (), strict=False):
-            lines.append((name, " · ".join(map(_landing, landings))))
+        for name, leaf_counts in zip(("clusters", "senses"), self.leaf_counts or (), strict=False):
+            lines.append((name, " · ".join(map(_leaf_count, leaf_counts))))
         return [(name, line) for name, line in lines if line]
 
     def tables(self) -> list[Table]:
@@ -111,6 +112,6 @@ def listed_collocates(found: Sequence[Collocate]) -> str:
     return " · ".join(f"{each.word} {each.count} (×{each.ratio:.{int(each.ratio < 10)}f})" for each in found)
 
 
-def _landing(landing: Landing) -> str:
-    wording = f" “{landing.node.wording.partition(' · ')[0]}”" if landing.node.wording else ""
-    return f"{landing.node.name}{wording} {landing.count}"
+def _leaf_count(leaf_count: LeafCount) -> str:
+    wording = f" “{leaf_count.node.wording.partition(' · ')[0]}”" if leaf_count.node.wording else ""
+    return f"{leaf_count.node.name}{wording} {leaf_count.count}"

@@ -15,7 +15,7 @@ _CONTEXT_WORDS = 4
 
 
 @dataclass(frozen=True)
-class Selection:
+class UsesFilter:
     order: Order = "typicality"
     """Uses come with the most typical first, so this order leaves them as they are."""
     containing: str = ""
@@ -23,7 +23,7 @@ class Selection:
     split: str | None = "train"
 
 
-def select(uses: Uses, selection: Selection, lexicon: Lexicon) -> Uses:
+def select(uses: Uses, selection: UsesFilter, lexicon: Lexicon) -> Uses:
     if selection.split and not uses.corpus.untrainable:
         uses = uses[uses.split_of == SPLIT_OF_NAME[selection.split]]
     if selection.label:

@@ -14,8 +14,8 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.settings import Settings
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import HeldOut
-from polite_tui.analysis.statistics.outcomes import Outcomes
 
 
 class Vectors(Protocol):
@@ -41,7 +41,7 @@ class ScannedCorpus(OpenCorpus):
     """With all that needs no encoder."""
 
     cues: Cues
-    outcomes: Outcomes
+    outcomes: Comparison
     phrases: TestedPhrases
     speller: Speller
 

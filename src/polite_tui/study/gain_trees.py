@@ -16,7 +16,7 @@ from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Placement, WordTree, all_uses_of, require_word
 
 
-class GainTree(WordTree):
+class GainWordTree(WordTree):
     kind = "gain"
 
     def __init__(

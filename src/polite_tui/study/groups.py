@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.columns import ReadingError, find_column
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.strategies import STRATEGIES
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.outcomes import Outcomes
+from polite_tui.analysis.reading.columns import ReadingError, find_column
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.study.contrasts import Contrast, measures_of
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.findings import require_speakers
@@ -56,7 +56,7 @@ def find_groups(scanned: ScannedCorpus, by: str) -> Groups:
     require_speakers(scanned)
     column = _column_named(scanned.as_read, by)
     members = _members(scanned.as_read, column)
-    summariser, traits = Summariser(scanned), Outcomes.of_traits(scanned.corpus, scanned.cues.strategies)
+    summariser, traits = Summariser(scanned), Comparison.of_traits(scanned.corpus, scanned.cues.strategies)
     groups = []
     for name, uses in members.items():
         rates = traits.values[np.unique(uses.text_numbers)].mean(axis=0).tolist()
@@ -97,7 +97,7 @@ def _members(as_read: Corpus, column: str) -> dict[str, Uses]:
 
 
 def _contrasts(
-    column: str, units: dict[str, Array], outcomes: Outcomes, labels: Labels, only_varying: bool = False
+    column: str, units: dict[str, Array], outcomes: Comparison, labels: Labels, only_varying: bool = False
 ) -> list[Contrast]:
     from polite_tui.analysis.statistics.contrast import contrast
     from polite_tui.analysis.statistics.sets import Pairs, sets_of_units

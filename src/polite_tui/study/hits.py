@@ -21,7 +21,7 @@ _WORDS_PLACED, _LEAVES_LISTED = 3, 4
 
 
 @dataclass(frozen=True)
-class Landing:
+class LeafCount:
     """A cluster or a sense, and how many of the hits' words are in it."""
 
     node: Node
@@ -41,7 +41,7 @@ def collocates_of(scanned: ScannedCorpus, hits: Uses) -> tuple[list[Collocate], 
     return collocates(scanned.lexicon, before), collocates(scanned.lexicon, after)
 
 
-def landings_of(built: BuiltCorpus, hits: Uses) -> tuple[list[Landing], list[Landing]]:
+def fullest_leaves(built: BuiltCorpus, hits: Uses) -> tuple[list[LeafCount], list[LeafCount]]:
     """The fullest clusters and senses of the hits' commonest words."""
     lexicon = built.lexicon
     first, last = _runs(built, hits)
@@ -57,10 +57,10 @@ def landings_of(built: BuiltCorpus, hits: Uses) -> tuple[list[Landing], list[Lan
     return _fullest(clusters, uses), _fullest(senses, uses)
 
 
-def _fullest(trees: list[WordTree], uses: Array) -> list[Landing]:
+def _fullest(trees: list[WordTree], uses: Array) -> list[LeafCount]:
     counted = [(tree, Counter(tree.leaves_of(uses).tolist())) for tree in trees if tree.root.children]
-    found = [Landing(tree.nodes[leaf], count) for tree, counts in counted for leaf, count in counts.items()]
-    return sorted(found, key=lambda landing: -landing.count)[:_LEAVES_LISTED]
+    found = [LeafCount(tree.nodes[leaf], count) for tree, counts in counted for leaf, count in counts.items()]
+    return sorted(found, key=lambda leaf_count: -leaf_count.count)[:_LEAVES_LISTED]
 
 
 def _runs(scanned: ScannedCorpus, hits: Uses) -> tuple[Array, Array]:

@@ -7,14 +7,14 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.settings import TreeKind, require_choice
 from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.gain_trees import GainTree
-from polite_tui.study.sense_trees import SenseTree
+from polite_tui.study.gain_trees import GainWordTree
+from polite_tui.study.sense_trees import SenseWordTree
 from polite_tui.study.trees import Branch, WordTree
 
 
 def find_tree(built: BuiltCorpus, word: str, kind: TreeKind = "gain") -> WordTree:
     require_choice("kind", kind, get_args(TreeKind))
-    return GainTree.of(built, word) if kind == "gain" else SenseTree.of(built, word)
+    return GainWordTree.of(built, word) if kind == "gain" else SenseWordTree.of(built, word)
 
 
 def find_clusters(built: BuiltCorpus, name: str, kind: TreeKind = "gain") -> list[Branch]:

@@ -6,14 +6,14 @@ from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.settings import require_choice
 from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.gain_trees import GainTree
+from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.trees import Branch
 
 
 def find_patterns(built: BuiltCorpus, *, unconfirmed: bool = False) -> list[Branch]:
     """Strongest first. With `unconfirmed`, the clusters that were tested and failed follow."""
     routers = built.model.routers
-    tree_of = cache(partial(GainTree.of, built))
+    tree_of = cache(partial(GainWordTree.of, built))
     patterns = []
     for node in built.evidence.ranked(confirmed_only=not unconfirmed).tolist():
         word = routers.words[routers.word_of[node]]

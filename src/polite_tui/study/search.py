@@ -6,7 +6,7 @@ import numpy as np
 
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.study.concordance import Order, Selection, select
+from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.contrasts import Contrast, measures_of
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.findings import require_speakers
@@ -42,7 +42,7 @@ class Search(Summary):
         """With a line for each row of the file. Without an order, the file's."""
         as_read, lexicon = self.scanned.as_read, self.scanned.lexicon
         if order:
-            return select(self.uses, Selection(order, split=None), lexicon).in_each_copy(as_read)
+            return select(self.uses, UsesFilter(order, split=None), lexicon).in_each_copy(as_read)
         uses = self.uses.in_each_copy(as_read)
         return uses[np.argsort(uses.rows, kind="stable")]
 

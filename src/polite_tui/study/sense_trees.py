@@ -23,7 +23,7 @@ from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Placement, WordTree, require_word
 
 
-class SenseTree(WordTree):
+class SenseWordTree(WordTree):
     """Its leaves are lettered, as in a dictionary: `please·b`."""
 
     kind = "senses"

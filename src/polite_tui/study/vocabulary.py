@@ -14,7 +14,7 @@ Order = Literal["frequency", "share", "gain", "evidence", "alphabet"]
 
 
 @dataclass(frozen=True)
-class Entry:
+class WordFigures:
     word: str
     uses: int
     """In training; all, if there is no training."""
@@ -44,14 +44,14 @@ class Vocabulary:
             np.add.at(self._confirmed, word_of_node[evidence.ranked(confirmed_only=True)], 1)
             np.fmin.at(self._lowest_q, word_of_node, evidence.q)
 
-    def __getitem__(self, number: int) -> Entry:
+    def __getitem__(self, number: int) -> WordFigures:
         counts = dict(zip(self._labels.names, self._counts[number].tolist(), strict=True))
         gain = None if np.isnan(self._gain[number]) else float(self._gain[number])
-        return Entry(
+        return WordFigures(
             self._lexicon.words[number], int(self._uses[number]), counts, gain, int(self._confirmed[number])
         )
 
-    def get(self, word: str) -> Entry | None:
+    def get(self, word: str) -> WordFigures | None:
         number = self._lexicon.numbers.get(word_key(word))
         return None if number is None or not self._uses[number] else self[number]
 

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from polite_tui.analysis.corpus.columns import Reading
-from polite_tui.analysis.corpus.named import NAMED_CORPORA
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import data_folder

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rich.cells import cell_len
 
-from polite_tui.export.colours import COLOURS
-from polite_tui.export.tables import harmless
+from polite_tui.present.colours import COLOURS
+from polite_tui.present.tables import harmless
 
 WIDTH = 219
 """7.7 cm, the column of the ACL's style."""

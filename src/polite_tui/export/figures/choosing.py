@@ -7,15 +7,15 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import TreeKind, require_at_least, require_choice
 from polite_tui.build.builder import Builder
-from polite_tui.build.findings import find_contrasts
-from polite_tui.export.contrast_wording import Units, why_nothing
+from polite_tui.build.questions import find_contrasts
 from polite_tui.export.figures.forest import forest_plot
 from polite_tui.export.figures.map import map_figure
 from polite_tui.export.figures.tree import tree_figure
+from polite_tui.present.contrast_wording import Units, why_nothing
 from polite_tui.study.findings import ContrastFilter
+from polite_tui.study.folding import Folding
 from polite_tui.study.lookup import find_tree
 from polite_tui.study.nearness import map_word
-from polite_tui.study.stories import Stories
 from polite_tui.study.trees import WordTree, require_word
 from polite_tui.userdata.opening import open_notes
 from polite_tui.userdata.placing import CorpusNotes
@@ -53,7 +53,7 @@ def named_tree_figure(tree: WordTree, notes: CorpusNotes, grey: bool = False) ->
 def _strongest(builder: Builder, word: str, rows: int, grey: bool, progress: Progress) -> str:
     require_at_least("rows", rows, 1)
     findings, corpus = find_contrasts(builder, None, progress=progress), builder.opened.corpus
-    stories = Stories(findings.scanned, findings.listed()).folded(ContrastFilter(word=word).passes)
+    stories = Folding(findings.scanned, findings.listed()).folded(ContrastFilter(word=word).passes)
     if not stories:
         cause = "No contrast of these words is confirmed. `contrasts --all` lists the others."
         raise PoliteError(f"There is nothing to plot. {why_nothing(findings) or cause}")

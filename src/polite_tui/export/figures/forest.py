@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.export.contrast_wording import Units
 from polite_tui.export.figures.canvas import INK, LINE, SOFT, WIDTH, Canvas, fills
+from polite_tui.present.contrast_wording import Units
 from polite_tui.study.contrasts import Contrast
 
 USUAL_ROWS = 12

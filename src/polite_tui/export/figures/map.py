@@ -5,9 +5,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from polite_tui.export import wording
-from polite_tui.export.colours import COLOURS
 from polite_tui.export.figures.canvas import FAINT, INK, SIZE, SOFT, WIDTH, Canvas
+from polite_tui.present import wording
+from polite_tui.present.colours import COLOURS
 from polite_tui.study.nearness import WordMap
 
 _HEIGHT, _MARGIN = 170, 8

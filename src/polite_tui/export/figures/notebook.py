@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.export.contrast_wording import Units
 from polite_tui.export.figures.forest import forest_plot
+from polite_tui.present.contrast_wording import Units
 from polite_tui.study.contrasts import Contrast
 
 _MOST_ROWS = 25

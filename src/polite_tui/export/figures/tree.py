@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from polite_tui.export import wording
-from polite_tui.export.contrast_wording import Units, verdict
 from polite_tui.export.figures.canvas import LINE, SOFT, WIDTH, Canvas, fills
+from polite_tui.present import wording
+from polite_tui.present.contrast_wording import Units, verdict
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 

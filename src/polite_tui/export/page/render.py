@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from polite_tui.analysis.corpus.columns import ReadingError, find_column
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.columns import ReadingError, find_column
 from polite_tui.build.builder import Builder
 from polite_tui.build.evaluation import evaluate
 from polite_tui.build.recipe import Recipe
-from polite_tui.export import contrast_wording, wording
 from polite_tui.export.groups import GroupsReport
-from polite_tui.export.page.findings import listed_contrasts, marked_sections, unmarked_warning
 from polite_tui.export.page.provenance import Provenance
-from polite_tui.export.summaries import cautions, evaluation_tables
-from polite_tui.export.tables import around, harmless
+from polite_tui.export.page.sections import listed_contrasts, marked_sections, unmarked_warning
+from polite_tui.present import contrast_wording, wording
+from polite_tui.present.summaries import cautions, evaluation_tables
+from polite_tui.present.tables import around, harmless
 from polite_tui.study.groups import find_groups
 from polite_tui.study.sides import sides_of
 from polite_tui.userdata.opening import open_notes

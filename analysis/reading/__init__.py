@@ -1,0 +1,1 @@
+"""From files, frames and named corpora to a `Corpus`."""

@@ -1,0 +1,87 @@
+"""Which column holds what: by the user's word, or by the column's usual name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.errors import CorpusError
+
+USUAL_NAMES = {
+    "text": (
+        *("text", "texts", "request", "sentence", "utterance", "message", "comment"),
+        *("content", "body", "tweet", "review", "post", "document"),
+    ),
+    "label": (
+        *("label", "labels", "class", "category", "target", "gold", "tag"),
+        *("politeness", "sentiment", "emotion", "register"),
+    ),
+    "score": ("normalized score", "normalised score", "score", "politeness score", "rating", "stars"),
+    "split": ("split", "partition", "subset"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read a corpus file. What is left out is found by itself."""
+
+    text_column: str | None = None
+    label_column: str | None = None
+    score_column: str | None = None
+    split_column: str | None = None
+    encoding: str | None = None
+    cut: str | None = None
+    """How scores become two labels: `quartiles`, `median`, `sign` or a threshold."""
+    label_names: str | None = None
+    """What to call the two sides of the cut, low first: `impolite,polite`."""
+    speaker_column: str | None = None
+    """Who wrote each text. Contrasts then take the speaker as the independent unit."""
+    no_header: bool = False
+    """The first row is a text too, and the columns are called 1, 2 and so on."""
+    labels_file: Sequence[str] = ()
+    """A label on each line. Give one file for each file of texts."""
+    where: Sequence[str] = ()
+    """Conditions such as `team=support` or `team!=sales`. Values for one column are alternatives."""
+
+    def __post_init__(self) -> None:
+        for name in ("labels_file", "where"):
+            given = getattr(self, name) or ()
+            listed = [given] if isinstance(given, str | PathLike) else given
+            object.__setattr__(self, name, tuple(map(str, listed)))
+
+    def column(self, role: str) -> str | None:
+        given: str | None = getattr(self, f"{role}_column")
+        return given
+
+    @property
+    def known_names(self) -> set[str]:
+        """The names that betray a header row."""
+        given = (column_key(name) for role in USUAL_NAMES if (name := self.column(role)))
+        return {name for names in USUAL_NAMES.values() for name in names}.union(given)
+
+
+class ReadingError(CorpusError):
+    """The file may be fine, but the user must say how to read it."""
+
+
+def count_names(cells: Sequence[str], known_names: set[str]) -> int:
+    return len({column_key(cell.strip(' "')) for cell in cells if len(cell) < 200} & known_names)
+
+
+def find_column(columns: Sequence[str], role: str, given: str | None) -> int | None:
+    wanted = [column_key(given)] if given else USUAL_NAMES[role]
+    keys = [column_key(name.removeprefix("meta.")) for name in columns]
+    found = [index for index, key in enumerate(keys) if key in wanted]
+    if given and given in columns:
+        found = [index for index, name in enumerate(columns) if name == given]
+    if len(found) > 1:
+        # The role's own name settles it: `text` beside `comment`.
+        found = [index for index in found if keys[index] == role] or found
+    if len(found) > 1:
+        rivals = " or ".join(repr(columns[index]) for index in found)
+        cure = "Rename one of them." if given else f"Choose with --{role}-column."
+        raise ReadingError(f"The {role} could be in column {rivals}. {cure}")
+    if given and not found:
+        option = f"--{role}-column" if role in (*USUAL_NAMES, "speaker") else f"--{role}"
+        raise ReadingError(f"There is no column {given!r} for {option}.")
+    return found[0] if found else None

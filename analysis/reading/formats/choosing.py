@@ -1,0 +1,116 @@
+"""Which reader a path gets."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.files import plain_suffix
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.delimited import read_delimited
+from polite_tui.analysis.reading.formats.folders import entries_of, read_folders
+from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
+from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
+from polite_tui.analysis.reading.formats.records import read_json
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Sheet
+
+Reader = Callable[[Source, Reading], Sheet]
+
+CONVOKIT_FILE = "utterances.jsonl"
+_DELIMITED, _JSON, _WORKBOOKS = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
+SHEET_SUFFIXES = (*_DELIMITED, *_JSON, *_WORKBOOKS, ".parquet")
+_REFUSED = {
+    **dict.fromkeys((".xls", ".ods", ".numbers"), "Save the table as .xlsx or .csv."),
+    **dict.fromkeys((".zip", ".tar", ".tgz"), "Unpack it, and give the file or the folder inside."),
+    **dict.fromkeys((".docx", ".pdf", ".xml"), "Save the texts as a table, with a row for each."),
+}
+
+
+def read_sheets(paths: dict[str, Path], how: Reading) -> Sheet:
+    """`paths` are by the names that the user knows them by."""
+    if how.labels_file and len(how.labels_file) != len(paths):
+        raise CorpusError(
+            f"Give one --labels-file for each file of texts, in the same order: {len(paths)}, "
+            f"not {len(how.labels_file)}."
+        )
+    sheets = {name: read_sheet(path, how) for name, path in paths.items()}
+    for (name, sheet), labels in zip(sheets.items(), how.labels_file, strict=False):
+        add_labels(sheet, name, Source.of(Path(labels).expanduser(), how.encoding))
+    return join_sheets(sheets, how) if len(sheets) > 1 else next(iter(sheets.values()))
+
+
+def read_sheet(path: Path, how: Reading) -> Sheet:
+    path = sheet_file(path)
+    sheet = _read_folder(path, how) if path.is_dir() else _read_file(Source.of(path, how.encoding), how)
+    sheet.drop_raters_ids()
+    return sheet
+
+
+def sheet_file(path: Path) -> Path:
+    """The path itself, or the one file that is read of a ConvoKit folder."""
+    return path / CONVOKIT_FILE if (path / CONVOKIT_FILE).is_file() else path
+
+
+def _read_folder(folder: Path, how: Reading) -> Sheet:
+    tables = [file for file in entries_of(folder) if plain_suffix(file) in SHEET_SUFFIXES]
+    if parts := {file.name: file for file in tables if split_named_by(file.name)}:
+        sheet = read_sheets(parts, how)
+        if others := [file.name for file in tables if file.name not in parts]:
+            sheet.notices.append(f"Not read, since their names tell no split: {', '.join(others)}.")
+        return sheet
+    sheet = read_folders(folder, how)
+    if how.no_header:
+        sheet.notices.append("--no-header has no effect on a folder of texts.")
+    return sheet
+
+
+def refuse_other_formats(name: str, suffix: str) -> None:
+    if suffix in _REFUSED:
+        raise CorpusError(f"{name}: {suffix} files cannot be read. {_REFUSED[suffix]}")
+
+
+def _read_file(source: Source, how: Reading) -> Sheet:
+    refuse_other_formats(source.name, source.suffix)
+    if source.data and source.suffix in (*_WORKBOOKS, ".parquet"):
+        sheet = _read_packed(source, how)
+    else:
+        sheet = _reader_of_text(source, how)(source, how)
+    if how.no_header and source.suffix in (*_JSON, ".parquet"):
+        sheet.notices.append(f"--no-header has no effect on {source.name}, which names its own columns.")
+    if how.encoding and source.suffix in _WORKBOOKS:
+        sheet.notices.append(f"--encoding has no effect on {source.name}, which states its own.")
+    return sheet
+
+
+def _read_packed(source: Source, how: Reading) -> Sheet:
+    try:
+        if source.suffix == ".parquet":
+            from polite_tui.analysis.reading.formats.parquet import read_parquet
+
+            return read_parquet(source, how)
+        from polite_tui.analysis.reading.formats.workbook import read_workbook
+
+        return read_workbook(source, how)
+    except CorpusError:
+        raise
+    except Exception as error:  # Zip, XML and Arrow errors share no base class.
+        raise CorpusError(f"{source.name} is not a readable {source.suffix} file ({error}).") from error
+
+
+def _reader_of_text(source: Source, how: Reading) -> Reader:
+    if source.suffix in _JSON:
+        return read_json
+    if source.suffix in (".conllu", ".conll") or source.text.startswith(
+        ("# text =", "# sent_id", "# newdoc")
+    ):
+        raise CorpusError(
+            f"{source.name}: CoNLL-U is not read, since it has a row for each word. Save its sentences, "
+            "which stand after '# text =', one on each line, and open that file with --no-header."
+        )
+    if is_fasttext(source):
+        return read_fasttext
+    if source.suffix in _DELIMITED:
+        return read_delimited
+    has_tabs = all("\t" in line for line in source.lines if line)
+    is_plain = how.labels_file or (how.no_header and not has_tabs)
+    return read_lines if is_plain and not how.text_column else read_delimited

@@ -1,0 +1,74 @@
+"""CSV and TSV: the separator is the one that makes a header and even rows."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from polite_tui.analysis.corpus.limits import MAX_BYTES
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.columns import Reading, count_names
+from polite_tui.analysis.reading.formats.header import name_columns
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Row, Sheet, limited
+
+_WHOLE_LINES = "\x1f"
+_SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", _WHOLE_LINES: "nothing"}
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 1 << 18
+
+csv.field_size_limit(MAX_BYTES)
+
+
+def read_delimited(source: Source, how: Reading) -> Sheet:
+    if how.no_header and all("\t" in line for line in source.lines[:_SAMPLE_ROWS] if line):
+        separator = "\t"  # Without a header to tell, commas in the texts could pass for separators.
+    else:
+        separator = find_separator(source.text, how.known_names)
+    note = f"Text in {source.encoding_used}, separated by {_SEPARATORS[separator]}."
+    rows = limited(split_rows(source.text, separator, source.name), source.name)
+    return name_columns(rows, source.name, how, note)
+
+
+def find_separator(text: str, known_names: set[str]) -> str:
+    def fit(separator: str) -> tuple[int, bool, int]:
+        reader = csv.reader(io.StringIO(text[:_SAMPLE_CHARACTERS], None), delimiter=separator)
+        rows = [row for row in islice(reader, _SAMPLE_ROWS) if row]
+        header = max(rows, key=lambda row: count_names(row, known_names), default=[])
+        if names := count_names(header, known_names):
+            return names, len(header) > 1, sum(len(row) == len(header) for row in rows)
+        return 0, False, max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+    return max(_SEPARATORS, key=fit)
+
+
+def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
+    lines = io.StringIO(text, None).readlines()
+    start = most_tabs = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        first = start
+        try:
+            for cells in reader:
+                end = first + reader.line_num
+                if end == start + 1:
+                    most_tabs = max(most_tabs, len(cells) - 1)
+                elif separator == "\t" and _are_whole_rows(lines[start:end], most_tabs or len(cells) - 1):
+                    raise csv.Error("a stray quotation mark swallows rows")
+                yield Row(start + 1, cells)
+                start = end
+        except csv.Error as error:
+            # Tab-separated files are seldom quoted, so there a quotation mark is just text.
+            if separator not in ("\t", _WHOLE_LINES):
+                raise CorpusError(
+                    f"{name}, line {start + 1}: a quoted cell does not end where it should ({error}). "
+                    'Close the quotation mark, and write one inside a cell twice: "".'
+                ) from error
+            yield Row(start + 1, lines[start].rstrip("\n").split(separator))
+            start += 1
+
+
+def _are_whole_rows(lines: list[str], tabs_in_a_row: int) -> bool:
+    """A cell that really has line breaks shares one row's tabs between its first line and its last."""
+    return min(lines[0].count("\t"), lines[-1].count("\t")) >= max(tabs_in_a_row, 1)

@@ -1,0 +1,56 @@
+"""Data that is in memory already: lists, data frames and Hugging Face datasets."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.joining import join_sheets
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+
+
+def sheet_of_lists(columns: Mapping[str, Sequence[object]], name: str = "The list") -> Sheet:
+    if len({len(cells) for cells in columns.values()}) > 1:
+        lengths = " and ".join(f"{len(cells):,} {title}s" for title, cells in columns.items())
+        raise CorpusError(f"There are {lengths}. Give one of each for every text.")
+    values = zip(*columns.values(), strict=True)
+    rows = (Row(line, list(map(cell_of, cells))) for line, cells in enumerate(values, start=1))
+    return Sheet(list(columns), limited(rows, name), ["Given in memory; a line is a position, from 1."])
+
+
+def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
+    """By what they all offer, so that none of their libraries is needed."""
+    if isinstance(frame, Mapping) and frame and all(hasattr(part, "features") for part in frame.values()):
+        return join_sheets({str(name): sheet_of_frame(part, how) for name, part in frame.items()}, how)
+    if hasattr(frame, "features") and hasattr(frame, "column_names"):
+        return _sheet_of_dataset(frame)
+    if hasattr(frame, "to_pydict"):
+        frame = frame.to_pydict()
+    names = list(frame if isinstance(frame, Mapping) else getattr(frame, "columns", []))
+    if not names:
+        raise CorpusError(
+            f"A {type(frame).__name__} without columns is no corpus. Give a frame or a dataset."
+        )
+    if len(set(names)) < len(names):
+        raise CorpusError("Two columns of the frame have the same name. Rename one of them.")
+    return sheet_of_lists({str(name): list(frame[name]) for name in names}, "The frame")
+
+
+def name_ids(values: Sequence[Any], names: Sequence[str]) -> list[object]:
+    """Hugging Face hides a label as −1."""
+    name_of = {-1: None, **dict(enumerate(names))}
+    return [
+        name_ids(value, names) if isinstance(value, list) else name_of.get(value, value) for value in values
+    ]
+
+
+def _sheet_of_dataset(dataset: Any) -> Sheet:
+    if not hasattr(dataset, "__len__"):
+        raise CorpusError("A streaming dataset has no end to read to. Load it without streaming=True.")
+    columns, class_names = dataset.to_dict(), {}
+    for name, feature in dataset.features.items():
+        if names := getattr(getattr(feature, "feature", feature), "names", None):
+            columns[name], class_names[name] = name_ids(columns[name], names), list(names)
+    sheet = sheet_of_lists(columns, "The dataset")
+    sheet.class_names = class_names
+    return sheet

@@ -1,0 +1,57 @@
+"""Naming the columns of a grid of cells: by its header row, or by number."""
+
+from collections import Counter
+
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.columns import Reading, count_names
+from polite_tui.analysis.reading.sheet import Row, Sheet
+
+HEADER_WITHIN = 30
+
+
+def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
+    filled = [row for row in rows if any(map(str.strip, row.cells))]
+    if not filled:
+        raise CorpusError(f"{name} is empty. It needs a header row, then a row for each text.")
+    if how.no_header:
+        width = Counter(len(row.cells) for row in filled).most_common(1)[0][0]
+        sheet = Sheet([str(number + 1) for number in range(width)], [], [note, "No header row."])
+        header = Row(filled[0].line - 1, [])
+    else:
+        header = _find_header(filled[:HEADER_WITHIN], how)
+        sheet = Sheet([cell.strip() for cell in header.cells], [], [note], has_header_row=True)
+        if header is not filled[0]:
+            sheet.notes.append(f"The header is on line {header.line}; what stands above it is a title.")
+        if _has_row_names(header, [row for row in filled if row.line > header.line]):
+            sheet.columns.insert(0, "row")
+            sheet.notes.append("The first column has no heading: it holds row names, as R writes them.")
+    width = len(sheet.columns)
+    named = max(at for at, column in enumerate(sheet.columns) if column) + 1
+    for row in rows:
+        if not header.line < row.line <= filled[-1].line:
+            continue
+        fault = None
+        if row.cells and row.cells == header.cells:
+            fault = "repeats the header"
+        elif any(map(str.strip, row.cells[width:])):
+            fault = f"has {len(row.cells)} cells under {named} column names: is a quote missing?"
+        sheet.rows.append(Row(row.line, row.cells[:width] + [""] * (width - len(row.cells)), fault))
+    return sheet
+
+
+def _find_header(rows: list[Row], how: Reading) -> Row:
+    """The first row with the most known names that is as wide as rows usually are."""
+    widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
+    usual_width, known = Counter(widths).most_common(1)[0][0], how.known_names
+    best = max(
+        range(len(rows)), key=lambda at: (count_names(rows[at].cells, known), widths[at] >= usual_width)
+    )
+    lacks_only_row_names = best == 1 and _has_row_names(rows[0], rows[1:]) and widths[0] > 1
+    return rows[0] if lacks_only_row_names and not count_names(rows[1].cells, known) else rows[best]
+
+
+def _has_row_names(header: Row, rows: list[Row]) -> bool:
+    if not all(len(row.cells) == len(header.cells) + 1 for row in rows):
+        return False
+    are_distinct = len({row.cells[0] for row in rows}) == len(rows) > 1
+    return are_distinct and any(row.cells[-1].strip() for row in rows)

@@ -1,0 +1,80 @@
+"""Several files as one sheet: one under another, or the labels beside the texts."""
+
+import re
+
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.columns import USUAL_NAMES, Reading, ReadingError, find_column
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Row, Sheet
+
+
+def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
+    """Each row gets its file's name as a column, and the split that the name tells."""
+    check_size("The joined corpus", rows=sum(len(sheet.rows) for sheet in sheets.values()))
+    joined = Sheet([], [], [], has_header_row=any(sheet.has_header_row for sheet in sheets.values()))
+    names_tell_splits = any(map(split_named_by, sheets))
+    places: dict[object, int] = {}
+    for name, sheet in sheets.items():
+        if "split" not in _roles_in(sheet, how).values() and names_tell_splits:
+            sheet.add_column("split", [split_named_by(name) or "train"] * len(sheet.rows))
+            joined.notes.append(f"{name} is {split_named_by(name) or 'train'}, by the files' names.")
+        sheet.add_column("source file" if "file" in sheet.columns else "file", [name] * len(sheet.rows))
+        keys = _keys_of(sheet, how)
+        for key, title in zip(keys, sheet.columns, strict=True):
+            if places.setdefault(key, len(places)) == len(joined.columns):
+                joined.columns.append(title)
+        for row in sheet.rows:
+            cells = [""] * len(joined.columns)
+            for key, cell in zip(keys, row.cells, strict=True):
+                cells[places[key]] = cell
+            joined.rows.append(Row(row.line, cells, row.fault, name))
+        joined.notes += [f"{name}: {note}" for note in sheet.notes]
+        joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
+        joined.class_names |= sheet.class_names
+    for row in joined.rows:
+        row.cells += [""] * (len(joined.columns) - len(row.cells))
+    return joined
+
+
+def split_named_by(file: str) -> str | None:
+    """`dev` for `sst.dev.tsv`."""
+    told = [word for word in re.findall("[a-z]+", file.casefold()) if word in SPLIT_OF_NAME]
+    return told[-1] if told else None
+
+
+def add_labels(sheet: Sheet, name: str, labels: Source) -> None:
+    """One on each line, in the order of the texts."""
+    cells, title = [line.strip() for line in labels.lines], "label"
+    if cells and column_key(cells[0]) in USUAL_NAMES["label"] + USUAL_NAMES["score"]:
+        has_heading = len(cells) == len(sheet.rows) + 1
+        title = cells.pop(0) if has_heading else title
+    if len(cells) != len(sheet.rows):
+        raise CorpusError(
+            f"{name} has {len(sheet.rows):,} texts, but {labels.name} has {len(cells):,} labels. "
+            "They must match line for line."
+        )
+    if column_key(title) in map(column_key, sheet.columns):
+        raise CorpusError(f"{name} has a column {title!r} already. Leave out --labels-file, or rename it.")
+    sheet.add_column(title, cells)
+    sheet.notes.append(f"Column {title!r} is {labels.name}, line for line.")
+
+
+def _keys_of(sheet: Sheet, how: Reading) -> list[object]:
+    """What makes columns of different files one: their role, or else their name."""
+    roles, names = _roles_in(sheet, how), list(map(column_key, sheet.columns))
+    return [roles.get(at) or (name, names[:at].count(name)) for at, name in enumerate(names)]
+
+
+def _roles_in(sheet: Sheet, how: Reading) -> dict[int, str]:
+    roles = {}
+    for role in USUAL_NAMES:
+        try:
+            column = find_column(sheet.columns, role, how.column(role))
+        except ReadingError:
+            continue  # The joined sheet is asked about it.
+        if column is not None:
+            roles[column] = role
+    return roles

@@ -1,0 +1,27 @@
+"""A text on each line: plain, or with fastText's labels."""
+
+import re
+
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
+
+
+def read_lines(source: Source, how: Reading) -> Sheet:
+    rows = (Row(line, [text]) for line, text in enumerate(source.lines, start=1))
+    return Sheet(["text"], limited(rows, source.name), [f"A text on each line, in {source.encoding_used}."])
+
+
+def is_fasttext(source: Source) -> bool:
+    return bool(_FASTTEXT_LABEL.search(source.text.lstrip().partition("\n")[0]))
+
+
+def read_fasttext(source: Source, how: Reading) -> Sheet:
+    rows = (
+        Row(line, [_FASTTEXT_LABEL.sub("", content), cell_of(_FASTTEXT_LABEL.findall(content))])
+        for line, content in enumerate(source.lines, start=1)
+    )
+    note = f"fastText's format in {source.encoding_used}: __label__ marks a label."
+    return Sheet(["text", "label"], limited(rows, source.name), [note])

@@ -1,0 +1,52 @@
+"""Parquet, with the class names that Hugging Face keeps in its metadata."""
+
+import io
+import json
+from typing import Any
+
+import pyarrow
+from pyarrow import parquet, types
+
+from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.frames import name_ids, sheet_of_lists
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Sheet
+
+
+def read_parquet(source: Source, how: Reading) -> Sheet:
+    file = parquet.ParquetFile(io.BytesIO(source.data))
+    groups = (file.metadata.row_group(index) for index in range(file.num_row_groups))
+    check_size(source.name, size=sum(group.total_byte_size for group in groups), rows=file.metadata.num_rows)
+    table = file.read()
+    while any(types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    class_names = _class_names(file.schema_arrow.metadata or {})
+    columns, notices = {}, []
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        try:
+            values = _values(column, how.encoding or "utf-8")
+        except UnicodeDecodeError:
+            values = [None] * len(column)
+            notices.append(f"Column {name!r} is left empty: its bytes are no text, or they need --encoding.")
+        columns[name] = name_ids(values, class_names[name]) if name in class_names else values
+    rows = sheet_of_lists(columns, source.name).rows
+    return Sheet(list(columns), rows, ["Parquet; a line is a row number."], notices, class_names)
+
+
+def _values(column: Any, encoding: str) -> list[object]:
+    if types.is_timestamp(column.type) and column.type.unit == "ns":
+        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)  # Python's finest.
+    elif getattr(column.type, "unit", None) == "ns":
+        column = column.cast(pyarrow.string())
+    return [value.decode(encoding) if isinstance(value, bytes) else value for value in column.to_pylist()]
+
+
+def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
+    features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    found = {}
+    for name, feature in features.items():
+        element = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
+        if isinstance(element, dict) and element.get("_type") == "ClassLabel":
+            found[name] = element["names"]
+    return found

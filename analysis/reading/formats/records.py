@@ -1,0 +1,78 @@
+"""JSON: an object on each line, as in ConvoKit's utterances, or one array of them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+
+
+def read_json(source: Source, how: Reading) -> Sheet:
+    if not source.text.strip():
+        raise CorpusError(f"{source.name} is empty. It needs one JSON object on each line.")
+    try:
+        array = _array_in(json.loads(source.text))
+    except (ValueError, RecursionError) as error:
+        if source.text.lstrip().startswith("[") or source.lines[0].strip() == "{":
+            raise CorpusError(f"{source.name} is not valid JSON: {error}.") from error
+        array = None
+    if array is None:
+        return _sheet(_each_line(source), source.name, f"JSON Lines in {source.encoding_used}.")
+    note = f"A JSON array in {source.encoding_used}; a line is a position in it, from 1."
+    return _sheet(enumerate(array, start=1), source.name, note)
+
+
+def _array_in(document: Any) -> list[Any] | None:
+    """The document itself, or the one list of objects that it wraps."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else None
+    lists = [
+        each for each in document.values() if isinstance(each, list) and each and isinstance(each[0], dict)
+    ]
+    return lists[0] if len(lists) == 1 else None
+
+
+def _each_line(source: Source) -> Iterator[tuple[int, Any]]:
+    for line, content in enumerate(source.lines, start=1):
+        check_size(source.name, rows=line)
+        if content.strip():
+            try:
+                yield line, json.loads(content)
+            except (ValueError, RecursionError):
+                yield line, None
+
+
+def _sheet(values: Iterable[tuple[int, Any]], name: str, note: str) -> Sheet:
+    records = {line: _flat(value) if isinstance(value, dict) else None for line, value in values}
+    columns = list({key: None for record in records.values() for key in record or ()})
+    if not columns:
+        raise CorpusError(f"{name} holds neither a JSON object on each line nor an array of objects.")
+
+    def row(line: int, record: dict[str, Any] | None) -> Row:
+        if record is None:
+            return Row(line, [""] * len(columns), "is not a JSON object")
+        return Row(line, [cell_of(record.get(key)) for key in columns])
+
+    return Sheet(columns, limited((row(*each) for each in records.items()), name), [note])
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    if {"sentences", "unusual", "probabilities", "columns"} <= record.keys():
+        return _scored_row(record)
+    nested = record.pop("meta") if isinstance(record.get("meta"), dict) else {}
+    return record | {f"meta.{key}": value for key, value in nested.items()}
+
+
+def _scored_row(record: dict[str, Any]) -> dict[str, Any]:
+    """A line of `score --json`, as the row that `score` would write in a table."""
+    columns, labels = record["columns"], record.get("labels")
+    if not (isinstance(columns, dict) and isinstance(labels, list)):
+        return record
+    added = added_columns(list(columns), None, labels)
+    cells = record | {TEXT_COPY: record.get("text")}
+    return columns | {heading: cells.get(name) for name, heading in added.items()}

@@ -1,0 +1,40 @@
+"""Excel workbooks."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.reading.columns import Reading, count_names
+from polite_tui.analysis.reading.formats.header import HEADER_WITHIN, name_columns
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+
+
+def read_workbook(source: Source, how: Reading) -> Sheet:
+    """The sheet whose header has the most usual names."""
+    parts = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
+    check_size(source.name, size=sum(part.file_size for part in parts))
+
+    def names_in(page: Any) -> int:
+        return max(
+            (count_names(row.cells, how.known_names) for row in _rows(page, HEADER_WITHIN)), default=-1
+        )
+
+    with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which do not matter here.
+        pages = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets
+        page = max(pages, key=names_in)
+        note = f"Excel workbook, sheet {page.title!r} (of {len(pages)})."
+        return name_columns(limited(_rows(page), source.name), source.name, how, note)
+
+
+def _rows(page: Any, last: int | None = None) -> Iterator[Row]:
+    page.reset_dimensions()  # Some programs store a wrong size, which would hide rows.
+    for line, values in enumerate(page.iter_rows(max_row=last, values_only=True), start=1):
+        cells = (unescape(cell_of(value)) for value in values)  # Excel writes a return as _x000D_.
+        yield Row(line, [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells])

@@ -1,0 +1,103 @@
+"""The corpora that open by name: the built-in sample and the two Stanford files."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.files import digest_of
+from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.choosing import read_sheets, sheet_file
+from polite_tui.analysis.reading.reader import corpus_of
+
+NAMED_CORPORA = {
+    "sample": "built in; model-written and model-labelled requests, for trying the tool",
+    "wikipedia": "Stanford Politeness Corpus: requests on Wikipedia talk pages",
+    "stack-exchange": "Stanford Politeness Corpus: requests in Stack Exchange comments",
+}
+STANFORD_ADDRESS = (
+    "https://raw.githubusercontent.com/sudhof/politeness/0449a15089479ee94ecad6b1698e8f3a2e5637ce/corpora/"
+)
+STANFORD_SHA256 = {
+    "wikipedia": "f13c1d233373b5e0f88cd503512b9f41ea4981cb31106fea82fa2d076c1806aa",
+    "stack-exchange": "eba1c462fdb81b265d7e8ce3fbb4867745a857bedd477f9014c990365428a044",
+}
+MISMATCHED_ROWS = range(4003, 6400)
+"""In Stack Exchange's file, from 0: about the rows whose ratings are unrelated to their texts."""
+_MISMATCH = (
+    "In the published Stack Exchange file, the ratings of rows 4,004 to about 6,350 are unrelated to their "
+    'texts, which weakens every effect. --where "Community=092011 Stack Overflow" leaves them out.'
+)
+STANFORD_CREDIT = "Stanford Politeness Corpus (Danescu-Niculescu-Mizil et al. 2013), CC BY 4.0."
+_SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data, open wikipedia."
+
+
+def load_corpus(
+    sources: str | Sequence[str], how: Reading, seed: int, downloads: Path, progress: Progress = silent
+) -> Corpus:
+    """Each source is a name or a path. Several are joined."""
+    listed = [sources] if isinstance(sources, str) else sources
+    files = corpus_files(listed, downloads, progress)
+    first, *others = files.values()
+    as_published = not others and first.is_file() and digest_of(first) in STANFORD_SHA256.values()
+    corpus = corpus_of(read_sheets(files, how), " + ".join(files), how, seed, as_published=as_published)
+    if "stack-exchange" in listed and not how.where:
+        corpus = replace(corpus, notices=(*corpus.notices, _MISMATCH))
+    if "sample" in listed:
+        return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
+    return replace(corpus, credit=STANFORD_CREDIT) if STANFORD_SHA256.keys() & listed else corpus
+
+
+def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
+    """By their names, with as much of the path as tells them apart."""
+    located = list(map(locate, sources))
+    if len(set(located)) < len(located):
+        raise CorpusError("The same corpus is given twice. Give each once.")
+    names = list(map(os.path.basename, located))
+    if len(set(names)) < len(names):
+        shared = os.path.commonpath([path for path in located if path not in NAMED_CORPORA])
+        names = [path if path in NAMED_CORPORA else os.path.relpath(path, shared) for path in located]
+    return {name: _file_of(path, downloads, progress) for name, path in zip(names, located, strict=True)}
+
+
+def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
+    if source == "sample":
+        return Path(__file__).with_name("sample.tsv")
+    if source in STANFORD_SHA256:
+        return _fetch(source, downloads, progress)
+    return sheet_file(Path(source))
+
+
+def locate(source: str) -> str:
+    """A corpus's name, or the full path of a file that exists."""
+    if source in NAMED_CORPORA:
+        return source
+    path = os.path.abspath(os.path.expanduser(source))
+    if not source or not os.path.exists(path):
+        raise CorpusError(
+            f"There is no corpus or file {source!r}. Give a path, or {', '.join(NAMED_CORPORA)}."
+        )
+    return path
+
+
+def _fetch(name: str, folder: Path, progress: Progress) -> Path:
+    path, checksum = folder / f"{name}.annotated.csv", STANFORD_SHA256[name]
+    if path.is_file() and digest_of(path) == checksum:
+        return path
+    import pooch
+
+    progress(f"Downloading {name}", 0, 0)
+    pooch.get_logger().disabled = True
+    address = STANFORD_ADDRESS + path.name
+    try:
+        pooch.retrieve(address, f"sha256:{checksum}", fname=path.name, path=folder)
+    except (OSError, ValueError) as error:
+        cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
+        raise CorpusError(
+            f"Cannot download {name} ({cause}). Fetch {address} yourself and save it as {path}, "
+            "or set POLITE_TUI_CORPORA to a folder that holds it."
+        ) from error
+    return path

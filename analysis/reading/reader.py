@@ -1,0 +1,222 @@
+"""From a sheet to a labelled, split corpus. Every row that is left out is accounted for."""
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.corpus import Corpus, Origin
+from polite_tui.analysis.corpus.distinct import DistinctTexts
+from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
+from polite_tui.analysis.corpus.splits import (
+    DEV,
+    SPLIT_NAMES,
+    TEST,
+    TRAIN,
+    draw_missing_parts,
+    split_in_order,
+)
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
+from polite_tui.analysis.reading.columns import Reading, ReadingError
+from polite_tui.analysis.reading.roles import Roles
+from polite_tui.analysis.reading.row_labels import Column, Labelling, drop_rare_labels
+from polite_tui.analysis.reading.score_column import BY_VERDICT, cut_column, looks_like_scores
+from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
+from polite_tui.analysis.reading.where import rows_where
+
+_STANFORD_COLUMNS = {"community", "request", "normalized score"}
+
+
+def corpus_of(sheet: Sheet, name: str, how: Reading, seed: int, *, as_published: bool = False) -> Corpus:
+    if not sheet.rows:
+        raise CorpusError(f"{name} has a header but no rows under it. Add a row for each text.")
+    try:
+        return _Reader(sheet, name, how, as_published).read(seed)
+    except ReadingError as error:
+        raise sheet.asking(f"{name}: {error}") from None
+
+
+def other_columns(sheet: Sheet, rows: list[Row], taken: list[int | None]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for index, title in enumerate(sheet.columns):
+        if index in taken:
+            continue
+        cells = [row.cells[index] for row in rows]
+        if title and title not in columns:
+            columns[title] = cells
+        elif any(cells):
+            columns[f"{title} (column {index + 1})".strip()] = cells
+    return columns
+
+
+class _Reader:
+    def __init__(self, sheet: Sheet, name: str, how: Reading, as_published: bool) -> None:
+        self._sheet, self._name, self._how, self._as_published = sheet, name, how, as_published
+        self._roles = Roles.of(sheet, how)
+        self._keys = [column_key(column) for column in sheet.columns]
+        self._has_stanford_columns = _STANFORD_COLUMNS.issubset(self._keys)
+        self._notes = [*sheet.notes, f"Texts from column {sheet.columns[self._roles.text]!r}."]
+        everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
+        self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
+        self._with_text = [entry for entry in everything if entry.text]
+        """Also those that --where leaves out."""
+        self._kept = np.flatnonzero(is_wanted[[bool(entry.text) for entry in everything]])
+        self._entries = [self._with_text[number] for number in self._kept.tolist()]
+        """The corpus's rows."""
+        self._paper_split: Array | None = None
+
+    def read(self, seed: int) -> Corpus:
+        self._account_for_rows()
+        roles, entries = self._roles, self._entries
+        labelling = self._label()
+        given_split = np.array([entry.split for entry in entries])
+        split_of, untrainable = self._split_if_possible(labelling, given_split, seed)
+        for row, reason in labelling.refusals.items():
+            entries[row].refuse(reason)
+        speakers = self._speakers()
+        taken = [roles.text, roles.value, None if roles.value is None else roles.split]
+        return Corpus(
+            name=self._name,
+            texts=[entry.text for entry in entries],
+            lines=np.array([entry.row.line for entry in entries]),
+            labels=labelling.labels,
+            label_of=labelling.label_of,
+            split_of=split_of,
+            scores=labelling.scores,
+            columns=other_columns(self._sheet, [entry.row for entry in entries], taken),
+            speakers=speakers,
+            untrainable=untrainable,
+            as_published=self._as_published and not self._how.where,
+            noun="requests" if self._keys[roles.text] == "request" else "texts",
+            where=tuple(self._how.where),
+            reading=(*self._notes, *labelling.notes),
+            notices=(*self._sheet.notices, *labelling.notices),
+            skipped=tuple(entry.skipped for entry in self._wanted if entry.problem),
+            origin=Origin(
+                cut=labelling.cut,
+                given_split=None if roles.split is None else given_split,
+                has_stanford_columns=self._has_stanford_columns,
+            ),
+        )
+
+    def _account_for_rows(self) -> None:
+        if where := self._how.where:
+            self._notes.append(
+                f"Rows where {', '.join(where)}: {len(self._wanted):,} of {len(self._sheet.rows):,}."
+            )
+        if empty := [entry.row.line for entry in self._wanted if not (entry.text or entry.problem)]:
+            self._notes.append(f"Empty rows, passed over: {len(empty):,}, the first on line {empty[0]}.")
+        has_values = self._roles.value is None or any(entry.value for entry in self._with_text)
+        if not (self._entries and has_values):
+            problems = (f"line {e.skipped.line}, for one, {e.problem}" for e in self._wanted if e.problem)
+            raise ReadingError(f"No row can be used: {next(problems, 'all are empty')}.")
+
+    def _label(self) -> Labelling:
+        if self._roles.value is None:
+            return Labelling(Labels(()), np.full(len(self._entries), NO_LABEL))
+        title = self._sheet.columns[self._roles.value]
+        whole = _column(title, self._with_text)
+        has_ids = not self._roles.holds_scores and has_lists_of_ids(whole)
+        chosen_as_labels = bool(self._how.label_column) or title in self._sheet.class_names
+        if self._roles.holds_scores or (not has_ids and looks_like_scores(whole, chosen_as_labels)):
+            return self._cut(whole).only(self._kept)
+        labelling = name_classes(_column(title, self._entries), has_ids)
+        if names := self._given_names():
+            rename_classes(labelling, names, self._sheet.class_names.get(title, ()))
+        return labelling
+
+    def _cut(self, whole: Column) -> Labelling:
+        """All rows are cut together, so that --where changes no row's label."""
+        distinct = None if self._as_published else DistinctTexts.of([entry.text for entry in self._with_text])
+        cut = self._how.cut or (BY_VERDICT if self._roles.scored else None)
+        labelling = cut_column(whole, self._poles(whole.title), cut, distinct)
+        if self._how.where:
+            labelling.notes.append("The cut, and these counts, are those of all rows.")
+            if self._as_published and self._roles.split is None:
+                self._paper_split = _in_file_order(labelling.label_of)[self._kept]
+        return labelling
+
+    def _given_names(self) -> list[str]:
+        names = [name.strip() for name in self._how.label_names.split(",")] if self._how.label_names else []
+        if len({name.casefold() for name in names if name}) < len(names):
+            raise ReadingError("--label-names takes different names, the lowest first: impolite,polite.")
+        return names
+
+    def _poles(self, title: str) -> Labels:
+        if names := self._given_names():
+            if len(names) != 2:
+                raise ReadingError("--label-names takes two names, the low end first: impolite,polite.")
+            return Labels(tuple(names), polar=True)
+        if self._roles.scored:
+            return Labels(self._roles.scored.labels, polar=True)
+        key = column_key(title)
+        if self._has_stanford_columns or key == "meta.normalized score" or key.startswith("politeness"):
+            return POLITENESS
+        return Labels(("low", "high"), polar=True)
+
+    def _split_if_possible(self, labelling: Labelling, given: Array, seed: int) -> tuple[Array, str | None]:
+        """With why nothing can be trained. A narrowed or scored corpus can still be searched then."""
+        if self._roles.value is None:
+            return given, f"{self._name} has no labels. Give --label-column or --score-column."
+        distinct = DistinctTexts.of([entry.text for entry in self._entries])
+        name = f"{self._name} where {', '.join(self._how.where)}" if self._how.where else self._name
+        try:
+            drop_rare_labels(labelling, distinct, name)
+            split_of = self._split(given, distinct, labelling.label_of, seed)
+            _check_split(split_of, distinct, labelling, name)
+        except CorpusError as error:
+            if not (self._how.where or self._roles.scored):
+                raise
+            return given, str(error)
+        return split_of, None
+
+    def _split(self, given: Array, distinct: DistinctTexts, label_of: Array, seed: int) -> Array:
+        is_labelled, column = label_of != NO_LABEL, self._roles.split
+        if self._as_published and column is None:
+            self._notes.append("Split in file order: 20% test, 10% dev, 70% train.")
+            return _in_file_order(label_of) if self._paper_split is None else self._paper_split
+        before = distinct.split(given, is_labelled)
+        after = draw_missing_parts(before, distinct.texts, distinct.majority(label_of), seed)
+        was_drawn = after != before
+        if column is None:
+            note = f"Split by label with seed {seed}: 70% train, 10% dev, 20% test"
+        else:
+            note = f"Split from column {self._sheet.columns[column]!r}"
+            for part in (TEST, DEV):
+                if part in after[was_drawn]:
+                    note += f"; {SPLIT_NAMES[part]} is drawn from train"
+        self._notes.append(f"{note}.")
+        return np.where(was_drawn[distinct.of_row], after[distinct.of_row], given)
+
+    def _speakers(self) -> list[str] | None:
+        if (column := self._roles.speaker) is None:
+            return None
+        speakers = [tidy(entry.row.cells[column]) for entry in self._entries]
+        title, named = self._sheet.columns[column], set(speakers) - {""}
+        if not named:
+            raise ReadingError(f"Column {title!r} is empty. Choose another --speaker-column.")
+        self._notes.append(f"Speakers from column {title!r}: {len(named):,}.")
+        if unnamed := speakers.count(""):
+            self._notes.append(f"Rows without a speaker, each taken to have its own: {unnamed:,}.")
+        return speakers
+
+
+def _column(title: str, entries: list[CheckedRow]) -> Column:
+    return Column(title, [entry.value for entry in entries], [entry.row.line for entry in entries])
+
+
+def _in_file_order(label_of: Array) -> Array:
+    split_of, is_labelled = np.full(len(label_of), TRAIN), label_of != NO_LABEL
+    split_of[is_labelled] = split_in_order(int(is_labelled.sum()))
+    return split_of
+
+
+def _check_split(split_of: Array, distinct: DistinctTexts, labelling: Labelling, corpus_name: str) -> None:
+    label_of_text = distinct.majority(labelling.label_of)
+    split_of_text = distinct.split(split_of, labelling.label_of != NO_LABEL)
+    for label, name in enumerate(labelling.labels.names):
+        if TRAIN not in split_of_text[label_of_text == label]:
+            raise CorpusError(f"{corpus_name} has no training row for the label {name!r}. Check the split.")
+    if len(np.unique(split_of_text[label_of_text != NO_LABEL])) < len(SPLIT_NAMES):
+        raise CorpusError(f"{corpus_name} has too few training rows to draw a dev and a test set from.")

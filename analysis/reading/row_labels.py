@@ -1,0 +1,69 @@
+"""Each row's label, and how a column of scores is cut into two."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.distinct import DistinctTexts
+from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.errors import CorpusError
+
+FEWEST_PER_LABEL, FEWEST_TEXTS = 3, 10
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    cells: list[str]
+    """As written; empty where a row has nothing."""
+    lines: list[int]
+
+
+@dataclass
+class Labelling:
+    labels: Labels
+    label_of: Array
+    scores: Array | None = None
+    cut: str | None = None
+    notes: list[str] = field(default_factory=list)
+    refusals: dict[int, str] = field(default_factory=dict)
+    """By row: why its cell gives neither a label nor a score."""
+    notices: list[str] = field(default_factory=list)
+
+    def only(self, rows: Array) -> "Labelling":
+        """`rows` are numbers."""
+        refusals = {new: self.refusals[old] for new, old in enumerate(rows.tolist()) if old in self.refusals}
+        scores = None if self.scores is None else self.scores[rows]
+        return replace(self, label_of=self.label_of[rows], scores=scores, refusals=refusals)
+
+
+def drop_rare_labels(labelling: Labelling, distinct: DistinctTexts, corpus_name: str) -> None:
+    """Rows whose label is too rare to split three ways lose it."""
+    labels = labelling.labels
+    if len(labels) == 1:
+        raise CorpusError(
+            f"{corpus_name} has only one label, {labels.names[0]!r}. Trees split by label, so they need "
+            "two or more. Check the label column."
+        )
+    majority = distinct.majority(labelling.label_of)
+    counts = np.bincount(majority[majority != NO_LABEL], minlength=len(labels))
+    common = [name for name, count in zip(labels.names, counts, strict=True) if count >= FEWEST_PER_LABEL]
+    if len(common) < 2 or counts.sum() < FEWEST_TEXTS:
+        refusals = list(labelling.refusals.values())
+        lost = f" Rows without a label: {len(refusals):,}, of which one {refusals[0]}." if refusals else ""
+        cut = "" if labelling.scores is None else f" {labelling.notes[0]} --cut median labels more."
+        raise CorpusError(
+            f"{corpus_name} has too few rows to split into train, dev and test: {counts.sum()} distinct "
+            f"texts. It needs {FEWEST_TEXTS}, and {FEWEST_PER_LABEL} or more for each of two labels."
+            f"{lost}{cut}"
+        )
+    if len(common) == len(labels):
+        return
+    names = [labels.name_of(label) or "" for label in labelling.label_of.tolist()]
+    for row, name in enumerate(names):
+        if name and name not in common:
+            reason = f"has the label {name[:40]!r}, which fewer than {FEWEST_PER_LABEL} texts have"
+            labelling.refusals[row] = reason
+    labelling.labels = Labels.of(common)
+    labelling.label_of = labelling.labels.indices_of(names)

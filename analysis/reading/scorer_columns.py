@@ -1,0 +1,57 @@
+"""The columns that `score` adds to a table, and how the reader knows them again."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, count
+
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.reading.columns import ReadingError, find_column
+
+TEXT_COPY = "scored_text"
+"""Added only where the reader would not find the user's own column of texts."""
+_FLAGS = ("unsure", "unusual", "lowest_score", "lowest_sentence")
+_LAST = re.compile(r"lowest_sentence(_\d+)?")
+CIRCULAR = "Its scores are a classifier's, so a contrast of wording in it tells only what that one learnt."
+
+
+def added_columns(theirs: Sequence[str], text: str | None, labels: Sequence[str]) -> dict[str, str]:
+    """Each column's heading by its plain name. If the user has one of the names, all get a number."""
+    names = ["label", "score", *(f"p_{label}" for label in labels), *_FLAGS]
+    if text is None or not _is_found(theirs, text):
+        names.insert(0, TEXT_COPY)
+    taken = set(map(column_key, theirs))
+    suffixes = chain([""], (f"_{number}" for number in count(2)))
+    suffix = next(each for each in suffixes if not taken & {column_key(name + each) for name in names})
+    return {name: name + suffix for name in names}
+
+
+@dataclass(frozen=True)
+class ScoredColumns:
+    """By their numbers."""
+
+    text: int | None
+    label: int
+    score: int
+    labels: tuple[str, ...]
+
+    @classmethod
+    def among(cls, columns: Sequence[str]) -> "ScoredColumns | None":
+        """Those that were added last."""
+        for last in filter(None, map(_LAST.fullmatch, reversed(columns))):
+            suffix = last[1] or ""
+            if not all(name + suffix in columns for name in ("label", "score", *_FLAGS)):
+                continue
+            label, score, unsure = (columns.index(name + suffix) for name in ("label", "score", "unsure"))
+            chances = [name for name in columns[score:unsure] if name.startswith("p_")]
+            labels = tuple(name.removeprefix("p_").removesuffix(suffix) for name in chances)
+            text = columns.index(TEXT_COPY + suffix) if TEXT_COPY + suffix in columns else None
+            return cls(text, label, score, labels)
+        return None
+
+
+def _is_found(columns: Sequence[str], text: str) -> bool:
+    try:
+        return find_column(columns, "text", None) == columns.index(text)
+    except ReadingError:
+        return False

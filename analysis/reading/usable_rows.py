@@ -1,0 +1,97 @@
+"""Which rows have a text that can be trusted, and which of those can be learnt from."""
+
+import re
+from dataclasses import dataclass
+
+from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.corpus import Skipped
+from polite_tui.analysis.corpus.limits import check_length
+from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME, TEST, TRAIN
+from polite_tui.analysis.corpus.words import has_words
+from polite_tui.analysis.reading.roles import Roles
+from polite_tui.analysis.reading.score_column import parse_score
+from polite_tui.analysis.reading.sheet import Row, Sheet
+
+_ANSWERS = {"accept": None, "reject": "was rejected", "ignore": "was ignored"}
+_SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median|count|std|sd)\s*:?", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class CheckedRow:
+    row: Row
+    text: str
+    """Empty if the row has none that can be trusted."""
+    value: str = ""
+    """The label or the score, as written; empty if the row cannot be learnt from."""
+    split: int = TRAIN
+    problem: str | None = None
+
+    @property
+    def skipped(self) -> Skipped:
+        where = f"of {self.row.file} " if self.row.file else ""
+        return Skipped(self.row.line, f"{where}{self.problem}")
+
+    def refuse(self, problem: str) -> None:
+        self.value, self.problem = "", problem
+
+
+def screen(sheet: Sheet, roles: Roles, name: str) -> list[CheckedRow]:
+    """One for each row. An empty row has neither a text nor a problem."""
+    entries = [_entry(row, roles, name) for row in sheet.rows]
+    if roles.value is not None:
+        _refuse_summaries(entries, roles)
+        _refuse_hidden_labels(entries, sheet)
+        _refuse_unaccepted(entries, sheet, roles)
+    return entries
+
+
+def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
+    if not row.fault and not any(map(str.strip, row.cells)):
+        return CheckedRow(row, "")
+    check_length(row.cells[roles.text], f"The text on line {row.line} of {row.file or name}")
+    text = tidy(row.cells[roles.text])
+    if row.fault or not has_words(text):
+        return CheckedRow(row, "", problem=row.fault or "has no text")
+    split = "train" if roles.split is None else column_key(row.cells[roles.split])
+    entry = CheckedRow(row, text, split=SPLIT_OF_NAME.get(split, TRAIN))
+    if roles.value is not None:
+        entry.value = " ".join(tidy(row.cells[roles.value]).split())
+        if entry.value in ("", "[]"):
+            entry.refuse("has no label or score")
+        elif split not in SPLIT_OF_NAME:
+            entry.refuse(f"has the split {split[:40]!r}, which is not train, dev or test")
+    return entry
+
+
+def _refuse_summaries(entries: list[CheckedRow], roles: Roles) -> None:
+    """A spreadsheet's totals under the scores."""
+    for entry in reversed([entry for entry in entries if entry.text]):
+        is_score = roles.holds_scores or "." in entry.value
+        if not (_SUMMARY.fullmatch(entry.text) and is_score and parse_score(entry.value) is not None):
+            return
+        entry.refuse(f"is a summary row ({entry.text!r}), and no text")
+        entry.text = ""
+
+
+def _refuse_hidden_labels(entries: list[CheckedRow], sheet: Sheet) -> None:
+    """A benchmark keeps its test labels secret by giving all one value that no other row has."""
+    in_test = [entry for entry in entries if entry.value and entry.split == TEST]
+    values = {entry.value for entry in in_test}
+    others = {entry.value for entry in entries if entry.value and entry.split != TEST}
+    if len(values) == 1 < len(in_test) and others and not values & others:
+        sheet.notices.append(
+            f"Every test row has the label {in_test[0].value[:40]!r}, and no other row has: it is taken as "
+            f"hidden. Those {len(in_test):,} texts stay without a label, and a test set is drawn from train."
+        )
+        for entry in in_test:
+            entry.refuse("has a hidden test label")
+
+
+def _refuse_unaccepted(entries: list[CheckedRow], sheet: Sheet, roles: Roles) -> None:
+    """Prodigy keeps the label that it proposed, even where the answer was no."""
+    if "answer" not in sheet.columns or (column := sheet.columns.index("answer")) == roles.value:
+        return
+    if set(sheet.cells_of(column)) - {""} <= _ANSWERS.keys():
+        for entry in entries:
+            if entry.text and (fate := _ANSWERS.get(entry.row.cells[column])):
+                entry.refuse(f"{fate} in the labelling tool")

@@ -1,0 +1,1 @@
+"""A writer for each file format, and the one table that lists them."""

@@ -1,0 +1,1 @@
+"""Results put into words, tables and records, the same on screen and in a file."""

@@ -1,0 +1,169 @@
+"""How a contrast, and what was tested to find it, are put into words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR_A_SENSE
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.present.wording import held_out, probability, split_test
+from polite_tui.study.contrasts import Contrast
+from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.findings import Findings
+from polite_tui.study.summary import Summary
+from polite_tui.study.trees import Branch
+
+_CANDIDATES = {"phrase": "phrases", "sense": "sense splits"}
+
+
+@dataclass(frozen=True)
+class Units:
+    """Shares are written in per cent and points, and scores with the decimals that their spread needs."""
+
+    decimals: int
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Units":
+        spread = 1 if corpus.scores is None else float(np.nanstd(corpus.scores))
+        return cls(max(0, 2 - math.floor(math.log10(3 * spread))))
+
+    def score(self, value: float) -> str:
+        return f"{value:+z.{self.decimals}f}".replace("-", "−")
+
+    def mean(self, contrast: Contrast, value: float) -> str:
+        if contrast.share_of is None:
+            return self.score(value)
+        return f"{value:.1%}" if contrast.strategy else f"{value:.0%}"
+
+    def difference(self, contrast: Contrast, value: float | None) -> str:
+        if value is None:
+            return "–"
+        if contrast.share_of is None:
+            return self.score(value)
+        return f"{100 * value:+z.{1 if contrast.strategy else 0}f}".replace("-", "−")
+
+    def interval(self, contrast: Contrast) -> str:
+        return " to ".join(self.difference(contrast, bound) for bound in contrast.interval)
+
+    def effect(self, contrast: Contrast) -> str:
+        """`−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
+        unit = "" if contrast.share_of is None else f" points {contrast.share_of}"
+        return f"{self.difference(contrast, contrast.effect)}{unit} ({self.interval(contrast)})"
+
+    def summary(self, contrast: Contrast) -> str:
+        beyond = (
+            "" if contrast.adjusted is None else f" beyond {self.difference(contrast, contrast.adjusted)},"
+        )
+        return f"{self.effect(contrast)},{beyond} {verdict(contrast)}"
+
+    def outcomes(self, summary: Summary, corpus: Corpus) -> str:
+        """`mean +0.48 · 85% polite`. Of many labels, the three commonest."""
+        parts = [] if corpus.scores is None or summary.mean is None else [f"mean {self.score(summary.mean)}"]
+        shares = list(summary.shares.items())
+        shown = shares[1:] if len(shares) == 2 else sorted(shares, key=lambda each: -each[1])[:3]
+        return " · ".join([*parts, *(f"{share:.0%} {label}" for label, share in shown)])
+
+
+def verdict(contrast: Contrast) -> str:
+    if contrast.q is None:
+        return f"p {probability(contrast.p)}, a single test"
+    return f"q {probability(contrast.q)}: {'confirmed' if contrast.confirmed else 'not confirmed'}"
+
+
+def evidence_for(branch: Branch, units: Units) -> str:
+    """A sense is set against its sibling, so that the figure stands beside the wording that it is about."""
+    node = branch.node
+    if branch.tree.is_early and not (node.kind == "gain" and node.children):
+        return "the evidence is waiting for the whole corpus"
+    if node.kind == "gain":
+        return held_out(node.evidence) if node.evidence else split_test(node)
+    if not node.counts:
+        return ""
+    parts = []
+    if contrast := branch.against_sibling:
+        parts.append(f"against its sibling {units.summary(contrast)}")
+    elif node.index:
+        parts.append("too few texts to test against its sibling")
+    if node.children:
+        parts.append(f"splits with {split_test(node)}")
+    return " · ".join(parts)
+
+
+def outcome(corpus: Corpus) -> str:
+    if corpus.scores is not None:
+        return "mean score"
+    return f"the share of {corpus.labels.names[1]}" if len(corpus.labels) == 2 else "the share of each label"
+
+
+def caption(findings: Findings) -> str:
+    """What was tested, on how many texts, and among how many candidates."""
+    corpus = findings.scanned.corpus
+    among = " and ".join(
+        f"{len(each.figures):,} {_CANDIDATES[kind]}" for kind, each in findings.tested.items()
+    )
+    if corpus.scores is None and len(corpus.labels) > 2:
+        among += ", counted once for each label"
+    return f"{tested_on(findings.scanned)}: {findings.confirmed:,} confirmed among {among}"
+
+
+def why_nothing(findings: Findings) -> str | None:
+    """None if something is confirmed."""
+    corpus, texts = findings.scanned.corpus, findings.scanned.phrases.texts
+    if findings.confirmed:
+        return None
+    if not findings.candidates:
+        needs = {
+            "phrase": f"a phrase needs {FEWEST_FOR_A_PHRASE} texts, and as many with only a part of it",
+            "sense": f"a sense needs {FEWEST_FOR_A_SENSE} texts on each side",
+        }
+        return (
+            f"{corpus.name} is too small to test: in its {texts:,} distinct {corpus.noun} nothing recurs "
+            f"often enough, for {', and '.join(needs[kind] for kind in findings.tested)}. Add texts."
+        )
+    decimals = Units.of(corpus).decimals
+
+    def size(effect: float) -> str:
+        if corpus.scores is not None:
+            return f"{effect:.{decimals}f} in mean score"
+        return f"{100 * effect:.0f} points" if effect <= 1 else "more than 100 points, which cannot be"
+
+    best, typical = map(size, findings.detectable())
+    return (
+        f"None of {findings.candidates:,} candidates is confirmed, which does not show that the wording is "
+        f"without effect. To be confirmed four times in five on these {texts:,} {corpus.noun}, the "
+        f"commonest wording would need a difference of {best}, and a typical one {typical}."
+    )
+
+
+def method(scanned: ScannedCorpus, corrected_over: str | None) -> str:
+    unit = "speaker" if scanned.corpus.speakers else "distinct text"
+    correction = "p is that of a single test: it is not corrected for any other query that was tried."
+    if corrected_over:
+        correction = (
+            f"q is corrected by Benjamini–Hochberg over {corrected_over}, and at most 0.05 is confirmed."
+        )
+    return (
+        f"Each row is a two-sided permutation test, with a 95% interval; the independent unit is the {unit}. "
+        f"{correction} Beyond is the difference that is left when the texts' words are allowed for."
+    )
+
+
+def tested_on(scanned: ScannedCorpus) -> str:
+    corpus, outcomes = scanned.corpus, scanned.outcomes
+    speakers = f" by {outcomes.speakers:,} speakers" if outcomes.speakers else ""
+    texts = f"{outcomes.units:,} distinct {corpus.noun}{speakers}"
+    return f"Differences in {outcome(corpus)} on {texts} in {corpus.title}"
+
+
+def replicated(contrasts: Sequence[Contrast], where: str) -> str:
+    confirmed = [(each, each.cross) for each in contrasts if each.confirmed and each.cross]
+    common = [
+        (ours, theirs) for ours, theirs in confirmed if min(theirs.a.n, theirs.b.n) >= FEWEST_FOR_A_PHRASE
+    ]
+    same = sum(ours.effect * theirs.effect > 0 for ours, theirs in common)
+    return (
+        f"Of these confirmed contrasts, {where} has {len(common):,} in "
+        f"{FEWEST_FOR_A_PHRASE} texts a side, and {same:,} of those lean the same way there."
+    )

@@ -1,0 +1,163 @@
+"""Results as JSON values. Scripts rely on these keys: add to them, never rename one."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from polite_tui.analysis.classify.accuracy import Evaluation, evaluation_warnings, published
+from polite_tui.analysis.classify.explain import Classification
+from polite_tui.analysis.corpus.corpus import Corpus, Repeats
+from polite_tui.analysis.statistics.evidence import Evidence
+from polite_tui.study.advice import Advice
+from polite_tui.study.contrasts import Contrast
+from polite_tui.study.nodes import Node
+from polite_tui.study.trees import Branch, WordTree
+from polite_tui.userdata.placing import PlacedNote
+
+Record = dict[str, Any]
+_C1_CONTROLS = {
+    code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))
+}
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent).translate(_C1_CONTROLS)
+
+
+def corpus_record(corpus: Corpus) -> Record:
+    repeats = Repeats.of(corpus)
+    return {
+        "name": corpus.name,
+        "items": corpus.items,
+        "distinct": repeats.distinct,
+        "repeated": repeats.repeated,
+        "conflicting": repeats.conflicting,
+        "columns": list(corpus.columns),
+        "labels": corpus.label_counts,
+        "splits": corpus.split_counts,
+        "skipped": len(corpus.skipped),
+        "skipped_rows": [asdict(row) for row in corpus.skipped],
+        "middle": int(corpus.in_middle.sum()),
+        "rows": len(corpus.texts),
+        "unlabelled": int((~corpus.has_outcome).sum()),
+        "reading": corpus.reading,
+        "warnings": corpus.notices,
+        "credit": corpus.credit,
+    }
+
+
+def tree_record(tree: WordTree) -> Record:
+    def nested(node: Node) -> Record:
+        return cluster_record(Branch(tree, node)) | {"children": [nested(child) for child in node.children]}
+
+    return {"word": tree.word, "kind": tree.kind, "root": nested(tree.root)}
+
+
+def cluster_record(branch: Branch) -> Record:
+    tree, node = branch.tree, branch.node
+    record = {
+        "word": node.word,
+        "n": node.n,
+        "counts": node.counts,
+        "label": node.label or None,
+        "lean": node.lean,
+        "purity": node.purity,
+        "gain": node.gain,
+        "reversal": branch.is_reversal,
+        "signature": [asdict(trait) for trait in tree.signature(node)],
+    }
+    if node.kind == "senses":
+        record |= {"kind": node.kind, "wording": node.wording, "uses": node.uses}
+        if node.children:
+            record["contrast"] = node.contrast and contrast_record(node.contrast)
+        else:
+            return unplaced_record(node.word) | record | {"id": node.id}
+    if node.evidence is None:
+        return record | {"chance_gain": node.chance_gain, "p": node.p_value}
+    return {"id": node.id} | record | _evidence_record(node.evidence)
+
+
+def contrast_record(contrast: Contrast) -> Record:
+    record = {
+        "kind": contrast.kind,
+        "word": contrast.word,
+        "a": asdict(contrast.a),
+        "b": asdict(contrast.b),
+        "label": contrast.label,
+        "lean": contrast.lean,
+        "effect": contrast.effect,
+        "interval": contrast.interval,
+        "odds_ratio": contrast.odds_ratio,
+        "adjusted": contrast.adjusted,
+        "p": contrast.p,
+        "q": contrast.q,
+        "confirmed": contrast.confirmed,
+    }
+    return record | {"strategy": contrast.strategy} if contrast.strategy else record
+
+
+def unplaced_record(word: str) -> Record:
+    """A cluster's keys, for a note that stands on no node."""
+    figures = ("id", "n", "counts", "label", "lean", "purity", "gain", "reversal", "q", "verdict")
+    held_out = ("held_out_n", "held_out_accuracy", "held_out_interval")
+    return dict.fromkeys(figures + held_out) | {"word": word, "signature": [], "confirmed": False}
+
+
+def note_record(placed: PlacedNote, sentences: int) -> Record:
+    note, node = placed.note, placed.branch.node if placed.branch else None
+    return {
+        "word": note.word,
+        "kind": note.kind,
+        "marked": note.marked,
+        "name": note.name,
+        "note": note.note,
+        "written_on": {
+            "cluster": note.cluster,
+            "against": note.against or None,
+            "corpus": note.corpus,
+            "model": note.model,
+        },
+        "node": (node.id or node.name) if node else None,
+        "overlap": placed.overlap,
+        "weak": placed.is_weak,
+        "sentences": list(map(asdict, placed.sentences(sentences))),
+    }
+
+
+def classification_record(result: Classification) -> Record:
+    # `asdict` copies deeply, which on a large file would cost a tenth of the encoder's time.
+    return vars(result) | {
+        "words": list(map(vars, result.words)),
+        "strategies": list(map(vars, result.strategies)),
+        "phrases": list(map(vars, result.phrases)),
+    }
+
+
+def advice_record(advice: Advice) -> Record:
+    return asdict(advice) | {"contrast": contrast_record(advice.contrast)}
+
+
+def evaluation_record(corpus: Corpus, evaluation: Evaluation) -> Record:
+    rows = []
+    for row in evaluation.rows:
+        paper = published(corpus, row.model)
+        record = asdict(row) | {
+            "test": row.test,
+            "test_interval": row.test_interval,
+            "macro_f1": row.macro_f1,
+        }
+        record["published"] = {"test": paper[0], "cross": paper[1]} if paper else None
+        rows.append(record)
+    about = {"labels": corpus.labels.names, "warnings": evaluation_warnings(corpus)}
+    return asdict(evaluation) | {"rows": rows} | about
+
+
+def _evidence_record(evidence: Evidence) -> Record:
+    return {
+        "held_out_n": evidence.n,
+        "held_out_accuracy": evidence.accuracy,
+        "held_out_interval": evidence.interval,
+        "q": evidence.q,
+        "confirmed": evidence.confirmed,
+        "verdict": evidence.verdict,
+    }
