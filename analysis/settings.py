@@ -1,4 +1,4 @@
-"""Every choice that shapes the vectors and the trees."""
+"""Every choice that shapes the vectors, the trees and the contrasts."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -9,9 +9,10 @@ Assign = Literal["descend", "nearest"]
 Precision = Literal["auto", "float32", "bfloat16", "float16"]
 Classifier = Literal["combined", "context", "clusters"]
 TreeKind = Literal["gain", "senses"]
+Unit = Literal["text", "row"]
 
 QUICK_MODEL, QUICK_LAYERS = "sentence-transformers/all-MiniLM-L6-v2", "4"
-"""The small encoder."""
+"""`--quick` chooses this small encoder."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +32,13 @@ class Settings:
     precision: Precision = "auto"
     use_middle: bool = True
     """Also embed the scored texts that the cut left without a label, for classifiers and sense trees."""
+    unit: Unit = "text"
+    """A contrast counts the copies of a text once (`text`), or counts every row (`row`)."""
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))
         require_choice("precision", self.precision, get_args(Precision))
+        require_choice("unit", self.unit, get_args(Unit))
         require_at_least("min-count", self.min_count, 1)
         require_at_least("seed", self.seed, 0)
 

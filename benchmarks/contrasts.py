@@ -45,7 +45,7 @@ def findings():
         yield f"Confirmed: {kind}", f"{len(confirmed)} of {len(tested.figures):,}", "", ""
         yield "  the same way on Stack Exchange", f"{same} of {len(common)}", "", f"{same / len(common):.0%}"
 
-    real, rng = builder.contrasts.outcomes(), np.random.default_rng(0)
+    real, rng = builder.contrasts.comparison(), np.random.default_rng(0)
     yield (
         "Shuffled scores",
         _confirming(built, lambda: replace(real, values=rng.permutation(real.values))),

@@ -52,6 +52,12 @@ def open_rows(recipe, rows, header=("text", "label"), name="rows.csv", **setting
     return replace(recipe, source=source, settings=replace(recipe.settings, **settings)).open(pytest.fail)
 
 
+def notes_of(builder):
+    from polite_tui.userdata.opening import open_notes
+
+    return open_notes(builder, builder.build())
+
+
 def relabelled(builder, label_of):
     """A builder for the same texts and split, with other labels."""
     # Imported here, since the script that records a release runs this file against that release.

@@ -9,7 +9,6 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.export.figures.choosing import FigureName, draw_figure
 from polite_tui.export.figures.forest import USUAL_ROWS, forest_plot
 from polite_tui.export.page.render import PageOptions, render_page
-from polite_tui.study.trees import Branch
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Tab
 
@@ -24,7 +23,7 @@ _FIGURE = "A figure as wide as a paper's column."
 class Document:
     suffix: Literal[".html", ".svg"]
     about: str
-    """In place of a preview."""
+    """This is shown in place of a preview."""
     variants: Mapping[str, Callable[[Progress], str]]
     """Each makes the file's text, which may take a while."""
 
@@ -38,7 +37,7 @@ def documents(state: ExplorerState, tab: Tab) -> dict[str, Document]:
             for name, sentences in (("HTML, with sentences", True), ("HTML, no sentences", False))
         }
         found[f"Report, with groups by {by[0]}" if by else "Report"] = Document(".html", _REPORT, variants)
-    if state.results and isinstance(branch := tab.subject, Branch):
+    if state.results and tab.subject and (branch := tab.subject.branch):
 
         def draw(name: FigureName, grey: bool, progress: Progress) -> str:
             return draw_figure(state.builder, name, branch.node.word, branch.node.kind, 0, grey, progress)

@@ -16,7 +16,6 @@ from polite_tui.build.evaluation import evaluate
 from polite_tui.export.subjects import SubjectsReport
 from polite_tui.present.summaries import evaluation_tables, strategies_table
 from polite_tui.present.tables import Table
-from polite_tui.study.trees import Branch
 from polite_tui.tui.dialogs.base import ConfirmDialog
 from polite_tui.tui.dialogs.cross import ask_for_cross
 from polite_tui.tui.draw.text import plain, rich_table
@@ -138,7 +137,6 @@ class EvaluateTab(Tab):
                 raise PoliteError(self._waiting or state.unbuilt)
             return evaluation_tables(state.corpus, self.evaluation)
         tree = state.branch_at(state.place).tree
-        report = SubjectsReport(
-            state.require_results().built, Branch(tree, tree.root).clusters(), state.notes, examples=2
-        )
+        leaves = [leaf.subject for leaf in tree.branch(0).clusters()]
+        report = SubjectsReport(leaves, state.notes, examples=2)
         return [report.mistakes_table() if self.view == "Mistakes" else report.examples_table(tree.kind)]

@@ -156,10 +156,13 @@ class MainScreen(Screen[None]):
             self.tab.reload()
 
     def action_note(self) -> None:
-        if self.state.results is None:
-            self._tell(self.state.unbuilt)
-        elif (subject := self.tab.subject) and self.is_active:
-            NoteDialog(self.state, subject).open_over(self, lambda _: self.tab.reload())
+        if (subject := self.tab.subject) and self.is_active:
+            try:
+                self.state.notes.reload()
+            except PoliteError as error:
+                self._tell(message_of(error))
+            else:
+                NoteDialog(self.state, subject).open_over(self, lambda _: self.tab.reload())
 
     def action_export(self) -> None:
         from polite_tui.tui.dialogs.export import ExportDialog
@@ -170,7 +173,7 @@ class MainScreen(Screen[None]):
         if not scopes:
             self._tell("There is nothing to export here yet.")
         elif self.is_active:
-            ExportDialog(scopes, stem, self.state.jobs, has_mistakes=self.tab.HAS_CLUSTERS).open_over(self)
+            ExportDialog(scopes, stem, self.state, has_mistakes=self.tab.HAS_SUBJECT).open_over(self)
 
     def action_info(self) -> None:
         lines = wording.about_corpus(self.state.opened.as_read)
@@ -186,7 +189,7 @@ class MainScreen(Screen[None]):
         ReadDialog("Help", help_text(self.commands, self.focused)).open_over(self)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action not in ("mark", "note") or self.tab.HAS_CLUSTERS
+        return action not in ("mark", "note") or self.tab.HAS_SUBJECT
 
     async def _run_command(self, command: Command) -> None:
         target: DOMNode = self.app if isinstance(self.app, command.owner) else self
@@ -215,9 +218,9 @@ class MainScreen(Screen[None]):
 
     def _tell_of_weak_notes(self) -> None:
         if weak := self.state.require_results().weak_notes:
-            self._tell(
-                f"Notes that fit no node well: {weak:,}. In Patterns, v lists them with their sentences."
-            )
+            reason = next((f" {placed.reason}" for placed in weak if placed.reason), "")
+            where = "In Patterns, v lists them with their sentences."
+            self._tell(f"Notes that fit no node well: {len(weak):,}.{reason} {where}")
 
     def _tell(self, message: str) -> None:
         self.notify(harmless(message), markup=False)

@@ -2,69 +2,68 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
+from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.subjects import SubjectsReport
-from polite_tui.export.writers.formats import Format, render_tables
-from polite_tui.study.contrasts import Contrast
+from polite_tui.export.writers.formats import Tables
 from polite_tui.study.patterns import find_patterns
-from polite_tui.study.search import Search
-from polite_tui.study.trees import Branch
-from polite_tui.tui.state import ExplorerState
-from polite_tui.tui.widgets.pane import Tab
-from polite_tui.userdata.placing import Subject
+from polite_tui.study.subject import Subject
+from polite_tui.tui.state import ExplorerState, Results
+from polite_tui.tui.widgets.pane import ExportChoices, Scope, Tab
 
-Render = Callable[[Format, bool], str]
-"""The text in a format, with or without mistakes."""
+Subjects = Callable[[], Sequence[Subject]]
 
 
-def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Render], str]:
-    """The choices, the likeliest first, and a file name without its suffix."""
+def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str]:
+    """Give the choices, the likeliest first, and a file name without its suffix."""
     if tables := tab.tables:
-        return {tables[0].title: lambda format, _: render_tables(tables, format)}, _file_name(tables[0].title)
-    listed = tab.listed
-    own: dict[str, Render] = {
-        name: partial(_without_mistakes, render) for name, render in tab.exports.items()
-    }
-    if listed and listed.contrasts and not state.results:
-        name = f"Listed contrasts ({len(listed.contrasts)})"
-        return {name: partial(_without_mistakes, listed.render)}, "contrasts"
-    if not (state.results and tab.HAS_CLUSTERS):
+        return {tables[0].title: lambda _: Tables(tables)}, _file_name(tables[0].title)
+    listed, own, results = tab.listed, tab.exports, state.results
+    if listed and listed.contrasts and not results:
+        return {f"Listed contrasts ({len(listed.contrasts)})": partial(_first_of, listed)}, "contrasts"
+    if not (results and tab.HAS_SUBJECT):
         return own, tab.HEADING.lower()
-    built, notes, subject = state.results.built, state.results.notes, tab.subject
+    built, subject = results.built, tab.subject
+    scopes: dict[str, Scope] = {}
 
-    def report(subjects: Callable[[], Sequence[Subject]], format: Format, mistakes: bool) -> str:
-        chosen = subjects()
-        is_long_list = len(chosen) > 1 and all(isinstance(each, Contrast) for each in chosen)
-        return SubjectsReport(
-            built, chosen, notes, 1 if is_long_list else 3, mistakes and bool(built.trained)
-        ).render(format)
+    def offer(name: str, subjects: Subjects, examples: int = 3) -> None:
+        scopes[name] = partial(_report, results, subjects, examples)
 
-    scopes: dict[str, Callable[[], Sequence[Subject]]] = {}
-    if marked := notes.marked():
-        scopes[f"Marked ({len(marked)})"] = lambda: marked
+    if marked := results.notes.marked():
+        offer(f"Marked ({len(marked)})", lambda: [placed.subject for placed in marked])
     if listed and listed.contrasts:
-        scopes[f"Listed contrasts ({len(listed.contrasts)})"] = lambda: listed.contrasts
-    if isinstance(subject, Contrast):
-        scopes[f"Selection: {subject.a.wording}"] = lambda: [subject]
-    elif isinstance(subject, Branch):
-        scopes[f"Selection: {subject.node.name}"] = subject.clusters
-    elif isinstance(subject, Search):
-        scopes[f"Selection: {subject.title}"] = lambda: [subject]
+        offer(
+            f"Listed contrasts ({len(listed.contrasts)})", lambda: list(map(Subject.of, listed.contrasts)), 1
+        )
+    if tab.grouped_by:
+        scopes |= own
+    if subject and subject.branch and not subject.note_id:
+        leaves = subject.branch.clusters()
+        offer(f"Selection: {subject.title}", lambda: [leaf.subject for leaf in leaves])
     elif subject:
-        scopes[f"Selection: the note on {subject.note.title}"] = lambda: [subject]
+        offer(f"Selection: {'the note on ' if subject.note_id else ''}{subject.title}", lambda: [subject])
     if built.trained and (confirmed := len(built.evidence.ranked(confirmed_only=True))):
-        scopes[f"Confirmed clusters ({confirmed})"] = cache(partial(find_patterns, built))
+        offer(
+            f"Confirmed clusters ({confirmed})",
+            cache(lambda: [each.subject for each in find_patterns(built)]),
+        )
     stem = _file_name(tab.word) if tab.word and not marked else "clusters"
     if listed:
         stem = "contrasts"
     elif own:
         stem = tab.HEADING.lower()
-    return {name: partial(report, subjects) for name, subjects in scopes.items()} | own, stem
+    return scopes | own, stem
 
 
-def _without_mistakes(render: Callable[[Format], str], format: Format, mistakes: bool) -> str:
-    return render(format)
+def _report(results: Results, subjects: Subjects, examples: int, choices: ExportChoices) -> SubjectsReport:
+    mistakes = choices.mistakes and results.built.trained is not None
+    return SubjectsReport(subjects()[: choices.most], results.notes, examples, mistakes)
+
+
+def _first_of(listed: ContrastReport, choices: ExportChoices) -> ContrastReport:
+    return replace(listed, contrasts=listed.contrasts[: choices.most])
 
 
 def _file_name(title: str) -> str:

@@ -15,35 +15,35 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import harmless
 from polite_tui.study.advice import Adviser
-from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.lookup import find_tree
-from polite_tui.study.nodes import NodeAddress
-from polite_tui.study.search import Search
+from polite_tui.study.selection import NodeAddress
 from polite_tui.study.style import VectorsFile
+from polite_tui.study.subject import Subject
 from polite_tui.study.trees import Branch
 from polite_tui.study.vocabulary import Vocabulary
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.jobs import Jobs
+from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.history import History
 from polite_tui.userdata.notebook import Notebook
 from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import CorpusNotes, PlacedNote
+from polite_tui.userdata.placing import PlacedNote
 
 _TREES_KEPT = 64
 
 
 class Results:
-    """What the panes gain once the corpus is built. Making one builds it, so it is made in a job."""
+    """The panes gain these once the corpus is built. Making them builds it, so they are made in a job."""
 
     def __init__(self, builder: Builder, progress: Progress) -> None:
         self.built = builder.build(progress)
         try:
-            self.notes = open_notes(builder, progress)
+            self.notes = open_notes(builder, self.built, progress)
         except PoliteError as error:
             builder.warn(str(error))
             self.notes = CorpusNotes(Notebook(), self.built)
-        self.weak_notes = sum(placed.is_weak for placed in self.notes.all())
+        self.weak_notes = [placed for placed in self.notes.all() if placed.is_weak]
         self.vocabulary = Vocabulary(self.built)
         self.tree_of = lru_cache(_TREES_KEPT)(partial(find_tree, self.built))
 
@@ -75,7 +75,7 @@ class ExplorerState:
             self.place = replace(self.place, kind="senses")
         self.is_building = results is None
         self.unbuilt = "This is waiting for the whole corpus to be built, which happens only once."
-        """What a pane that needs the build says until it is there."""
+        """A pane that needs the build says this until the build is there."""
         self.drawn = threading.Event()
 
     def wait_until_drawn(self) -> None:
@@ -100,13 +100,13 @@ class ExplorerState:
     def notes(self) -> CorpusNotes:
         return self.require_results().notes
 
-    def notes_on(self, subject: Branch | Contrast | Search) -> list[PlacedNote]:
+    def notes_on(self, subject: Subject) -> list[PlacedNote]:
         """Notes are placed once the corpus is built."""
         return self.results.notes.on(subject) if self.results else []
 
-    def scan(self, progress: Progress) -> ScannedCorpus:
-        """With the trees once they are built, but it does not wait for them. Call it from a job."""
-        return self.results.built if self.results else self.builder.scan(progress)
+    def scan(self) -> ScannedCorpus:
+        """The result has the trees once they are built. This does not wait for them. Call it from a job."""
+        return self.results.built if self.results else self.builder.scan()
 
     def style_vectors(self) -> StyleVectors:
         """The first call reads their file, so make it from a job."""
@@ -118,7 +118,7 @@ class ExplorerState:
         self._style = vectors
 
     def root_of(self, word: str) -> NodeAddress:
-        """In the kind of tree that is in view."""
+        """Give the root of the word's tree, of the kind that is in view."""
         return NodeAddress(word, kind=self.place.kind)
 
     def branch_at(self, place: NodeAddress) -> Branch:

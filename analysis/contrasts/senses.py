@@ -12,7 +12,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
-from polite_tui.analysis.statistics.sets import Pairs, text_sets
+from polite_tui.analysis.statistics.sets import Pairs
 
 
 def grow_senses(spool: Spool, progress: Progress) -> SenseForest:
@@ -34,17 +34,16 @@ def grow_senses(spool: Spool, progress: Progress) -> SenseForest:
     return SenseForest.of(trees, is_embedded)
 
 
-def contrast_senses(forest: SenseForest, lexicon: Lexicon, outcomes: Comparison) -> TestedSenses:
-    pairs = sense_pairs(forest, forest.placed(lexicon), lexicon, outcomes)
+def contrast_senses(forest: SenseForest, lexicon: Lexicon, comparison: Comparison) -> TestedSenses:
+    pairs = sense_pairs(forest, forest.placed(lexicon), lexicon, comparison)
     candidates = np.flatnonzero(pairs.sizes.min(axis=1) >= FEWEST_FOR_A_SENSE)
-    figures = contrast(pairs[candidates], outcomes).corrected()
+    figures = contrast(pairs[candidates], comparison).corrected()
     nodes = forest.splits[candidates[figures.pair], 0]
-    return TestedSenses(figures, outcomes.units, outcomes.speakers, nodes)
+    return TestedSenses(figures, nodes)
 
 
-def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, outcomes: Comparison) -> Pairs:
-    """A pair for each of the forest's splits, in any corpus whose uses have been led to their leaves."""
+def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, comparison: Comparison) -> Pairs:
+    """Give a pair for each of the forest's splits, in any corpus whose uses have been led to their leaves."""
     nodes, uses = forest.memberships(leaf_of)
-    units = outcomes.unit_of[lexicon.text_of[uses]]
-    sets = text_sets(nodes, units, len(forest.routers.children), outcomes.units)
+    sets = comparison.sets_of_texts(nodes, lexicon.text_of[uses], len(forest.routers.children))
     return Pairs.apart(sets[forest.splits[:, 1]], sets[forest.splits[:, 2]])

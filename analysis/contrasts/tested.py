@@ -13,17 +13,14 @@ FEWEST_FOR_A_SENSE = 8
 @dataclass(frozen=True, eq=False)
 class Tested:
     figures: Figures
-    texts: int
-    """The distinct texts that have a score or a label."""
-    speakers: int | None
 
 
 @dataclass(frozen=True, eq=False)
 class TestedPhrases(Tested):
     phrases: list[Phrase]
-    """One for each row."""
+    """Each row of the figures is about one of these."""
     parts: list[Phrase]
-    """One for each row: the phrase's other side is this part's other uses."""
+    """In each row, the phrase is set against the other uses of this part of it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,17 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.cells import tidy
-from polite_tui.analysis.corpus.distinct import DistinctTexts
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN
 from polite_tui.analysis.errors import CorpusError
 
 
 @dataclass(frozen=True)
 class Skipped:
-    """A row that nothing is learnt from. If it has a text, it stays in the corpus, without a label."""
+    """Nothing is learnt from a skipped row. If it has a text, it stays in the corpus, without a label."""
 
     line: int
     reason: str
@@ -25,10 +25,10 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Origin:
-    """What the file gave, before any split was drawn."""
+    """This is what the file gave, before any split was drawn."""
 
     cut: str | None = None
-    """The rule that turned the scores into labels."""
+    """This rule turned the scores into labels."""
     given_split: Array | None = None
     has_stanford_columns: bool = False
 
@@ -42,25 +42,25 @@ class Corpus:
     lines: Array
     labels: Labels
     label_of: Array
-    """Indices into `labels.names`, or NO_LABEL."""
+    """Each row has an index into `labels.names`, or NO_LABEL."""
     split_of: Array
-    """TRAIN, DEV or TEST."""
+    """Each row is in TRAIN, DEV or TEST."""
     scores: Array | None = None
-    """The ratings that the labels were cut from, if they were; NaN for a row without one."""
+    """The labels may have been cut from these ratings. A row without one has NaN."""
     columns: dict[str, list[str]] = field(default_factory=dict)
     speakers: list[str] | None = None
-    """Who wrote each row, if the user has said which column tells."""
+    """These people wrote the rows. They are known only if a column names them."""
     untrainable: str | None = None
-    """Why no gain tree or classifier can be had of it: it has no labels, or --where left too few."""
+    """This says why nothing can be trained: the corpus has no labels, or --where left too few."""
     as_published: bool = False
-    """A paper's own file, which keeps that paper's rows, order and split."""
+    """A paper's own file keeps that paper's rows, order and split, copies included."""
     noun: str = "texts"
     credit: str = ""
     model_written: bool = False
     reading: tuple[str, ...] = ()
-    """How the file was read, a sentence each."""
+    """These sentences say how the file was read."""
     notices: tuple[str, ...] = ()
-    """What the user should hear of that without asking."""
+    """These sentences are shown as warnings when the corpus is opened."""
     where: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     origin: Origin = Origin()
@@ -71,7 +71,7 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with anything that changes a tree or a model."""
+        """This digest changes with anything that changes a tree or a model."""
         digest = hashlib.sha256(json.dumps([self.texts_digest, self.labels.names]).encode())
         for column in (self.label_of, self.split_of, self.scores):
             if column is not None:
@@ -88,14 +88,14 @@ class Corpus:
 
     @cached_property
     def in_middle(self) -> Array:
-        """Rows with a score on neither side of the cut."""
+        """A row is in the middle if its score lies on neither side of the cut."""
         if self.scores is None:
             return np.zeros(len(self.texts), bool)
         return np.logical_and(~np.isnan(self.scores), ~self.is_labelled)
 
     @cached_property
     def has_outcome(self) -> Array:
-        """Rows with a label or a score: those that a contrast counts."""
+        """A contrast counts the rows that have a label or a score."""
         return np.logical_or(self.is_labelled, self.in_middle)
 
     @cached_property
@@ -110,7 +110,7 @@ class Corpus:
 
     @cached_property
     def held_out(self) -> Array:
-        """What counts as evidence: one row of each labelled text that was never trained on."""
+        """One row of each labelled text that was never trained on counts as evidence."""
         labelled = self.distinct.majority(self.label_of) != NO_LABEL
         untrained = self.distinct.count(self.in_training) == 0
         chosen = np.zeros(len(self.texts), bool)
@@ -130,19 +130,19 @@ class Corpus:
             raise CorpusError(f"{what} labels or scores, but {self.untrainable}")
 
     def groups_by(self, column: str) -> list[str]:
-        """Each row's value."""
+        """Name each row's group by its value in the column."""
         return [tidy(cell) or "(empty)" for cell in self.columns[column]]
 
     @property
     def items(self) -> int:
-        """The labelled rows; all, in a corpus without labels."""
+        """Count the labelled rows, or all rows if the corpus has no labels."""
         return int(self.is_labelled.sum()) or len(self.texts)
 
     def labelled_in(self, split: int) -> Array:
         return np.asarray(self.is_labelled & (self.split_of == split))
 
     def label_shares(self, rows: Array) -> Array:
-        """(labels,) among the chosen rows, which are all labelled."""
+        """Give each label's share of the chosen rows, which must all be labelled."""
         counts = np.bincount(self.label_of[rows], minlength=len(self.labels))
         return np.divide(counts, max(counts.sum(), 1))
 
@@ -159,7 +159,10 @@ class Corpus:
         return {name: int(self.labelled_in(split).sum()) for split, name in enumerate(SPLIT_NAMES)}
 
     def for_analysis(self) -> "Corpus":
-        """One row for each distinct text, sorted, so that neither repeats nor order change a result."""
+        """Give the texts that are embedded and trained on: each once, and sorted.
+
+        So neither copies nor the order of the rows change a tree or a classifier.
+        """
         if self.as_published:
             return self
         distinct, rows = self.distinct, self._representatives
@@ -171,29 +174,49 @@ class Corpus:
             split_of=distinct.split(self.split_of, self.is_labelled),
             scores=None if self.scores is None else distinct.mean(self.scores),
             columns={name: [cells[row] for row in rows.tolist()] for name, cells in self.columns.items()},
-            speakers=None if self.speakers is None else distinct.first_name(self.speakers),
+            speakers=None,
             origin=Origin(),
         )
 
     @cached_property
+    def analysed_row(self) -> Array:
+        """Each row's text has this row in `for_analysis()`, and this number in the lexicon."""
+        return np.arange(len(self.texts)) if self.as_published else self.distinct.of_row
+
+    def copies_of(self, analysed_rows: Array) -> tuple[Array, Array]:
+        """Pair each place in `analysed_rows` with every row that has its text, the representative first."""
+        if self.as_published:
+            return np.arange(len(analysed_rows)), analysed_rows
+        by_text, starts = self._rows_by_text
+        sizes = self.distinct.sizes[analysed_rows]
+        return np.repeat(np.arange(len(sizes)), sizes), by_text[joined_ranges(starts[analysed_rows], sizes)]
+
+    @cached_property
+    def _rows_by_text(self) -> tuple[Array, Array]:
+        is_other = np.ones(len(self.texts), bool)
+        is_other[self._representatives] = False
+        sizes = self.distinct.sizes
+        return np.lexsort((is_other, self.distinct.of_row)), np.cumsum(sizes) - sizes
+
+    @cached_property
     def _representatives(self) -> Array:
-        """For each distinct text, a row that has its majority label."""
+        """Each distinct text is shown by a row that has its majority label."""
         majority = self.distinct.majority(self.label_of)
         return self.distinct.first_row(preferred=self.label_of == majority[self.distinct.of_row])
 
 
 @dataclass(frozen=True)
 class Repeats:
-    """Among the labelled rows, if there are any."""
+    """These count the texts of the labelled rows, or of all rows if none is labelled."""
 
     distinct: int
     repeated: int
-    """Texts that stand in more than one row."""
+    """These texts stand in more than one row."""
     conflicting: int
-    """Texts whose rows disagree about the label."""
+    """The rows of these texts disagree about the label."""
     tied: int
     across_splits: int
-    """Texts that stand both in training and in a held-out split."""
+    """These texts stand both in training and in a held-out split."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Repeats":

@@ -1,11 +1,11 @@
-"""A set of spans in a corpus. A tree's node, a phrase and a saved note each give one."""
+"""Uses are spans in a corpus's rows. Every selection gives some, and every list of examples shows some."""
 
 import hashlib
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, matching_places
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
@@ -15,7 +15,7 @@ _DIGEST_BYTES = 6
 
 @dataclass(frozen=True)
 class Example:
-    """One use of a word or a phrase: `text[start:end]`."""
+    """An example is one use of a word or a phrase, which is `text[start:end]`."""
 
     text: str
     start: int
@@ -25,7 +25,7 @@ class Example:
     score: float | None = None
     line: int | None = field(default=None, compare=False)
     columns: dict[str, str] = field(default_factory=dict, compare=False)
-    """The other cells of its row."""
+    """These are the other cells of its row."""
 
     @property
     def digest(self) -> str:
@@ -42,25 +42,25 @@ class Uses:
 
     @classmethod
     def of(cls, corpus: Corpus, lexicon: Lexicon, numbers: Array) -> "Uses":
-        """From the lexicon's numbers for them."""
+        """Make the uses that the lexicon knows by these numbers."""
         return cls(corpus, lexicon.text_of[numbers], lexicon.spans[numbers])
 
     @classmethod
     def between(cls, corpus: Corpus, lexicon: Lexicon, first: Array, last: Array) -> "Uses":
-        """Each runs from one of the lexicon's uses to another."""
+        """Make uses that each run from one of the lexicon's uses to another."""
         spans = np.column_stack([lexicon.spans[first, 0], lexicon.spans[last, 1]])
         return cls(corpus, lexicon.text_of[first], spans)
 
     @classmethod
     def whole_texts(cls, corpus: Corpus, rows: Array) -> "Uses":
-        """Nothing in them stands out."""
+        """Make a use for each row, with an empty span, so that no word stands out."""
         return cls(corpus, rows, np.zeros((len(rows), 2), int))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, chosen: Array | slice) -> "Uses":
-        """Some of the uses, or the same in another order."""
+        """Give some of the uses, or the same ones in another order."""
         return Uses(self.corpus, self.rows[chosen], self.spans[chosen])
 
     @property
@@ -81,16 +81,27 @@ class Uses:
 
     @property
     def text_numbers(self) -> Array:
-        """The same for copies of a text, and the same in the corpus as read and as analysed."""
+        """Copies of a text share a number, which is the same in the corpus as read and as analysed."""
         return np.take(self.corpus.distinct.of_row, self.rows)
 
+    @property
+    def analysed_rows(self) -> Array:
+        """The lexicon knows each use's text by this number."""
+        return np.take(self.corpus.analysed_row, self.rows)
+
     def in_each_copy(self, as_read: Corpus) -> "Uses":
-        """Each use once for every row of the file that has its text."""
+        """Repeat each use for every row of the file that has its text."""
         if as_read is self.corpus:
             return self
-        by_text = np.argsort(as_read.distinct.of_row, kind="stable")
-        ours, theirs = matching_places(self.text_numbers, as_read.distinct.of_row[by_text])
-        return Uses(as_read, by_text[theirs], self.spans[ours])
+        places, rows = as_read.copies_of(self.rows)
+        return Uses(as_read, rows, self.spans[places])
+
+    def without_copies(self) -> "Uses":
+        """Keep the uses in the first row of each text."""
+        if self.corpus.as_published or len(self.corpus.distinct) == len(self.corpus.texts):
+            return self
+        _, first, text_of = np.unique(self.analysed_rows, return_index=True, return_inverse=True)
+        return self[self.rows == self.rows[first][text_of]]
 
     @property
     def texts(self) -> list[str]:
@@ -106,7 +117,7 @@ class Uses:
         return Example(corpus.texts[row], start, end, label, split, score, int(corpus.lines[row]), columns)
 
     def examples(self, most: int) -> list[Example]:
-        """The first uses, with no text twice."""
+        """Give the first uses, with no text twice."""
         chosen: dict[str, Example] = {}
         for index in range(len(self)):
             if len(chosen) == most:
@@ -121,6 +132,6 @@ class Uses:
 
 
 def use_digest(text: str, start: int, end: int) -> str:
-    """Names a use whatever its row, label, split or file. Saved notes hold these: it must never change."""
+    """Name a use whatever its row, label, split or file. Saved notes hold these: it must never change."""
     spelt = f"{start} {end} {text}".encode(errors="surrogatepass")
     return hashlib.blake2b(spelt, digest_size=_DIGEST_BYTES).hexdigest()

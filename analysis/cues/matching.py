@@ -5,24 +5,22 @@ import fnmatch
 import glob
 import time
 from collections.abc import Callable
-from functools import reduce
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, matching_places
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.query import Option, Query, Word
+from polite_tui.analysis.cues.runs import Runs, any_of, in_order, one_after_another
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import PoliteError, QueryError
 
 REGEX_SECONDS = 2.0
 STRATEGY_QUERIES = [query_for(strategy.name) for strategy in STRATEGIES]
 
-Runs = tuple[Array, Array]
-"""The first and the last use of each run of words, in reading order."""
 UsesOfCluster = Callable[[str], Array]
 
 
@@ -33,24 +31,20 @@ def names_a_cluster(query: Query, lexicon: Lexicon) -> bool:
 
 class Matcher:
     def __init__(self, corpus: Corpus, lexicon: Lexicon, cues: Cues, uses_of_cluster: UsesOfCluster) -> None:
-        self._corpus, self._lexicon, self._cues, self._uses_of_cluster = (
-            corpus,
-            lexicon,
-            cues,
-            uses_of_cluster,
-        )
+        self._corpus, self._lexicon, self._cues = corpus, lexicon, cues
+        self._uses_of_cluster = uses_of_cluster
 
     def find(self, query: Query) -> Uses:
-        """In reading order. Of the hits that start at one word, the longest counts."""
+        """The hits come in reading order. Of the hits that start at one word, the longest counts."""
         if query.pattern is not None:
             return self._by_pattern(query)
-        first, last = reduce(self._followed_by, (self._term(query, term) for term in query.terms))
+        first, last = one_after_another(self._cues, (self._term(query, term) for term in query.terms))
         kept = np.ones(len(first), bool)
         if query.at_start:
             kept &= self._cues.opens_sentence[first]
         if query.at_end:
             kept &= self._cues.ends_sentence[last]
-        first, last = _in_order(first[kept], last[kept])
+        first, last = in_order(first[kept], last[kept])
         is_longest = np.diff(first, append=-1) != 0
         return Uses.between(self._corpus, self._lexicon, first[is_longest], last[is_longest])
 
@@ -59,7 +53,7 @@ class Matcher:
         if len(found) == 1:
             return found[0]
         firsts, lasts = zip(*found, strict=True)
-        return _in_order(np.concatenate(firsts), np.concatenate(lasts))
+        return in_order(np.concatenate(firsts), np.concatenate(lasts))
 
     def _option(self, query: Query, option: Option) -> Runs:
         if option.kind == "any":
@@ -68,9 +62,9 @@ class Matcher:
         name = option.typed.casefold().replace("-", "_")
         if option.kind == "strategy" and name in STRATEGY_QUERIES:
             matches = self._cues.matches[self._cues.matches[:, 0] == STRATEGY_QUERIES.index(name)]
-            return _in_order(*self._lexicon.uses_within(matches[:, 1], matches[:, 2:]))
+            return in_order(*self._lexicon.uses_within(matches[:, 1], matches[:, 2:]))
         if option.kind == "words" or _is_a_word(option, self._lexicon):
-            return reduce(self._followed_by, map(self._word, option.words))
+            return one_after_another(self._cues, map(self._word, option.words))
         if option.kind == "strategy":
             near = difflib.get_close_matches(name, STRATEGY_QUERIES) or STRATEGY_QUERIES
             problem = f"{option.typed} is no strategy, nor a word of this corpus. Try {', '.join(near)}."
@@ -82,19 +76,10 @@ class Matcher:
         return uses, uses
 
     def _word(self, word: Word) -> Runs:
-        lexicon = self._lexicon
-        matching = word.parts
-        if len(word.parts) > 1:
-            matching = tuple(fnmatch.filter(lexicon.words, "*".join(map(glob.escape, word.parts))))
-        found = [lexicon.uses_of(lexicon.numbers[each]) for each in matching if each in lexicon.numbers]
-        uses = np.sort(np.concatenate([np.zeros(0, int), *found]))
-        return uses, uses
-
-    def _followed_by(self, before: Runs, after: Runs) -> Runs:
-        """Within a sentence."""
-        left, right = matching_places(before[1] + 1, after[0])
-        goes_on = ~self._cues.opens_sentence[after[0][right]]
-        return before[0][left[goes_on]], after[1][right[goes_on]]
+        if len(word.parts) == 1:
+            return any_of(self._lexicon, word.parts)
+        pattern = "*".join(map(glob.escape, word.parts))
+        return any_of(self._lexicon, fnmatch.filter(self._lexicon.words, pattern))
 
     def _by_pattern(self, query: Query) -> Uses:
         assert query.pattern is not None
@@ -114,9 +99,3 @@ class Matcher:
 
 def _is_a_word(option: Option, lexicon: Lexicon) -> bool:
     return len(option.words) == 1 and option.words[0].parts[0] in lexicon.numbers
-
-
-def _in_order(first: Array, last: Array) -> Runs:
-    """Without repeats."""
-    both = np.unique((first.astype(np.int64) << 32) + last)
-    return both >> 32, both & 0xFFFFFFFF

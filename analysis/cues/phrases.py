@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 
 START = ""
-"""Stands for a sentence's start among a phrase's words. No word is empty."""
+"""This stands for a sentence's start among a phrase's words. No word is empty."""
 NO_PHRASE = -1
 Phrase = tuple[str, ...]
 _SPECIAL_IN_A_QUERY = re.compile(r"[\\^$|*_@/]")
@@ -52,7 +52,7 @@ class Phrases:
         return self.words_at(self.first_place[phrase], self.length[phrase])
 
     def parts(self, phrases: Array) -> Array:
-        """(phrases, 2) each less its first word, and less its last. A start alone is no part."""
+        """Give each phrase less its first word and less its last, as (phrases, 2). A start is no part."""
         place, shorter = self.first_place[phrases], self.length[phrases] - 1
         less_first, less_last = self.starting[shorter, place + 1], self.starting[shorter, place]
         is_start = less_last == len(self._words) - 1
@@ -60,23 +60,9 @@ class Phrases:
 
 
 def query_of(phrase: Phrase) -> str:
-    """`^ please`. A backslash makes the next character plain."""
+    """Write the query that finds a phrase, such as `^ please`."""
     return " ".join("^" if word == START else _SPECIAL_IN_A_QUERY.sub(r"\\\g<0>", word) for word in phrase)
 
 
 def phrase_of(query: str) -> Phrase:
     return tuple(START if word == "^" else re.sub(r"\\(.)", r"\1", word) for word in query.split(" "))
-
-
-def find_phrase(lexicon: Lexicon, cues: Cues, phrase: Phrase) -> tuple[Array, Array]:
-    """The first and the last use of each occurrence."""
-    words = [lexicon.numbers.get(word, NO_PHRASE) for word in phrase if word != START]
-    if NO_PHRASE in words:
-        return np.zeros(0, int), np.zeros(0, int)
-    first = lexicon.uses_of(words[0])
-    if phrase[0] == START:
-        first = first[cues.opens_sentence[first]]
-    for step, word in enumerate(words[1:], start=1):
-        first = first[lexicon.neighbours(first, step) == word]
-        first = first[~cues.opens_sentence[first + step]]
-    return first, first + len(words) - 1

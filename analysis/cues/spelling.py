@@ -8,7 +8,8 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import spelling
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import START, Phrase, find_phrase
+from polite_tui.analysis.cues.phrases import START, Phrase
+from polite_tui.analysis.cues.runs import find_phrase
 
 _SAMPLE = 15
 
@@ -19,7 +20,7 @@ class Speller:
         self._written: dict[str, str] = {}
 
     def phrase(self, phrase: Phrase, first_use: int | None = None) -> str:
-        """It is spaced like the occurrence that starts at `first_use`, or like its first one."""
+        """Space the phrase like the occurrence that starts at `first_use`, or like its first one."""
         lexicon, words = self._lexicon, [word for word in phrase if word != START]
         if first_use is None:
             first_use = int(find_phrase(lexicon, self._cues, phrase)[0][0])
@@ -33,7 +34,7 @@ class Speller:
         return spelt[0].upper() + spelt[1:] + ("" if is_whole_sentence else " …")
 
     def word(self, word: str) -> str:
-        """With a capital only if it usually has one in mid-sentence."""
+        """A word gets a capital only if it usually has one in mid-sentence."""
         if word not in self._written:
             uses = self._lexicon.uses_of(self._lexicon.numbers[word])
             self._written[word] = self._usual_form(uses[~self._cues.opens_sentence[uses]]) or word

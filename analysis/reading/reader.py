@@ -5,8 +5,8 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.cells import column_key, tidy
 from polite_tui.analysis.corpus.corpus import Corpus, Origin
-from polite_tui.analysis.corpus.distinct import DistinctTexts
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
+from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.corpus.splits import (
     DEV,
     SPLIT_NAMES,

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.distinct import DistinctTexts
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.errors import CorpusError
 
 FEWEST_PER_LABEL, FEWEST_TEXTS = 3, 10

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.distinct import DistinctTexts
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
+from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.reading.columns import ReadingError
 from polite_tui.analysis.reading.row_labels import Column, Labelling
 

@@ -1,1 +1,1 @@
-"""How sure a pattern is. Every test in the product is here."""
+"""The tests and intervals behind contrasts and held-out evidence, which say how sure a pattern is."""

@@ -1,4 +1,4 @@
-"""The one comparison of two sets of texts. Phrases, senses, queries and groups all come here."""
+"""The one test of two sets of units. Phrases, senses, queries and groups all come here."""
 
 import numpy as np
 from scipy.special import stdtrit
@@ -15,17 +15,17 @@ from polite_tui.analysis.statistics.speakers import design_effects
 _NO_SPREAD = 1e-9
 
 
-def contrast(pairs: Pairs, outcomes: Comparison) -> Figures:
-    """All pairs for the first outcome, then all for the next. No side may be empty."""
-    numbers = range(len(outcomes.labels) if outcomes.units else 0)
-    return Figures.joined([_contrast(pairs, outcomes, outcome) for outcome in numbers])
+def contrast(pairs: Pairs, comparison: Comparison) -> Figures:
+    """Give a row for each pair and outcome, the first outcome's rows first. No side may be empty."""
+    numbers = range(len(comparison.labels) if comparison.units else 0)
+    return Figures.joined([_contrast(pairs, comparison, outcome) for outcome in numbers])
 
 
-def _contrast(pairs: Pairs, outcomes: Comparison, outcome: int) -> Figures:
-    label, raw = outcomes.labels[outcome], outcomes.values[:, outcome]
+def _contrast(pairs: Pairs, comparison: Comparison, outcome: int) -> Figures:
+    label, raw = comparison.labels[outcome], comparison.values[:, outcome]
     # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
     centre, spread = raw.mean(), raw.std() or 1.0
-    values, predicted = (raw - centre) / spread, (outcomes.predicted[:, outcome] - centre) / spread
+    values, predicted = (raw - centre) / spread, (comparison.predicted[:, outcome] - centre) / spread
 
     n = pairs.sizes
     columns = np.column_stack([raw, values, values**2, predicted, predicted**2, values * predicted])
@@ -33,8 +33,8 @@ def _contrast(pairs: Pairs, outcomes: Comparison, outcome: int) -> Figures:
     raw_mean, mean, mean_square, prediction, prediction_square, product = np.moveaxis(means, 2, 0)
 
     design_effect = np.ones(len(pairs))
-    if outcomes.speaker_of is not None:
-        design_effect = design_effects(pairs, values, outcomes.speaker_of)
+    if comparison.speaker_of is not None:
+        design_effect = design_effects(pairs, values, comparison.speaker_of)
     effective_n = n / design_effect[:, None]
 
     levels, level_of = levels_of(values)

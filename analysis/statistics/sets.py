@@ -14,7 +14,7 @@ TextSets = Any
 
 
 def text_sets(set_of: Array, unit_of: Array, sets: int, units: int) -> TextSets:
-    """From memberships, which may repeat. One with a negative number on either side is passed over."""
+    """Make sets from memberships, which may repeat. One with a negative number is passed over."""
     counted = (set_of >= 0) & (unit_of >= 0)
     cells = (set_of[counted], unit_of[counted])
     return sparse.csr_matrix((np.ones(len(cells[0])), cells), shape=(sets, units)).sign()
@@ -44,18 +44,16 @@ class Pairs:
 
     @classmethod
     def apart(cls, first: TextSets, second: TextSets) -> "Pairs":
-        """Row against row. A text that falls on both sides is left out."""
+        """Set each row against the same row of the other matrix. A unit on both sides is left out."""
         shared, count = first.multiply(second), first.shape[0]
         sets = sparse.vstack([first - shared, first + second - 2 * shared], format="csr")
         return cls(sets, np.arange(count), np.arange(count) + count)
 
     @classmethod
     def each_against_the_rest(cls, groups: TextSets) -> "Pairs":
-        """A text that several groups have is left out."""
-        is_unshared = sparse.csr_matrix(groups.sum(axis=0) == 1, dtype=float)
-        sets = sparse.vstack([groups.multiply(is_unshared), is_unshared], format="csr")
-        sets.eliminate_zeros()
-        count = groups.shape[0]
+        """Set each group against all the units that it lacks."""
+        count, units = groups.shape
+        sets = sparse.vstack([groups, sparse.csr_matrix(np.ones((1, units)))], format="csr")
         return cls(sets, np.arange(count), np.full(count, count))
 
     def __len__(self) -> int:
@@ -71,7 +69,7 @@ class Pairs:
         return np.column_stack([sizes[self.first], sizes[self.whole] - sizes[self.first]])
 
     def sums(self, values: Any) -> Array:
-        """(pairs, 2, columns) from (units, columns), dense or sparse."""
+        """Sum (units, columns), dense or sparse, over each side, which gives (pairs, 2, columns)."""
         totals = self.sets @ values
         if sparse.issparse(totals):
             totals = totals.toarray()

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
@@ -14,7 +13,7 @@ from polite_tui.analysis.classify.scorer import write_scorer
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError as PoliteError
-from polite_tui.analysis.files import refuse_to_overwrite
+from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.batches import in_batches, texts_of
 from polite_tui.analysis.reading.columns import Reading as Reading
@@ -25,7 +24,7 @@ from polite_tui.analysis.settings import Settings as Settings
 from polite_tui.analysis.style.vectors import Formality, StyleVectors
 from polite_tui.analysis.style.vectors import Neighbors as Neighbors
 from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_contrasts, ready_for
+from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import Scoring, scorer_of
 from polite_tui.build.store import open_store
@@ -49,6 +48,7 @@ from polite_tui.study.findings import ContrastFilter
 from polite_tui.study.gain_trees import require_gain_trees
 from polite_tui.study.groups import Groups as Groups
 from polite_tui.study.groups import find_groups
+from polite_tui.study.hits import selections_of
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node as Node
 from polite_tui.study.patterns import filter_patterns, find_patterns, label_named
@@ -56,9 +56,9 @@ from polite_tui.study.search import Search as Search
 from polite_tui.study.search import search
 from polite_tui.study.sides import sides_of
 from polite_tui.study.style import VectorsFile
+from polite_tui.study.subject import Subject
 from polite_tui.study.trees import require_word
 from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import Subject
 
 
 class Study:
@@ -123,12 +123,13 @@ class Study:
 
     def search(self, query: str) -> Search:
         """A query's hits. It loads no model, unless the query names a cluster or a sense."""
-        return search(ready_for(self._builder, [query]), query)
+        selections = selections_of(query)
+        return search(self._builder.ready_for(selections), selections)
 
     def compare(self, query: str, against: str | None = None, *, label: str | None = None) -> Contrast:
         """A single test of one query's texts against another's, or against all other texts."""
-        scanned = ready_for(self._builder, [query] if against is None else [query, against])
-        return search(scanned, query, against, label_named(self._as_read.labels, label)).require_contrast()
+        selections, label = selections_of(query, against), label_named(self._as_read.labels, label)
+        return search(self._builder.ready_for(selections), selections, label).require_contrast()
 
     def groups(self, by: str) -> Groups:
         """The groups that a column's values make, and the contrasts between them. It loads no model."""
@@ -136,10 +137,7 @@ class Study:
 
     def sides(self, contrast: Contrast, count: int = 10) -> tuple[list[Example], list[Example]]:
         """Texts from each side of one of this study's contrasts."""
-        scanned = (
-            self._builder.build() if contrast.kind == "sense" else ready_for(self._builder, contrast.queries)
-        )
-        first, second = sides_of(scanned, contrast)
+        first, second = sides_of(self._builder.ready_for(contrast.selections), contrast)
         return first.examples(count), second.examples(count)
 
     def examples(self, node: Node, count: int = 10, *, mistakes: bool = False) -> list[Example]:
@@ -172,7 +170,7 @@ class Study:
 
     def save_scorer(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Save the `combined` classifier, for `load_scorer`."""
-        target = _target(path, overwrite)
+        target = self._target(path, overwrite)
         write_scorer(scorer_of(self._builder), target)
 
     def export(
@@ -186,19 +184,15 @@ class Study:
         kind: TreeKind = "gain",
     ) -> str:
         """A table of words' leaves, ids such as `please_2`, contrasts or searches. `path` also saves it."""
-        target = None if path is None else _target(path, overwrite)
-        built = self._builder.build()
+        target = None if path is None else self._target(path, overwrite)
         subjects: list[Subject] = []
         for word in words:
-            if isinstance(word, Contrast) and word.kind == "query":
-                subjects.append(replace(search(built, *word.queries[:2]), contrast=word))
-            elif isinstance(word, Contrast) and word.kind == "group":
-                raise PoliteError(
-                    "Contrasts between groups are exported by `to_table`, or the `groups` command."
-                )
+            if isinstance(word, str):
+                subjects += [branch.subject for branch in find_clusters(self._builder.build(), word, kind)]
             else:
-                subjects += find_clusters(built, word, kind) if isinstance(word, str) else [word]
-        report = SubjectsReport(built, subjects, open_notes(self._builder), examples, mistakes)
+                subjects.append(Subject.of(word) if isinstance(word, Contrast) else word.subject)
+        scanned = self._builder.ready_for(each for subject in subjects for each in subject.selections)
+        report = SubjectsReport(subjects, open_notes(self._builder, scanned), examples, mistakes)
         text = report.render(format or format_of(target))
         if escape(REPLACED) in text:
             warn(REPLACED)
@@ -216,7 +210,7 @@ class Study:
         overwrite: bool = False,
     ) -> None:
         """Write one HTML page. `columns` are shown beside the sentences, and the groups of `by` compared."""
-        target = _target(path, overwrite)
+        target = self._target(path, overwrite)
         require_suffix(target, ".html")
         options = PageOptions(sentences=sentences, columns=_names(columns), by=_names(by))
         save_text(target, render_page(self._builder, self._recipe, options))
@@ -233,7 +227,7 @@ class Study:
         overwrite: bool = False,
     ) -> str:
         """A word's `tree` or `map`, or a `forest` plot of the strongest contrasts, as SVG."""
-        if target := None if path is None else _target(path, overwrite):
+        if target := None if path is None else self._target(path, overwrite):
             require_suffix(target, ".svg")
         drawn = Figure(draw_figure(self._builder, name, word, kind, rows, grey))
         if target:
@@ -243,6 +237,13 @@ class Study:
     def _trained(self) -> BuiltCorpus:
         self._as_read.require_training("Gain trees and classifiers need")
         return self._builder.build()
+
+    def _target(self, path: str | PathLike[str], overwrite: bool) -> Path:
+        target = Path(path).expanduser()
+        refuse_to_replace_input(target, self._recipe.inputs if self._recipe else [])
+        if not overwrite:
+            refuse_to_overwrite(target, "pass overwrite=True")
+        return target
 
 
 class Scorer:
@@ -347,13 +348,6 @@ def _style_vectors(vectors: str | PathLike[str] | None, style_size: int | None) 
 @lru_cache(maxsize=1)
 def _opened(file: VectorsFile, changed: int) -> StyleVectors:
     return file.open()
-
-
-def _target(path: str | PathLike[str], overwrite: bool) -> Path:
-    target = Path(path).expanduser()
-    if not overwrite:
-        refuse_to_overwrite(target, "pass overwrite=True")
-    return target
 
 
 def _names(given: Sequence[str]) -> list[str]:

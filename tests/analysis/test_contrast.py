@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
@@ -15,7 +16,8 @@ from polite_tui.analysis.statistics.sets import Pairs, text_sets
 def outcomes_of(values, label=NO_LABEL, predicted=None, speaker_of=None):
     values = np.asarray(values, float)[:, None]
     predicted = np.zeros_like(values) if predicted is None else predicted[:, None]
-    return Comparison(np.arange(len(values)), np.array([label]), values, predicted, speaker_of)
+    rows = np.arange(len(values))
+    return Comparison(Pools(rows), rows, rows, np.array([label]), values, predicted, speaker_of)
 
 
 def sets_of(members, units):

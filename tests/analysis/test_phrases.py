@@ -7,7 +7,8 @@ from scipy.stats import binom
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import START, Phrases, find_phrase, phrase_of, query_of
+from polite_tui.analysis.cues.phrases import START, Phrases, phrase_of, query_of
+from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
@@ -17,9 +18,10 @@ WORDS = ["red", "green", "blue", "cat", "dog", "owl", "runs", "sits", "eats", "h
 
 
 def scanned(reading=Reading(), **columns):
-    corpus = corpus_of(sheet_of_lists(columns), "texts", reading, 0).for_analysis()
-    lexicon = Lexicon.of(corpus.texts)
-    return lexicon, Cues.of(corpus.texts), Comparison.of(corpus, lexicon)
+    corpus = corpus_of(sheet_of_lists(columns), "texts", reading, 0)
+    texts = corpus.for_analysis().texts
+    lexicon = Lexicon.of(texts)
+    return lexicon, Cues.of(texts), Comparison.of(corpus, lexicon)
 
 
 def confirmed(tested):

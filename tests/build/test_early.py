@@ -7,7 +7,7 @@ from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.progress import silent
 from polite_tui.build.early import grow_early
 from polite_tui.study.lookup import find_tree
-from polite_tui.study.trees import all_uses_of
+from polite_tui.study.node_selections import all_uses_of
 
 pytestmark = pytest.mark.usefixtures("own_cache")
 

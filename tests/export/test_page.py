@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import polite_tui
+from polite_tui.study.hits import selections_of
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.search import search
-from polite_tui.userdata.opening import open_notes
-from tests.support import ROWS, open_rows, write_csv
+from tests.support import ROWS, notes_of, open_rows, write_csv
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -56,9 +56,9 @@ def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
         (f"{text} {HOSTILE}", f"{label}{HOSTILE}", HOSTILE * (n % 2)) for n, (text, label) in enumerate(ROWS)
     ]
     builder = open_rows(recipe, rows, HEADER[:3])
-    notes, built = open_notes(builder), builder.build()
-    for subject in (*find_clusters(built, "please_0"), search(built, "could you", "would you")):
-        notes.change(subject, marked=True, name=f"name{HOSTILE}", note=f"note{HOSTILE}")
+    notes, built = notes_of(builder), builder.build()
+    for picked in (*find_clusters(built, "please_0"), search(built, selections_of("could you", "would you"))):
+        notes.change(picked.subject, marked=True, name=f"name{HOSTILE}", note=f"note{HOSTILE}")
     page = browse(page_of("--by", "team", "--column", "team", rows=rows, header=HEADER[:3]))
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
     assert page.locator("#marked blockquote").all_inner_texts() == [f"note{HOSTILE}"] * 2
@@ -94,7 +94,9 @@ def test_a_row_opens_on_a_phone_without_scripts(page_of, browse):
 
 def test_no_sentences_leaves_them_out(recipe, page_of):
     builder = open_rows(recipe, TEAMS, HEADER)
-    open_notes(builder).change(*find_clusters(builder.build(), "please_0"), marked=True, note="my note")
+    notes_of(builder).change(
+        find_clusters(builder.build(), "please_0")[0].subject, marked=True, note="my note"
+    )
 
     def sentences_in(html):
         shown = re.sub(r"<[^>]*>", "", html)

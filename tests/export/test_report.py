@@ -23,9 +23,7 @@ from polite_tui.present.tables import Table
 from polite_tui.study.findings import Findings
 from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.lookup import find_clusters
-from polite_tui.study.trees import Branch
-from polite_tui.userdata.opening import open_notes
-from tests.support import AWKWARD, ROWS, open_rows
+from tests.support import AWKWARD, ROWS, notes_of, open_rows
 
 MARKUP = ["a | b", "*x* _y_ `z`", "<url> &amp; [a](b)", "back\\slash\\", "~~no~~ $1 #2 50% {x}^"]
 
@@ -57,9 +55,9 @@ def test_a_spreadsheet_cell_is_never_a_formula(text):
 
 @pytest.fixture
 def report(builder, built):
-    clusters, notes = find_clusters(built, "please"), open_notes(builder)
+    clusters, notes = [each.subject for each in find_clusters(built, "please")], notes_of(builder)
     notes.change(clusters[0], name="My name", note="My note")
-    return SubjectsReport(built, clusters, notes, examples=2, mistakes=True)
+    return SubjectsReport(clusters, notes, examples=2, mistakes=True)
 
 
 @pytest.mark.parametrize("format", ["md", "latex", "tsv", "json"])
@@ -79,16 +77,15 @@ def test_tsv_and_json_agree(report):
 def test_nothing_says_polite_unless_the_corpus_does(recipe):
     rows = [(text, ["joy", "calm", "anger"][n % 3]) for n, (text, _) in enumerate(ROWS)]
     builder = open_rows(recipe, rows)
-    text = SubjectsReport(
-        builder.build(), find_clusters(builder.build(), "please"), open_notes(builder)
-    ).render("md")
+    clusters = [each.subject for each in find_clusters(builder.build(), "please")]
+    text = SubjectsReport(clusters, notes_of(builder)).render("md")
     assert "polite" not in text
     assert re.search(r"\d+% joy", text)
 
 
 def test_an_inner_node_puts_nothing_under_held_out_and_q(builder, built):
     tree = GainWordTree.of(built, "please")
-    table = SubjectsReport(built, [Branch(tree, tree.root)], open_notes(builder)).examples_table()
+    table = SubjectsReport([tree.branch(0).subject], notes_of(builder)).examples_table()
     cells = dict(zip(table.headings, table.rows[0], strict=True))
     assert (cells["Held out"], cells["q"]) == ("–", "–")
     assert "It splits with IG 1.00" in table.notes[0]
@@ -101,7 +98,7 @@ def test_examples_show_the_lean_first_and_name_the_exceptions(recipe):
     ]
     assert clusters
     for cluster in clusters:
-        report = SubjectsReport(builder.build(), [cluster], open_notes(builder), examples=999)
+        report = SubjectsReport([cluster.subject], notes_of(builder), examples=999)
         lean, other = cluster.node.lean, {"a": "b", "b": "a"}[cluster.node.lean]
         expected = [lean] * cluster.node.counts[lean] + [f"{other} (exception)"] * cluster.node.counts[other]
         assert [row[-1] for row in report.examples_table().rows] == expected
@@ -111,7 +108,7 @@ def test_examples_show_the_lean_first_and_name_the_exceptions(recipe):
 @pytest.mark.parametrize("layout", ["", "twocolumn"])
 def test_latex_compiles_and_fits_the_page(report, layout):
     texts = [*MARKUP, *AWKWARD, "« ę þ »", "x" * 200, *map(chr, range(0x20, 0x220))]
-    findings = Findings(report.built)
+    findings = Findings(report.scanned)
     contrasts = ContrastReport.of_findings(findings, findings.listed())
     body = report.render("latex") + contrasts.render("latex")
     body += to_latex([Table("Thanks 🙏 « »", ["c", ">n"], [[text, "1"] for text in texts])])

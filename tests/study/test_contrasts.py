@@ -14,8 +14,8 @@ from polite_tui.study.findings import ContrastFilter, Findings
 from polite_tui.study.folding import Folding
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.sides import sides_of
-from polite_tui.userdata.opening import open_notes
-from tests.support import ROWS, open_rows, relabelled
+from polite_tui.study.subject import Subject
+from tests.support import ROWS, notes_of, open_rows, relabelled
 
 
 def named(findings, name):
@@ -87,10 +87,10 @@ def test_the_sides_shown_are_the_texts_counted(built):
 
 def test_rows_on_the_same_texts_fold_and_none_is_lost(built):
     contrasts = Findings(built).listed()
-    stories = Folding(built, contrasts).folded(ContrastFilter(punctuation=True).passes)
-    assert len(stories) < len(contrasts) == sum(1 + len(story.echoes) for story in stories)
+    folded_rows = Folding(built, contrasts).folded(ContrastFilter(punctuation=True).passes)
+    assert len(folded_rows) < len(contrasts) == sum(1 + len(folded.echoes) for folded in folded_rows)
     only_please = Folding(built, contrasts).folded(ContrastFilter("phrase", "please").passes)
-    assert "^ please" in [story.contrast.a.name for story in only_please]
+    assert "^ please" in [folded.contrast.a.name for folded in only_please]
 
 
 def test_a_second_corpus_goes_down_the_first_ones_trees(builder, recipe):
@@ -113,10 +113,10 @@ def test_a_second_corpus_may_lack_a_side_but_not_the_labels(builder, recipe):
 
 def test_notes_on_a_phrase_and_a_sense_follow_an_edited_corpus(recipe):
     builder = open_rows(recipe, ROWS)
-    built, notes = builder.build(), open_notes(builder)
-    notes.change(named(Findings(built), "^ please"), name="bare imperative")
-    notes.change(find_tree(built, "please", "senses").root.contrast, name="position")
+    built, notes = builder.build(), notes_of(builder)
+    notes.change(Subject.of(named(Findings(built), "^ please")), name="bare imperative")
+    notes.change(Subject.of(find_tree(built, "please", "senses").root.contrast), name="position")
     edited = open_rows(recipe, ROWS[4:], name="other.csv")
-    placed = {each.note.name: each for each in open_notes(edited).all()}
-    assert placed["bare imperative"].contrast.a.n == 118
-    assert (placed["position"].branch.node.kind, placed["position"].is_weak) == ("senses", False)
+    placed = {each.note.name: each for each in notes_of(edited).all()}
+    assert placed["bare imperative"].subject.contrast.a.n == 118
+    assert (placed["position"].subject.branch.node.kind, placed["position"].is_weak) == ("senses", False)

@@ -43,12 +43,12 @@ async def test_the_vocabulary_works_during_a_first_build(using, own_cache, recip
             "enter", "enter", "e", "n", "space", "y", "m", "2", "4", "1", "c", "a", "escape"
         )
         await user.pilot.press("slash", *"map")
-        await user.until(lambda: user.explore.subject and user.explore.subject.node.word == "map")
-        assert user.explore.subject.tree.is_early
+        await user.until(lambda: user.explore.subject and user.explore.subject.branch.node.word == "map")
+        assert user.explore.subject.branch.tree.is_early
         gate.set()
         await user.settle()
-        assert (user.explore.subject.node.word, user.explore.classifier.result.text) == ("map", "a")
-        assert not user.explore.subject.tree.is_early
+        assert (user.explore.subject.branch.node.word, user.explore.classifier.result.text) == ("map", "a")
+        assert not user.explore.subject.branch.tree.is_early
 
 
 async def test_a_model_that_cannot_be_loaded_is_explained(using, recipe, tmp_path):
@@ -81,7 +81,7 @@ async def test_the_picker_opens_a_file_and_asks_for_its_columns(using):
         assert all(part in user.screen_text for part in ("[/x]", "said", "é Thanks a lot"))
         await user.press("ctrl+s")
         assert user.app.main.state.corpus.label_counts == {"impolite": 30, "polite": 30}
-        assert user.explore.subject.node.word == "please"
+        assert user.explore.subject.branch.node.word == "please"
         await user.press("o")
         assert [choice.about for choice in user.app.screen.choices].count("recent") >= 1
 

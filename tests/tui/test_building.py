@@ -38,12 +38,12 @@ async def test_all_that_needs_no_encoder_works_while_the_model_downloads(using, 
         assert "embedded first" in user.screen_text
         await user.pilot.press("2")
         await user.until(lambda: user.tab.subject)
-        assert user.tab.subject.kind == "phrase"
+        assert user.tab.subject.contrast.kind == "phrase"
         await user.pilot.press("s")
         await user.until(lambda: user.tab.vectors)
         await user.pilot.press("5", *"map")
-        await user.until(lambda: user.tab.subject and user.tab.subject.query == "map")
-        assert user.tab.subject.n
+        await user.until(lambda: user.tab.subject and user.tab.subject.title == "map")
+        assert user.tab.answer.report.search.n
 
 
 async def test_an_early_tree_says_that_its_evidence_is_waiting(using, cold, monkeypatch):
@@ -56,11 +56,11 @@ async def test_an_early_tree_says_that_its_evidence_is_waiting(using, cold, monk
         await user.until(lambda: "senses · " in user.screen_text)
         assert "waiting" in user.screen_text
         await user.pilot.press("enter", "j")
-        node = user.explore.subject.node.index
+        node = user.explore.subject.branch.node.index
         gate.set()
         await user.settle()
         assert "waiting" not in user.screen_text
-        assert user.explore.subject.node.index == node > 0
+        assert user.explore.subject.branch.node.index == node > 0
 
 
 async def test_a_long_wait_offers_the_quick_model(using, cold, monkeypatch, tmp_path):

@@ -14,7 +14,7 @@ async def test_type_a_sentence_and_jump_to_a_cluster(using):
         assert "zzzˀ" in user.screen_text
         cluster = pane.result.words[0].cluster
         await user.press("home", "ctrl+g")
-        assert user.explore.subject.node.id == cluster
+        assert user.explore.subject.branch.node.id == cluster
         await user.press("c", "end", "enter", "h", "enter")
         assert "'zzz' does not occur" in user.screen_text
 

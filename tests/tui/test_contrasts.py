@@ -14,7 +14,7 @@ async def test_patterns_opens_on_contrasts_with_both_sides(using):
         await user.type("plea")
         await user.press("enter", "t")
         assert {(each.kind, "please" in each.words) for each in listed(user)} == {("phrase", True)}
-        chosen = user.tab.subject
+        chosen = user.tab.subject.contrast
         assert [pane.rows.count for pane in user.tab.sides.panes] == [chosen.a.n, chosen.b.n]
         assert all(part in user.screen_text for part in (chosen.a.wording, chosen.b.wording, "●"))
         await user.press("enter", "enter")
@@ -28,7 +28,7 @@ async def test_folding_filters_and_punctuation(using):
         await user.press("l")
         assert len(listed(user)) > len(folded)
         await user.press("j", "h")
-        assert (listed(user), user.tab.subject) == (folded, folded[0])
+        assert (listed(user), user.tab.subject.contrast) == (folded, folded[0])
         await user.press("a")
         assert {each.lean for each in listed(user)} == {"impolite"}
         await user.press("escape", "u")
@@ -41,13 +41,16 @@ async def test_folding_filters_and_punctuation(using):
 async def test_a_sense_opens_in_its_tree_and_t_switches_back(using):
     async with using() as user:
         await user.press("2", "t", "t")
-        chosen = user.tab.subject
+        chosen = user.tab.subject.contrast
         await user.press("enter", "y", "m", "m", "c")
-        assert user.explore.subject.node.contrast == chosen
+        assert user.explore.subject.branch.against_sibling == chosen
         await user.type(POLITE)
         assert "please·" in user.screen_text
         await user.press("escape", "t")
-        assert (user.explore.subject.node.word, user.explore.subject.node.kind) == (chosen.word, "gain")
+        assert (user.explore.subject.branch.node.word, user.explore.subject.branch.node.kind) == (
+            chosen.word,
+            "gain",
+        )
         assert "please·" not in user.screen_text
 
 
@@ -58,7 +61,7 @@ async def test_a_contrast_is_marked_noted_replicated_and_exported(using, corpus_
         await user.press("enter", "x")
         await user.paste(str(corpus_file))
         await user.press("enter")
-        assert user.tab.subject.cross.effect == user.tab.subject.effect
+        assert user.tab.subject.contrast.cross.effect == user.tab.subject.contrast.effect
         assert "★ ✎" in user.screen_text
         await user.press("e", "enter")
         assert "“mine”" in Path("contrasts.md").read_text()

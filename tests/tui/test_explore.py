@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
 from polite_tui.tui.explore.map import MapPane
 from tests.support import AWKWARD, ROWS, write_csv
 
@@ -11,9 +11,9 @@ async def test_find_a_word_and_walk_its_tree(using):
     async with using() as user:
         tab = user.explore
         await user.type("/yo")
-        assert (tab.vocabulary.word, tab.subject.node.word) == ("you", "you")
+        assert (tab.vocabulary.word, tab.subject.branch.node.word) == ("you", "you")
         await user.press("enter", "j")
-        node = tab.subject.node
+        node = tab.subject.branch.node
         assert (node.index, tab.examples.rows.count) == (1, node.n)
         example = tab.examples.example(0)
         assert example.text[example.start : example.end] == "you"
@@ -60,15 +60,18 @@ async def test_the_concordance_aligns_filters_and_leads_to_other_trees(using):
         await user.press("enter")
         assert "Labelled impolite" in user.screen_text
         await user.press("l", "l", "enter")
-        assert (user.explore.subject.node.word, user.explore.subject.node.children) == ("the", ())
+        assert (user.explore.subject.branch.node.word, user.explore.subject.branch.node.children) == (
+            "the",
+            (),
+        )
         await user.press("enter", "escape", "x")
-        assert (examples.selection.label, examples.only_mistakes, examples.rows.count) == (None, True, 0)
+        assert (examples.wanted.label, examples.only_mistakes, examples.rows.count) == (None, True, 0)
 
 
 async def test_why_a_split_splits_and_the_map(using):
     async with using() as user:
         await user.press("enter", "y")
-        centres = user.explore.subject.tree.centres(user.explore.subject.node)
+        centres = user.explore.nodes.branch.tree.centres(user.explore.subject.branch.node)
         assert all(centre.text[:30] in user.screen_text for centre in centres)
         assert "opens the text 100% vs 0%" in user.screen_text
         await user.press("m", "j")
@@ -92,7 +95,10 @@ async def test_back_forward_and_reopening_where_it_was_left(using):
         assert visited == ["you", "please", "you"]
         await user.press("j", "ctrl+l")
     async with using() as user:
-        assert (user.explore.state.place, user.explore.subject.node.index) == (NodeAddress("you", 1), 1)
+        assert (user.explore.state.place, user.explore.subject.branch.node.index) == (
+            NodeAddress("you", 1),
+            1,
+        )
         assert user.app.theme == "textual-light"
 
 
@@ -101,7 +107,7 @@ async def test_the_mouse_zoom_and_resizing(using):
         tab = user.explore
         await user.pilot.click(tab.nodes.rows, offset=(5, 3))
         await user.settle()
-        assert tab.subject.node.id == "please_1"
+        assert tab.subject.branch.node.id == "please_1"
         await user.press("z")
         assert tab.nodes.outer_size.width == 140
         await user.type("/")

@@ -45,7 +45,7 @@ async def test_a_query_is_marked_noted_listed_and_exported_as_a_single_test(usin
     assert "team" not in Path("data/notes.json").read_text().replace("teams.csv", "")
     async with using(teams) as user:
         await user.press("2", "v", "v", "v")
-        assert (user.tab.subject.search.n, user.tab.examples.rows.count) == (120, 120)
+        assert (user.tab.subject.contrast.a.n, user.tab.examples.rows.count) == (120, 120)
 
 
 async def test_awkward_queries_stay_text(using):
@@ -70,6 +70,32 @@ async def test_groups_with_their_contrasts_and_sides(using, teams):
         assert "teams.csv by team" in Path("groups.md").read_text()
 
 
+async def test_a_contrast_between_groups_is_marked_noted_and_exported(using, teams):
+    async with using(teams) as user:
+        await user.press("6", "enter", "space", "j", "space", "n")
+        await user.type("in a rate")
+        await user.press("enter")
+        assert "★ ✎ kind : " in user.screen_text
+    async with using(teams) as user:
+        await user.press("6", "e", "enter")
+        exported = Path("groups.md").read_text()
+        assert all(part in exported for part in ("“in a rate”", "against a", "Differences in rates"))
+
+
+async def test_all_hits_are_previewed_in_part_and_saved_whole(using, corpus_file):
+    async with using() as user:
+        await user.press("5", "_", "enter", "e", "ctrl+r", "ctrl+r")
+        hits = len(user.app.main.tab.answer.report.hits)
+        await user.press("ctrl+u")
+        await user.paste(str(corpus_file))
+        await user.press("enter")
+        assert "never replaced" in user.notices
+        await user.press("ctrl+u")
+        await user.paste("hits.csv")
+        await user.press("enter")
+        assert len(Path("hits.csv").read_text().splitlines()) - 1 == hits > 2000
+
+
 async def test_every_tab_copes_without_labels(using, recipe):
     path = write_csv("plain.csv", [(row[0], row[2]) for row in TEAMS], ("text", "team"))
     async with using(replace(recipe, source=str(path))) as user:
@@ -77,7 +103,7 @@ async def test_every_tab_copes_without_labels(using, recipe):
         await user.press(
             "enter", "j", "space", "x", "y", "m", "tab", "a", "m", "r", "d", "a", "enter", "escape"
         )
-        assert user.explore.subject.node.kind == "senses"
+        assert user.explore.subject.branch.node.kind == "senses"
         for keys in (["1", "t"], ["t", "c", "a"], ["escape", "2"], ["v"], ["4"], ["5", "s"]):
             await user.press(*keys)
             assert "labels" in user.screen_text, keys

@@ -2,8 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from polite_tui.study.lookup import find_clusters
-from polite_tui.userdata.opening import open_notes
-from tests.support import ROWS, open_rows, write_csv
+from tests.support import ROWS, notes_of, open_rows, write_csv
 
 
 async def test_patterns_filter_and_open_in_the_tree(using):
@@ -12,13 +11,13 @@ async def test_patterns_filter_and_open_in_the_tree(using):
         everything = len(user.tab.list.patterns)
         await user.press("a", "a", "r")
         assert 0 < len(user.tab.list.patterns) < everything
-        chosen = user.tab.subject
+        chosen = user.tab.subject.branch
         assert (chosen.node.label, chosen.is_reversal) == ("polite", True)
         assert user.tab.examples.rows.count == chosen.node.n
         await user.press("space", "v", "v")
         assert [placed.branch.node for placed in user.tab.list.patterns] == [chosen.node]
         await user.press("enter")
-        assert (user.tab.HEADING, user.tab.subject.node) == ("Explore", chosen.node)
+        assert (user.tab.HEADING, user.tab.subject.branch.node) == ("Explore", chosen.node)
 
 
 async def test_mark_name_and_export_across_words(using):
@@ -43,7 +42,7 @@ async def test_mark_name_and_export_across_words(using):
 async def test_a_note_whose_texts_are_gone_is_listed_read_edited_and_exported(using, recipe):
     builder = open_rows(recipe, ROWS)
     (cluster,) = find_clusters(builder.build(), "please_0")
-    open_notes(builder).change(cluster, name="mine")
+    notes_of(builder).change(cluster.subject, name="mine")
     kept = cluster.tree.examples(cluster.node, 1)[0].text
     write_csv("rows.csv", [(text.replace("lease", "ray"), label) for text, label in ROWS])
     async with using(replace(recipe, source="rows.csv"), size=(80, 24)) as user:
@@ -126,7 +125,7 @@ async def test_a_rung_shows_the_corpuss_uses_and_opens_them(using):
         assert "50% +" in line
         user.tab.ladder.rows.move_to([word for word, _ in user.tab.found.ladder].index("fix"))
         await user.press("enter")
-        assert (user.tab.subject.query, len(user.tab.answer.report.hits)) == ("fix", 40)
+        assert (user.tab.subject.title, len(user.tab.answer.report.hits)) == ("fix", 40)
 
 
 async def test_training_on_the_corpus_warns_and_leads_to_trees(using):
@@ -141,7 +140,7 @@ async def test_training_on_the_corpus_warns_and_leads_to_trees(using):
         await user.press("enter")
         assert "Cannot read missing.bin" in user.notices
         await user.press("t")
-        assert user.tab.subject.node.word == neighbour
+        assert user.tab.subject.branch.node.word == neighbour
 
 
 async def test_the_four_tables(using, corpus_file):

@@ -11,16 +11,14 @@ from polite_tui.analysis.corpus.uses import use_digest
 from polite_tui.study.gain_trees import GainWordTree
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.patterns import find_patterns
-from polite_tui.study.trees import Branch
+from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.notebook import Notebook
-from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import CorpusNotes
-from tests.support import ROWS, open_rows, write_csv
+from tests.support import ROWS, notes_of, open_rows, write_csv
 
 
 @pytest.fixture
 def cluster(built):
-    return find_clusters(built, "please_0")[0]
+    return find_clusters(built, "please_0")[0].subject
 
 
 def written(note):
@@ -28,21 +26,35 @@ def written(note):
 
 
 def test_notes_survive_a_cleared_cache(own_cache, builder, cluster, recipe, run):
-    open_notes(builder).change(cluster, marked=True, name="Ünïcode", note="see [/b]")
+    notes_of(builder).change(cluster, marked=True, name="Ünïcode", note="see [/b]")
     run("cache", "clear")
-    (marked,) = open_notes(recipe.open(pytest.fail)).marked()
-    assert (marked.branch.node.id, marked.overlap) == ("please_0", 1)
+    (marked,) = notes_of(recipe.open(pytest.fail)).marked()
+    assert (marked.subject.branch.node.id, marked.overlap) == ("please_0", 1)
     assert written(marked.note) == (True, "Ünïcode", "see [/b]")
 
 
 def test_explorers_open_at_once_keep_each_others_changes(builder, built, cluster):
-    one, other = open_notes(builder), open_notes(builder)
+    one, other = notes_of(builder), notes_of(builder)
     one.change(cluster, name="mine")
     other.change(cluster, note="yours")
-    assert written(open_notes(builder).note_on(cluster)) == (False, "mine", "yours")
+    assert written(notes_of(builder).note_on(cluster)) == (False, "mine", "yours")
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda each: open_notes(builder).change(each, marked=True), find_patterns(built)[:12]))
-    assert len(open_notes(builder).marked()) == 12
+        list(
+            pool.map(
+                lambda each: notes_of(builder).change(each.subject, marked=True), find_patterns(built)[:12]
+            )
+        )
+    assert len(notes_of(builder).marked()) == 12
+
+
+def test_two_explorers_that_write_on_one_node_keep_both_texts(builder, cluster):
+    one, other = notes_of(builder), notes_of(builder)
+    assert not one.change(cluster, note="first")
+    assert other.change(cluster, note="second")
+    assert other.note_on(cluster).note == "first / second"
+    one.reload()
+    assert not one.change(cluster, note="reworded")
+    assert notes_of(builder).note_on(cluster).note == "reworded"
 
 
 def edited(rows, kind):
@@ -67,12 +79,12 @@ def edited(rows, kind):
 )
 def test_notes_follow_their_uses(recipe, kind, changes):
     builder = open_rows(recipe, ROWS)
-    notes, patterns = open_notes(builder), find_patterns(builder.build())[:20]
+    notes, patterns = notes_of(builder), find_patterns(builder.build())[:20]
     for pattern in patterns:
-        notes.change(pattern, name=pattern.node.id)
+        notes.change(pattern.subject, name=pattern.node.id)
     sentences = {pattern.node.id: set(pattern.tree.uses_under(pattern.node).texts) for pattern in patterns}
     rows = edited(ROWS, kind)
-    found = open_notes(open_rows(recipe, rows, **changes)).all()
+    found = notes_of(open_rows(recipe, rows, **changes)).all()
     texts = {text for text, _ in rows}
     assert {each.note.name: set(each.uses.texts) for each in found} == {
         name: own & texts for name, own in sentences.items()
@@ -86,19 +98,20 @@ def noted(recipe):
     """A note on the curt `please` of rows.csv, and that cluster's texts."""
     builder = open_rows(recipe, ROWS)
     (curt,) = (each for each in find_clusters(builder.build(), "please") if each.node.lean == "impolite")
-    open_notes(builder).change(curt, marked=True, name="curt", note="my note")
+    notes_of(builder).change(curt.subject, marked=True, name="curt", note="my note")
     return set(curt.tree.uses_under(curt.node).texts)
 
 
 def test_a_weak_note_says_so_and_is_no_nodes_own(noted, recipe, run, options):
     rows = [(text, label) for n, (text, label) in enumerate(ROWS) if text not in noted or n < 40]
-    notes = open_notes(open_rows(recipe, rows))
+    notes = notes_of(open_rows(recipe, rows))
     (placed,) = notes.all()
     assert (placed.is_weak, placed.overlap) == (True, pytest.approx(20 / 120))
-    assert (notes.on(placed.branch), notes.own(placed.branch)) == ([placed], None)
+    node = placed.subject.branch.subject
+    assert (notes.on(node), notes.own(node)) == ([placed], None)
     assert "weak: 17% overlap" in run("export", "please", *options[2:], "-c", "rows.csv")
-    notes.change(placed, note="reworded")
-    (restored,) = open_notes(open_rows(recipe, ROWS)).all()
+    notes.change(placed.subject, note="reworded")
+    (restored,) = notes_of(open_rows(recipe, ROWS)).all()
     assert (restored.overlap, restored.note.note) == (1, "reworded")
 
 
@@ -125,9 +138,12 @@ def test_a_note_without_a_node_is_listed_and_exported_with_its_sentences(noted, 
     ]
 
 
-def test_another_corpus_lists_no_note_of_this_one(noted, recipe):
+def test_another_corpus_counts_this_ones_notes_and_lists_them_on_request(noted, recipe, run, options):
     rows = [(f"{text} Again.", label) for text, label in ROWS]
-    assert open_notes(open_rows(recipe, rows, name="other.csv")).all() == []
+    notes = notes_of(open_rows(recipe, rows, name="other.csv"))
+    assert (notes.all(), len(notes.elsewhere())) == ([], 1)
+    (listed,) = json.loads(run("notes", "--all", "--json", *options[2:], "-c", "other.csv"))
+    assert (listed["note"], listed["other_corpus"], len(listed["sentences"])) == ("my note", True, 3)
 
 
 @pytest.mark.parametrize(
@@ -138,6 +154,7 @@ def test_another_corpus_lists_no_note_of_this_one(noted, recipe):
         '{"version": 99}',
         '{"version": 1, "clusters": 3}',
         '{"version": 2, "notes": {"a": {}}}',
+        '{"version": 3, "notes": {"a": {"word": "", "selections": [{"kind": "unheard of"}]}}}',
     ],
 )
 def test_a_file_that_is_not_understood_is_never_overwritten(data, built, cluster, content):
@@ -156,7 +173,7 @@ def test_notes_of_format_1_open_and_then_survive_an_edit(data, recipe):
     for version in (rows, [*rows, ("word more", "a", "train")]):
         builder = open_rows(recipe, version, header)
         tree = GainWordTree.of(builder.build(), "word")
-        assert written(open_notes(builder).note_on(Branch(tree, tree.root))) == (True, "n", "t")
+        assert written(notes_of(builder).note_on(tree.branch(0).subject)) == (True, "n", "t")
     assert (data / "notes.v1.json").read_text() == first
 
 
@@ -164,9 +181,10 @@ def test_a_note_of_format_1_whose_cluster_is_gone_stands_on_its_sentence(data, b
     entry = {"word": "please", "corpus": "old.csv", "example": ROWS[0][0], "name": "n", "added": "by hand"}
     (data / "notes.json").write_text(json.dumps({"version": 1, "clusters": {"0" * 24: entry}}))
     (data / "notes.v1.json").write_text("an earlier copy")
-    open_notes(builder).change(cluster, marked=True)
-    (old,) = (placed for placed in open_notes(builder).all() if placed.note.name == "n")
-    assert (old.is_weak, old.branch.node.lean, old.uses.texts) == (True, "polite", [ROWS[0][0]])
+    notes_of(builder).change(cluster, marked=True)
+    (old,) = (placed for placed in notes_of(builder).all() if placed.note.name == "n")
+    assert (old.is_weak, old.subject.branch.node.lean, old.uses.texts) == (True, "polite", [ROWS[0][0]])
+    assert "split into train, dev and test changed" in old.reason
     assert "by hand" in (data / "notes.json").read_text()
     copies = {file.read_text()[:15] for file in data.glob("notes.v1*.json")}
     assert copies == {"an earlier copy", '{"version": 1, '}
@@ -178,5 +196,5 @@ def test_notes_of_format_2_open(data, builder):
     sentence = {"text": "Please go", "start": 0, "end": 6, "label": "impolite", "split": "train"}
     entry = {"word": "please", "name": "n", "uses": "5641d9d3a3d0 000000000000", "sentences": [sentence]}
     (data / "notes.json").write_text(json.dumps({"version": 2, "notes": {"any id": entry}}))
-    (placed,) = open_notes(builder).all()
+    (placed,) = notes_of(builder).all()
     assert [example.text for example in placed.sentences(9)] == [text, "Please go"]

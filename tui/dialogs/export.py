@@ -11,21 +11,22 @@ from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, Select, Static
 
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import refuse_to_replace_input
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.export.writers.formats import SUFFIXES, Format, format_of, require_suffix, save_text
+from polite_tui.export.writers.formats import SUFFIXES, WRITERS, Format, format_of, require_suffix, save_text
 from polite_tui.export.writers.latex import REPLACED
 from polite_tui.export.writers.latex_text import escape
 from polite_tui.present.tables import harmless
 from polite_tui.tui.dialogs.base import ConfirmDialog, Dialog
 from polite_tui.tui.documents import Document
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.jobs import Jobs
-from polite_tui.tui.scopes import Render
+from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.bars import ProgressLine
 from polite_tui.tui.widgets.field import Field, content
-from polite_tui.tui.widgets.pane import following
+from polite_tui.tui.widgets.pane import ExportChoices, Scope, following
 
-_FORMATS = {"md": "Markdown", "latex": "LaTeX", "tsv": "TSV", "json": "JSON", "csv": "CSV"}
+_FORMATS: dict[str, str] = {format: writer.name for format, writer in WRITERS.items()}
 _KNOWN_SUFFIXES = (*SUFFIXES.values(), ".html", ".svg")
 _PREVIEW_LINES = 120
 
@@ -40,10 +41,11 @@ class ExportDialog(Dialog[None]):
     ]
 
     def __init__(
-        self, scopes: Mapping[str, Render | Document], stem: str, jobs: Jobs, *, has_mistakes: bool
+        self, scopes: Mapping[str, Scope | Document], stem: str, state: ExplorerState, *, has_mistakes: bool
     ) -> None:
         super().__init__("Export")
-        self._scopes, self._jobs, self._has_mistakes = scopes, jobs, has_mistakes
+        self._scopes, self._jobs, self._has_mistakes = scopes, state.jobs, has_mistakes
+        self._inputs = state.recipe.inputs
         self.scope = Select([(content(name), name) for name in scopes], allow_blank=False, compact=True)
         self._formats = _FORMATS
         self.format = Select([(name, key) for key, name in _FORMATS.items()], allow_blank=False, compact=True)
@@ -95,6 +97,10 @@ class ExportDialog(Dialog[None]):
     def action_next_scope(self) -> None:
         self.scope.value = following(list(self._scopes), str(self.scope.value))
 
+    def action_cancel(self) -> None:
+        self._jobs.cancel("export", "copy")
+        super().action_cancel()
+
     def action_copy(self) -> None:
         def copy(text: str) -> None:
             self.app.copy_to_clipboard(text)
@@ -106,6 +112,11 @@ class ExportDialog(Dialog[None]):
         path = Path(os.path.expanduser(self.path.value.strip()))
         if not self.is_active:
             return
+        try:
+            refuse_to_replace_input(path, self._inputs)
+        except PoliteError as error:
+            self.notify(message_of(error), severity="error", markup=False)
+            return
         if os.path.isfile(path):
             ConfirmDialog("Replace?", f"{path} already exists. Replace it?").open_over(
                 self, lambda _: self._save(path)
@@ -114,7 +125,7 @@ class ExportDialog(Dialog[None]):
             self._save(path)
 
     @property
-    def _chosen(self) -> Render | Document:
+    def _chosen(self) -> Scope | Document:
         return self._scopes[str(self.scope.value)]
 
     @property
@@ -126,14 +137,14 @@ class ExportDialog(Dialog[None]):
     def _table_format(self) -> Format:
         return cast(Format, self.format.value)
 
-    def _maker(self) -> Callable[[Progress], str]:
-        if isinstance(self._chosen, Document):
-            return self._chosen.variants[str(self.format.value)]
-        text = self._chosen(self._table_format, bool(self.mistakes.selection))
-        return lambda _: text
+    def _maker(self, most: int | None = None) -> Callable[[Progress], str]:
+        chosen, format, mistakes = self._chosen, self._table_format, bool(self.mistakes.selection)
+        if isinstance(chosen, Document):
+            return chosen.variants[format]
+        return lambda progress: chosen(ExportChoices(mistakes, most, progress)).render(format)
 
     def _refresh(self) -> None:
-        """The choices that the scope has, and the preview."""
+        """Show the choices that the scope has, and its preview."""
         chosen = self._chosen
         formats = {name: name for name in chosen.variants} if isinstance(chosen, Document) else _FORMATS
         if formats != self._formats:
@@ -141,33 +152,31 @@ class ExportDialog(Dialog[None]):
             with self.prevent(Select.Changed):
                 self.format.set_options((name, key) for key, name in formats.items())
         self.mistakes.display = self._has_mistakes and not isinstance(chosen, Document)
-        text = chosen.about if isinstance(chosen, Document) else self._maker()(silent)
+        text = chosen.about if isinstance(chosen, Document) else self._maker(_PREVIEW_LINES)(silent)
         lines = text.expandtabs(4).splitlines()
         shown = [plain(line) for line in lines[:_PREVIEW_LINES]]
         if len(lines) > _PREVIEW_LINES:
-            shown.append(Text(f"… and {len(lines) - _PREVIEW_LINES:,} more lines", "dim"))
+            shown.append(Text("… and more lines", "dim"))
         self.preview.update(Text("\n").join(shown))
 
     def _save(self, path: Path) -> None:
-        """If it fails, the dialog stays. If the dialog is closed first, the file is still written."""
+        """If saving fails, the dialog stays. Escape cancels it, and no file is written."""
         chosen, make, app = self._chosen, self._maker(), self.app
 
-        def write(progress: Progress) -> str:
+        def write(progress: Progress) -> None:
             if isinstance(chosen, Document):
                 require_suffix(path, chosen.suffix)
             else:
                 format_of(path)  # It refuses a suffix that promises another format.
-            save_text(path, text := make(progress))
-            return text
-
-        def written(text: str) -> None:
+            text = make(progress)
+            progress("Saving", 0, 0)  # A cancelled job stops here.
+            save_text(path, text)
             if escape(REPLACED) in text:
                 app.notify(REPLACED, severity="warning", markup=False)
             app.notify(harmless(f"Wrote {path}"), markup=False)
-            self.answer(None)
 
-        self._jobs.run(f"export {path}", write, written)
+        self._jobs.run("export", write, self.answer)
 
 
-def _suffixes_of(scope: Render | Document) -> list[str]:
+def _suffixes_of(scope: Scope | Document) -> list[str]:
     return [scope.suffix] if isinstance(scope, Document) else list(SUFFIXES.values())

@@ -4,26 +4,17 @@ from textual.app import ComposeResult
 from textual.widgets import Label
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.search import Search
-from polite_tui.study.trees import Branch
+from polite_tui.study.subject import Subject
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.field import Field
-from polite_tui.userdata.placing import Subject
 
 
 class NoteDialog(Dialog[bool]):
     def __init__(self, state: ExplorerState, subject: Subject) -> None:
+        super().__init__(f"Note on {subject.title}")
         note = state.notes.note_on(subject)
-        if isinstance(subject, Contrast):
-            name = subject.a.wording
-        elif isinstance(subject, Search):
-            name = subject.title
-        else:
-            name = subject.node.name if isinstance(subject, Branch) else note.title
-        super().__init__(f"Note on {name}")
         self._state, self._subject = state, subject
         self._fields = {
             "name": Field(note.name, "A few words, for tables"),
@@ -65,8 +56,10 @@ class NoteDialog(Dialog[bool]):
         return {key: field.value for key, field in self._fields.items()}
 
     def _save(self) -> None:
-        """Only what was edited, so that another explorer's change to the rest stands."""
+        """Only what was edited is saved, so that another explorer's change to the rest stands."""
         edited = {key: value.strip() for key, value in self._typed.items() if value != self._shown[key]}
-        if edited:
-            self._state.notes.change(self._subject, **edited)
+        if edited and self._state.notes.change(self._subject, **edited):
+            self.app.notify(
+                "Another explorer wrote on this meanwhile. Both texts are kept, with / between them."
+            )
         self._shown = self._typed

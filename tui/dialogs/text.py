@@ -11,7 +11,7 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.progress import Progress
 from polite_tui.present.tables import around
 from polite_tui.study.classify import address_of, classify_known
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.uses import paragraph, standing_out

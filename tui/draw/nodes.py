@@ -143,12 +143,10 @@ def gist(branch: Branch, notes: Sequence[PlacedNote]) -> Text:
 
 
 def note_row(placed: PlacedNote, palette: Palette, width: int) -> Text:
-    note, branch = placed.note, placed.branch
-    name = (
-        node_name(branch.node, [], palette) if branch else plain(note.title, "" if placed.search else "dim")
-    )
-    if contrast := placed.contrast or (branch and branch.node.contrast):
-        name = plain(contrast.a.wording)
+    note, subject = placed.note, placed.subject
+    name = plain(subject.title, "" if subject.selections else "dim")
+    if subject.branch and not subject.contrast:
+        name = node_name(subject.branch.node, [], palette)
     fit = plain(wording.standing(placed), "bold" if placed.is_weak else "dim")
     written = plain(f"“{note.name}” " if note.name else "", "italic") + plain(note.note)
     return _note_columns("★" if note.marked else " ", name, fit, written, width)

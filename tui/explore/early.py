@@ -6,7 +6,7 @@ from collections.abc import Callable
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.early import grow_early
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.jobs import Failed
 from polite_tui.tui.state import ExplorerState

@@ -12,7 +12,8 @@ from polite_tui.analysis.corpus.splits import SPLIT_NAMES
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.present import wording
 from polite_tui.study.concordance import Order, UsesFilter, select
-from polite_tui.study.trees import Branch, all_uses_of
+from polite_tui.study.node_selections import all_uses_of
+from polite_tui.study.subject import Subject
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.nodes import gist
 from polite_tui.tui.draw.text import plain
@@ -21,7 +22,6 @@ from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.rows import Rows
-from polite_tui.userdata.placing import PlacedNote
 
 
 class ExamplesPane(Pane):
@@ -37,16 +37,16 @@ class ExamplesPane(Pane):
     def __init__(self, state: ExplorerState, hint: str = "") -> None:
         super().__init__(state)
         self._hint = hint
-        self.selection = UsesFilter()
+        self.wanted = UsesFilter()
         self.as_concordance = self.only_mistakes = False
         self.filter = Field(placeholder="Only texts that contain…")
         self.filter.display = False
         self.rows = Rows(self._draw, self._heading)
-        self._subject: Branch | PlacedNote | str | None = None
-        self._unfiltered = self.selection
+        self._subject: Subject | None = None
+        self._unfiltered = self.wanted
         self._uses: Uses | None = None
         self._gone: list[Example] = []
-        """A note's kept sentences that the corpus no longer has. They follow the uses."""
+        """A note kept these sentences, and the corpus no longer has them. They follow the uses."""
 
     def compose(self) -> ComposeResult:
         yield self.filter
@@ -60,28 +60,27 @@ class ExamplesPane(Pane):
         assert self._uses is not None
         return self._uses.example(row) if row < len(self._uses) else self._gone[row - len(self._uses)]
 
-    def show(self, subject: Branch | PlacedNote | str | None) -> None:
-        """A string is a word that has no tree, or none yet."""
+    def show(self, subject: Subject | None) -> None:
+        """A subject that is no node and no note is a word that has no tree, or none yet."""
         self._subject = subject
         if not subject:
             self.rows.show(0, empty="The texts of what you pick appear here.")
             self.label(self.HEADING)
             return
-        if isinstance(subject, PlacedNote):
-            self._start_from("train" if subject.note.kind == "gain" else None)
-        else:
-            self._start_from("train" if isinstance(subject, Branch) and subject.node.kind == "gain" else None)
-        selection = replace(self.selection, split=None) if self.only_mistakes else self.selection
-        if isinstance(subject, PlacedNote):
-            name, uses, self._gone = f"note on {subject.note.title}", subject.uses, subject.gone
-        elif isinstance(subject, str):
-            self.only_mistakes = False
-            name, uses, self._gone = subject, all_uses_of(self.state.opened, subject), []
-        else:
+        branch, placed = subject.branch, self.state.notes.own(subject) if subject.note_id else None
+        kind = placed.note.kind if placed else branch and branch.node.kind
+        self._start_from("train" if kind == "gain" else None)
+        wanted = replace(self.wanted, split=None) if self.only_mistakes else self.wanted
+        name, self._gone = subject.title, []
+        if placed:
+            name, uses, self._gone = f"note on {placed.note.title}", placed.uses, placed.gone
+        elif branch:
             self.only_mistakes &= not self.state.corpus.untrainable
-            find = subject.tree.mistakes_under if self.only_mistakes else subject.tree.uses_under
-            name, uses, self._gone = subject.node.name, find(subject.node), []
-        self._uses = select(uses, selection, self.state.opened.lexicon)
+            uses = (branch.tree.mistakes_under if self.only_mistakes else branch.tree.uses_under)(branch.node)
+        else:
+            self.only_mistakes = False
+            uses = all_uses_of(self.state.opened, subject.word)
+        self._uses = select(uses, wanted, self.state.opened.lexicon)
         hint = (
             "x shows the examples again."
             if self.only_mistakes
@@ -94,28 +93,28 @@ class ExamplesPane(Pane):
         """A tree's examples are at first the texts that it grew on."""
         unfiltered = UsesFilter(split=split)
         if unfiltered != self._unfiltered:
-            self._unfiltered, self.selection = unfiltered, replace(self.selection, split=unfiltered.split)
+            self._unfiltered, self.wanted = unfiltered, replace(self.wanted, split=unfiltered.split)
 
     def select(self, **changes: Any) -> None:
-        self.selection = replace(self.selection, **changes)
+        self.wanted = replace(self.wanted, **changes)
         self.show(self._subject)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """With nothing to clear, Escape goes on to the tab."""
-        is_filtered = self.selection != replace(self._unfiltered, order=self.selection.order)
+        is_filtered = self.wanted != replace(self._unfiltered, order=self.wanted.order)
         return action != "clear" or is_filtered or self.only_mistakes or self.filter.display
 
     def action_sort(self) -> None:
-        self.select(order=following(get_args(Order), self.selection.order))
+        self.select(order=following(get_args(Order), self.wanted.order))
 
     def action_label(self) -> None:
-        self.select(label=following([None, *self.state.corpus.labels.names], self.selection.label))
+        self.select(label=following([None, *self.state.corpus.labels.names], self.wanted.label))
 
     def action_split(self) -> None:
         if self.state.corpus.untrainable:
             return
         self.only_mistakes = False
-        self.select(split=following([*SPLIT_NAMES, None], self.selection.split))
+        self.select(split=following([*SPLIT_NAMES, None], self.wanted.split))
 
     def action_filter(self) -> None:
         self.filter.display = True
@@ -124,12 +123,12 @@ class ExamplesPane(Pane):
     def action_clear(self) -> None:
         self.enter()
         self.filter.value, self.filter.display = "", False
-        self.selection = replace(self._unfiltered, order=self.selection.order)
+        self.wanted = replace(self._unfiltered, order=self.wanted.order)
         self.only_mistakes = False
         self.show(self._subject)
 
     def on_input_changed(self) -> None:
-        if self.filter.value != self.selection.containing:
+        if self.filter.value != self.wanted.containing:
             self.select(containing=self.filter.value)
 
     def on_input_submitted(self) -> None:
@@ -147,14 +146,14 @@ class ExamplesPane(Pane):
         return "Concordance" if self.as_concordance else self.HEADING
 
     def _listed(self, count: int) -> str:
-        selection = self.selection
-        parts = [f"{count:,}", "held-out" if self.only_mistakes else selection.split or "all"]
-        if selection.label:
-            parts.append(selection.label)
-        if selection.containing:
-            parts.append(f"with “{selection.containing}”")
-        if selection.order != UsesFilter.order:
-            parts.append(f"by {selection.order}")
+        wanted = self.wanted
+        parts = [f"{count:,}", "held-out" if self.only_mistakes else wanted.split or "all"]
+        if wanted.label:
+            parts.append(wanted.label)
+        if wanted.containing:
+            parts.append(f"with “{wanted.containing}”")
+        if wanted.order != UsesFilter.order:
+            parts.append(f"by {wanted.order}")
         if self._gone:
             parts.append(f"and {len(self._gone)} no longer in the corpus")
         return " ".join(parts)
@@ -162,13 +161,8 @@ class ExamplesPane(Pane):
     def _heading(self, width: int) -> Text:
         subject = self._subject
         assert subject
-        if isinstance(subject, str):
-            return self.state.palette.legend()
-        if isinstance(subject, PlacedNote):
-            line, notes = Text(), [subject]
-        else:
-            notes = self.state.notes_on(subject)
-            line = gist(subject, notes)
+        notes = self.state.notes_on(subject) if subject.selections or subject.note_id else []
+        line = gist(subject.branch, notes) if subject.branch and not subject.note_id else Text()
         for placed in notes:
             if placed.is_weak:
                 written = " ".join(filter(None, [placed.note.name, placed.note.note]))

@@ -10,7 +10,8 @@ from textual.widget import Widget
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import TreeKind
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
+from polite_tui.study.subject import Subject
 from polite_tui.study.trees import Branch
 from polite_tui.tui.explore.classifier import ClassifierPane
 from polite_tui.tui.explore.early import EarlyTrees
@@ -31,7 +32,7 @@ _GROWING = "Its texts are being embedded first. The tree appears here as soon as
 class ExploreTab(Tab):
     HEADING = "Explore"
     PANES = (VocabularyPane, TreePane, ExamplesPane, MapPane, ClassifierPane)
-    HAS_CLUSTERS = True
+    HAS_SUBJECT = True
     BINDINGS = [
         Binding("t", "kind", "gain/senses", tooltip="Switch between the gain tree and the sense tree"),
         Binding("w", "concordance", "Switch between examples and a concordance", show=False),
@@ -64,8 +65,9 @@ class ExploreTab(Tab):
         return self.vocabulary.entrance
 
     @property
-    def subject(self) -> Branch | None:
-        return self.nodes.branch
+    def subject(self) -> Subject | None:
+        branch = self.nodes.branch
+        return branch.subject if branch else None
 
     @property
     def word(self) -> str | None:
@@ -104,9 +106,9 @@ class ExploreTab(Tab):
             self._trail.note(self.state.place)
 
     def _follow_node(self) -> None:
-        if branch := self.subject:
+        if branch := self.nodes.branch:
             self.state.place = branch.address
-            self.detail.show(branch)
+            self._fill_detail()
 
     def on_tree_pane_chosen(self) -> None:
         self.detail.enter()
@@ -178,7 +180,8 @@ class ExploreTab(Tab):
         self._fill_detail()
 
     def _fill_detail(self) -> None:
-        if self.detail is self.examples:
-            self.examples.show(self.subject or self.state.place.word)
+        if isinstance(self.detail, ExamplesPane):
+            word = self.state.place.word
+            self.detail.show(self.subject or Subject((), word, word))
         else:
-            self.detail.show(self.subject)
+            self.detail.show(self.nodes.branch)

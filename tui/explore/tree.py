@@ -105,7 +105,7 @@ class TreePane(Pane):
         if node.children:
             handle = Text("▸" if node.index in self._folded else "▾")
         draw_name = node_name if node.kind == "gain" else sense_name
-        name = draw_name(node, self.state.notes_on(branch), self.state.palette)
+        name = draw_name(node, self.state.notes_on(branch.subject), self.state.palette)
         return Text.assemble((guide, "dim"), handle, " ", name)
 
     def _columns(self, width: int) -> NodeColumns:
@@ -117,4 +117,4 @@ class TreePane(Pane):
         assert self._shown
         lead, node = self._lines[row]
         branch = Branch(self._shown, node)
-        return [self._columns(width).row(lead, branch, self.state.notes_on(branch))]
+        return [self._columns(width).row(lead, branch, self.state.notes_on(branch.subject))]

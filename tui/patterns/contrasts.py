@@ -15,6 +15,7 @@ from polite_tui.present.tables import harmless
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.findings import ContrastFilter, Findings
 from polite_tui.study.folding import FoldedRow, Folding
+from polite_tui.study.subject import Subject
 from polite_tui.tui.dialogs.cross import ask_for_cross
 from polite_tui.tui.draw.contrasts import ContrastColumns, reach_of
 from polite_tui.tui.draw.nodes import note_signs
@@ -27,7 +28,7 @@ from polite_tui.tui.widgets.rows import Moved, Rows
 @dataclass(frozen=True)
 class _Request:
     kind: CandidateKind | None
-    """Phrases alone, until the corpus is built."""
+    """Only phrases are listed until the corpus is built."""
     unconfirmed: bool
     cross: str | None
 
@@ -58,7 +59,7 @@ class ContrastsPane(Pane):
         self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
         self.findings: Findings | None = None
         self.lines: list[tuple[FoldedRow, Contrast]] = []
-        self._stories: Folding | None = None
+        self._folding: Folding | None = None
         self._requested: _Request | None = None
         self._unfolded: set[Contrast] = set()
         self._reach = 1.0
@@ -93,7 +94,7 @@ class ContrastsPane(Pane):
             return findings, Folding(findings.scanned, findings.listed(unconfirmed=request.unconfirmed))
 
         def done(found: tuple[Findings, Folding]) -> None:
-            self.findings, self._stories = found
+            self.findings, self._folding = found
             self._list(self.contrast)
 
         def failed(error: Exception) -> None:
@@ -171,17 +172,17 @@ class ContrastsPane(Pane):
         self._list(None)
 
     def _list(self, selected: Contrast | None) -> None:
-        if not (self.findings and self._stories):
+        if not (self.findings and self._folding):
             return
-        stories = self._stories.folded(self.wanted.passes)
+        folded_rows = self._folding.folded(self.wanted.passes)
         self.lines = []
-        for story in stories:
-            echoes = story.echoes if story.contrast in self._unfolded else []
-            self.lines += [(story, contrast) for contrast in (story.contrast, *echoes)]
-        self._reach = reach_of(self._stories.contrasts)
+        for folded in folded_rows:
+            echoes = folded.echoes if folded.contrast in self._unfolded else []
+            self.lines += [(folded, contrast) for contrast in (folded.contrast, *echoes)]
+        self._reach = reach_of(self._folding.contrasts)
         places = (row for row, (_, each) in enumerate(self.lines) if selected and each.same_sides(selected))
         self.rows.show(len(self.lines), next(places, 0), self._why_empty(self.findings))
-        self.border_title = Text.assemble(self._title(stories))
+        self.border_title = Text.assemble(self._title(folded_rows))
         self._cursor_moved()
 
     def _why_empty(self, findings: Findings) -> str:
@@ -191,12 +192,12 @@ class ContrastsPane(Pane):
             return f"{message} u lists the candidates." if findings.candidates else message
         return "None passes the filters. Escape clears them, and p shows punctuation."
 
-    def _title(self, stories: list[FoldedRow]) -> str:
-        wanted, count = self.wanted, sum(1 + len(story.echoes) for story in stories)
+    def _title(self, folded_rows: list[FoldedRow]) -> str:
+        wanted, count = self.wanted, sum(1 + len(folded.echoes) for folded in folded_rows)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]
-        if count > len(stories):
-            parts[0] += f" in {len(stories):,} rows"
+        if count > len(folded_rows):
+            parts[0] += f" in {len(folded_rows):,} rows"
         if wanted.lean:
             parts.append(wanted.lean)
         if self.findings and "sense" not in self.findings.tested:
@@ -215,7 +216,7 @@ class ContrastsPane(Pane):
             foot = f"{units.effect(contrast)} · there {units.effect(there)}, {there.a.n} : {there.b.n}"
         elif contrast:
             foot = f"{contrast.kind} · {units.summary(contrast)}"
-        notes = self.state.notes_on(contrast) if contrast else []
+        notes = self.state.notes_on(Subject.of(contrast)) if contrast else []
         names = "".join(f"“{placed.note.name}” · " for placed in notes if placed.note.name)
         self.border_subtitle = Text(harmless(names + foot)) or None
         self._moved()
@@ -225,13 +226,13 @@ class ContrastsPane(Pane):
         return ContrastColumns(self.state.palette, self.state.units, width, self._reach, has_cross)
 
     def _draw(self, row: int, width: int) -> list[Text]:
-        story, contrast = self.lines[row]
-        if contrast is not story.contrast:
-            lead = "└ " if contrast is story.echoes[-1] else "├ "
-        elif story.echoes:
+        folded, contrast = self.lines[row]
+        if contrast is not folded.contrast:
+            lead = "└ " if contrast is folded.echoes[-1] else "├ "
+        elif folded.echoes:
             lead = "▾ " if contrast in self._unfolded else "▸ "
         else:
             lead = "  "
-        notes = self.state.notes_on(contrast)
+        notes = self.state.notes_on(Subject.of(contrast))
         signs = "".join(f"{sign} " for sign in note_signs(notes))
         return [self._columns(width).row(Text(lead, "dim"), contrast, signs)]

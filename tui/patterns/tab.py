@@ -8,15 +8,14 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.study.nodes import NodeAddress
 from polite_tui.study.sides import sides_of
+from polite_tui.study.subject import Subject
 from polite_tui.tui.explore.examples import ExamplesPane
 from polite_tui.tui.patterns.clusters import ClustersPane, Scope
 from polite_tui.tui.patterns.contrasts import ContrastsPane
 from polite_tui.tui.patterns.sides import Sides
 from polite_tui.tui.state import ExplorerState, NodeChosen
 from polite_tui.tui.widgets.pane import Pane, Tab, following
-from polite_tui.userdata.placing import Subject
 
 View = Literal["contrasts"] | Scope
 _VIEWS: tuple[View, ...] = ("contrasts", *get_args(Scope))
@@ -25,7 +24,7 @@ _VIEWS: tuple[View, ...] = ("contrasts", *get_args(Scope))
 class PatternsTab(Tab):
     HEADING = "Patterns"
     PANES = (ContrastsPane, ClustersPane)
-    HAS_CLUSTERS = True
+    HAS_SUBJECT = True
     BINDINGS = [
         Binding(
             "v", "view", "view", tooltip="List contrasts, confirmed clusters, all tested ones, or your notes"
@@ -55,7 +54,9 @@ class PatternsTab(Tab):
 
     @property
     def subject(self) -> Subject | None:
-        return self.contrasts.contrast if self.view == "contrasts" else self.clusters.subject
+        if self.view != "contrasts":
+            return self.clusters.subject
+        return Subject.of(self.contrasts.contrast) if self.contrasts.contrast else None
 
     @property
     def listed(self) -> ContrastReport | None:
@@ -73,7 +74,9 @@ class PatternsTab(Tab):
         return await super().reveal(kind)
 
     def action_view(self) -> None:
-        self._switch(following(_VIEWS, self.view))
+        view = following(_VIEWS, self.view)
+        has_other_notes = self.state.results and self.state.notes.elsewhere()
+        self._switch("contrasts" if view == "noted in other corpora" and not has_other_notes else view)
 
     def action_concordance(self) -> None:
         self.sides.switch_layout()
@@ -90,10 +93,10 @@ class PatternsTab(Tab):
         contrast = self.contrasts.contrast
         if contrast is None or self.screen.focused is not self.contrasts.rows:
             return
-        if contrast.node is None or contrast.word is None:
-            self.sides.panes[0].enter()
+        if address := contrast.a.selection.address:
+            self.post_message(NodeChosen(address))
         else:
-            self.post_message(NodeChosen(NodeAddress(contrast.word, contrast.node, "senses")))
+            self.sides.panes[0].enter()
 
     def _switch(self, view: View) -> None:
         self.view = view

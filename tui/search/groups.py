@@ -1,7 +1,5 @@
 """The Groups tab: the groups that a column makes, their strategies, and the contrasts between them."""
 
-from collections.abc import Callable
-
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,16 +8,17 @@ from textual.containers import Horizontal
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.groups import GroupsReport
-from polite_tui.export.writers.formats import Format
 from polite_tui.present.wording import percent
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.groups import Group, find_groups, groupable_columns
+from polite_tui.study.groups import Group, GroupSelection, find_groups, groupable_columns
 from polite_tui.study.sides import sides_of
+from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.contrasts import interval_plot, reach_of, short_q
+from polite_tui.tui.draw.nodes import note_signs
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.patterns.sides import Sides
 from polite_tui.tui.state import ExplorerState, message_of
-from polite_tui.tui.widgets.pane import Pane, Tab, following
+from polite_tui.tui.widgets.pane import Pane, Scope, Tab, following
 from polite_tui.tui.widgets.rows import Moved, Rows
 
 _PLOT, _NOUN_FROM = 11, 56
@@ -86,8 +85,9 @@ class BetweenPane(Pane):
 
     def _draw(self, row: int, width: int) -> list[Text]:
         contrast, units, palette = self.contrasts[row], self.state.units, self.state.palette
+        signs = note_signs(self.state.notes_on(Subject.of(contrast)))
         cells = [
-            plain(f"{contrast.a.name} : {contrast.b.name}"),
+            plain(" ".join([*signs, f"{contrast.a.name} : {contrast.b.name}"])),
             plain(contrast.share_of or "mean score", "" if contrast.strategy else "bold"),
             Text(" : ".join(units.mean(contrast, side.mean) for side in (contrast.a, contrast.b)), "dim"),
             interval_plot(contrast, palette, _PLOT, self._reach[bool(contrast.strategy)]),
@@ -109,6 +109,7 @@ def _columns(width: int, *cells: Text) -> Text:
 
 class GroupsTab(Tab):
     HEADING = "Groups"
+    HAS_SUBJECT = True
     BINDINGS = [
         Binding("b", "column(1)", "next column", tooltip="Group by the next column"),
         Binding("B", "column(-1)", "Group by the column before", show=False),
@@ -130,8 +131,19 @@ class GroupsTab(Tab):
         self._ask()
 
     @property
-    def exports(self) -> dict[str, Callable[[Format], str]]:
-        return {f"Groups by {self.report.found.column}": self.report.render} if self.report else {}
+    def subject(self) -> Subject | None:
+        contrasts = self.between.contrasts
+        return Subject.of(contrasts[self.between.rows.cursor]) if contrasts else None
+
+    @property
+    def exports(self) -> dict[str, Scope]:
+        report = self.report
+        return {f"Groups by {report.found.column}": lambda _: report} if report else {}
+
+    def reload(self) -> None:
+        if self.report:
+            self.between.rows.redraw()
+            self._follow_contrast()
 
     @property
     def grouped_by(self) -> str | None:
@@ -152,7 +164,7 @@ class GroupsTab(Tab):
         state, known, column = self.state, self._columns, self._column
 
         def work(progress: Progress) -> tuple[list[str], GroupsReport]:
-            columns, scanned = known or groupable_columns(state.opened.as_read), state.scan(progress)
+            columns, scanned = known or groupable_columns(state.opened.as_read), state.scan()
             if not columns:
                 raise PoliteError(
                     "Groups come from a column whose values recur, such as a team or a year, and this corpus "
@@ -179,7 +191,8 @@ class GroupsTab(Tab):
         assert self.report is not None
         found = self.report.found
         group = found.groups[self.groups.rows.cursor]
-        ours = [each for each in (*found.contrasts, *found.strategy_contrasts) if group.name in each.groups]
+        chosen = GroupSelection(found.column, group.name)
+        ours = [each for each in (*found.contrasts, *found.strategy_contrasts) if chosen in each.selections]
         self.rates.show(group)
         self.between.show(ours, "It has too few texts of its own to be compared.")
         self.between.label(
@@ -194,5 +207,7 @@ class GroupsTab(Tab):
             self.between.border_subtitle = None
             return
         contrast = self.between.contrasts[self.between.rows.cursor]
-        self.between.border_subtitle = plain(self.state.units.summary(contrast))
+        notes = self.state.notes_on(Subject.of(contrast))
+        names = "".join(f"“{placed.note.name}” · " for placed in notes if placed.note.name)
+        self.between.border_subtitle = plain(names + self.state.units.summary(contrast))
         self.sides.show(contrast, sides_of(self.report.scanned, contrast))

@@ -1,7 +1,6 @@
 """The Search tab: a query's hits as it is typed, or two queries side by side."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rich.text import Text
@@ -17,19 +16,19 @@ from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import QueryError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.searches import SearchReport, headline
-from polite_tui.export.writers.formats import Format
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.hits import fullest_leaves
+from polite_tui.study.hits import fullest_leaves, selections_of
 from polite_tui.study.search import Search, search
 from polite_tui.study.sides import sides_of
+from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.nodes import note_signs
 from polite_tui.tui.draw.search import about_lines
 from polite_tui.tui.draw.text import plain, pointing_at
 from polite_tui.tui.patterns.sides import SidePane, Sides
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.field import Field
-from polite_tui.tui.widgets.pane import Pane, Tab, following, move_focus
+from polite_tui.tui.widgets.pane import ExportChoices, Pane, Scope, Tab, following, move_focus
 
 _ORDERS: tuple[Order | None, ...] = (None, "left context", "right context", "label")
 
@@ -48,7 +47,7 @@ _FORMS = (
 
 @dataclass(frozen=True)
 class _Answer:
-    """All that is drawn, so that the screen's thread has no work left."""
+    """An answer holds all that is drawn, so that the screen's thread has no work left."""
 
     report: SearchReport
     about: list[Text]
@@ -71,7 +70,7 @@ class AboutPane(Pane):
 
 class SearchTab(Tab):
     HEADING = "Search"
-    HAS_CLUSTERS = True
+    HAS_SUBJECT = True
     BINDINGS = [
         Binding("v", "against", "against", tooltip="Type a second query to compare with", priority=True),
         Binding("r", "sort", "sort", tooltip="Sort hits by line, left or right context, or label"),
@@ -106,9 +105,11 @@ class SearchTab(Tab):
         return self._results.rows if self.answer else self.fields[0]
 
     @property
-    def subject(self) -> Search | None:
-        """None while the answer in view is to an earlier query."""
-        return self.answer.report.search if self.answer and self._answered == self._asked[:2] else None
+    def subject(self) -> Subject | None:
+        """There is none while the answer in view is to an earlier query."""
+        return (
+            self.answer.report.search.subject if self.answer and self._answered == self._asked[:2] else None
+        )
 
     @property
     def word(self) -> str | None:
@@ -117,10 +118,15 @@ class SearchTab(Tab):
         return hit.text[hit.start : hit.end].rpartition(" ")[2] if hit else None
 
     @property
-    def exports(self) -> dict[str, Callable[[Format], str]]:
-        return (
-            {f"All hits ({len(self.answer.report.hits):,})": self.answer.report.render} if self.answer else {}
-        )
+    def exports(self) -> dict[str, Scope]:
+        if self.answer is None:
+            return {}
+        report = self.answer.report
+
+        def all_hits(choices: ExportChoices) -> SearchReport:
+            return replace(report, hits=report.hits[: choices.most], progress=choices.progress)
+
+        return {f"All hits ({len(report.hits):,})": all_hits}
 
     def find(self) -> bool:
         self.fields[0].select_all()
@@ -143,7 +149,7 @@ class SearchTab(Tab):
         self._asked = asked
 
         def work(progress: Progress) -> _Answer:
-            found = search(state.scan(progress), query, against)
+            found = search(state.scan(), selections_of(query, against or None))
             return _answer(found, order, state)
 
         if query:
@@ -206,7 +212,7 @@ class SearchTab(Tab):
     def _describe(self) -> None:
         if self.answer:
             found = self.answer.report.search
-            notes = self.state.notes_on(found)
+            notes = self.state.notes_on(found.subject)
             names = [f"“{placed.note.name}”" for placed in notes if placed.note.name]
             self.about.show(" ".join([*note_signs(notes), *names, headline(found)]), self.answer.about)
 
@@ -246,4 +252,5 @@ def _answer(found: Search, order: Order | None, state: ExplorerState) -> _Answer
 
 def _warm_up(state: ExplorerState, progress: Progress) -> None:
     """A first search imports and indexes what later ones use, so it runs while the first word is typed."""
-    _answer(search(state.scan(progress), query_of((state.vocabulary.opening_word or "a",))), None, state)
+    query = query_of((state.vocabulary.opening_word or "a",))
+    _answer(search(state.scan(), selections_of(query)), None, state)

@@ -8,7 +8,7 @@ from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.style.vectors import Listed
 from polite_tui.present import wording
 from polite_tui.present.style import place_on_scale
-from polite_tui.study.trees import all_uses_of
+from polite_tui.study.node_selections import all_uses_of
 from polite_tui.tui.draw.style import scale
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.state import ExplorerState

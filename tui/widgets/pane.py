@@ -1,26 +1,38 @@
 """A tab is a set of panes; a pane is a titled box with keys of its own."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.widget import Widget
 
+from polite_tui.analysis.progress import Progress, silent
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.writers.formats import Format
+from polite_tui.export.writers.formats import Exportable
 from polite_tui.present.tables import Table
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.trees import Branch
+from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState
-from polite_tui.userdata.placing import PlacedNote, Subject
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class ExportChoices:
+    mistakes: bool = False
+    most: int | None = None
+    """A preview needs only this many of the things that are exported."""
+    progress: Progress = silent
+
+
+Scope = Callable[[ExportChoices], Exportable]
+"""A scope is one of the things that the export dialog offers."""
+
+
 class Region(Widget):
     HEADING: ClassVar[str] = ""
-    """Its name in the help and the palette."""
+    """The help and the palette call it by this name."""
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__()
@@ -28,7 +40,7 @@ class Region(Widget):
 
     @property
     def entrance(self) -> Widget:
-        """The widget that takes the focus."""
+        """This widget takes the focus."""
         return next(widget for widget in self.query(Widget) if widget.can_focus and widget.display)
 
     def enter(self) -> None:
@@ -45,45 +57,41 @@ class Pane(Region):
 
 class Tab(Region):
     PANES: ClassVar[Sequence[type[Pane]]] = ()
-    HAS_CLUSTERS: ClassVar[bool] = False
+    HAS_SUBJECT: ClassVar[bool] = False
 
     @property
     def subject(self) -> Subject | None:
-        """What marking, noting and exporting apply to."""
+        """Marking, noting and exporting apply to this."""
         return None
 
     @property
     def word(self) -> str | None:
-        """What a style look-up applies to."""
+        """A style look-up applies to this word."""
         subject = self.subject
-        if isinstance(subject, PlacedNote):
-            return subject.note.word
-        if isinstance(subject, Contrast):
-            return subject.word
-        return subject.node.word if isinstance(subject, Branch) else None
+        return subject.word if subject else None
 
     @property
     def listed(self) -> ContrastReport | None:
-        """The contrasts in view."""
+        """These contrasts are in view."""
         return None
 
     @property
     def tables(self) -> list[Table]:
-        """What a tab without clusters exports."""
+        """A tab without a subject exports these."""
         return []
 
     @property
-    def exports(self) -> dict[str, Callable[[Format], str]]:
-        """What else it offers, by name."""
+    def exports(self) -> dict[str, Scope]:
+        """The export dialog also offers these, by name."""
         return {}
 
     @property
     def grouped_by(self) -> str | None:
-        """The column whose groups a report from here compares."""
+        """A report that is written from this tab compares the groups of this column."""
         return None
 
     def find(self) -> bool:
-        """Whether the tab has its own place to type in."""
+        """Move to the tab's own place to type in, and say whether it has one."""
         return False
 
     async def reveal(self, kind: type[Pane]) -> Pane:
@@ -97,7 +105,7 @@ class Tab(Region):
 
 
 def move_focus(widget: Widget) -> None:
-    """At once, unlike `Widget.focus`, so that the very next key already goes there."""
+    """Move the focus at once, unlike `Widget.focus`, so that the very next key already goes there."""
     screen = widget.screen
     if screen.maximized and screen.maximized not in widget.ancestors_with_self:
         screen.maximized = None

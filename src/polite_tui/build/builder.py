@@ -1,6 +1,7 @@
-"""From an open corpus to a built one. Building is asked for by name, and reports its progress."""
+"""The steps from an open corpus to a built one. Each runs when it is first needed, and is then kept."""
 
 import threading
+from collections.abc import Iterable
 from typing import Any
 
 from polite_tui.analysis.clusters.forest import frequent_words
@@ -19,7 +20,8 @@ from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
-from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, Trained
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, TestedCorpus, Trained
+from polite_tui.study.selection import Selection
 
 
 class Builder:
@@ -32,8 +34,9 @@ class Builder:
         self.contrasts = ContrastSteps(self.opened, store)
         self._cues: Cues | None = None
         self._scanned: ScannedCorpus | None = None
+        self._tested: TestedCorpus | None = None
         self._built: BuiltCorpus | None = None
-        self._cueing, self._scanning = threading.Lock(), threading.Lock()
+        self._cueing, self._scanning, self._testing = threading.Lock(), threading.Lock(), threading.Lock()
         self._building = threading.RLock()
         for notice in as_read.notices:
             warn(notice)
@@ -41,7 +44,7 @@ class Builder:
             warn(warning)
 
     def is_cached(self) -> bool:
-        """Whether `build` has only to load."""
+        """Say whether `build` has only to load its results."""
         return self._finished_encoding() is not None
 
     def build(self, progress: Progress = silent) -> BuiltCorpus:
@@ -58,21 +61,34 @@ class Builder:
                 self.store.settle()
             return self._built
 
-    def scan(self, progress: Progress = silent) -> ScannedCorpus:
-        """The steps that need no encoder. It does not wait for a build that is under way."""
+    def scan(self) -> ScannedCorpus:
+        """Make the corpus ready to search. This does not wait for the phrase tests or for a build."""
         with self._scanning:
             if self._scanned is None:
                 opened, cues = self.opened, self.find_cues()
                 speller = Speller(opened.corpus.texts, opened.lexicon, cues)
-                phrases = self.contrasts.phrases(cues, progress)
+                comparison = self.contrasts.comparison()
                 self._scanned = ScannedCorpus(
-                    **vars(opened),
-                    cues=cues,
-                    outcomes=self.contrasts.outcomes(),
-                    phrases=phrases,
-                    speller=speller,
+                    **vars(opened), cues=cues, comparison=comparison, speller=speller
                 )
             return self._scanned
+
+    def test_phrases(self, progress: Progress = silent) -> TestedCorpus:
+        """This needs no encoder, and does not wait for a build that is under way."""
+        with self._testing:
+            if self._tested is None:
+                scanned = self.scan()
+                self._tested = TestedCorpus(
+                    **vars(scanned), phrases=self.contrasts.phrases(scanned, progress)
+                )
+            return self._tested
+
+    def ready_for(self, selections: Iterable[Selection], progress: Progress = silent) -> ScannedCorpus:
+        """Run the steps that the selections need, and no others."""
+        stages = {selection.needs(self.opened) for selection in selections}
+        if BuiltCorpus in stages:
+            return self.build(progress)
+        return self.test_phrases(progress) if TestedCorpus in stages else self.scan()
 
     def find_cues(self) -> Cues:
         corpus = self.opened.corpus
@@ -83,12 +99,12 @@ class Builder:
             return self._cues
 
     def spool(self) -> Spool:
-        """For the labelled rows."""
+        """Make a spool for the vectors of the labelled rows."""
         corpus = self.opened.corpus
         return Spool(corpus.texts, self.opened.lexicon, corpus.is_labelled, self.embedder.of_corpus)
 
     def _embed_all(self, progress: Progress) -> None:
-        """In one go, so that the time left is that of the whole."""
+        """All texts are embedded in one go, so that the time left is that of the whole."""
         corpus = self.opened.corpus
         if not corpus.untrainable:  # A corpus without a frequent word is refused before the wait.
             frequent_words(self.opened.lexicon, corpus.in_training, self.opened.settings.min_count)
@@ -96,14 +112,14 @@ class Builder:
 
     def _build(self, encoding: Encoding, progress: Progress) -> BuiltCorpus:
         trained, keys = (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress)
-        scanned = self.scan(progress)
-        senses = self.contrasts.senses(scanned.cues, self.embedder.of_corpus, encoding.key, progress)
+        tested = self.test_phrases(progress)
+        senses = self.contrasts.senses(tested, self.embedder.of_corpus, encoding.key, progress)
         self._check_model(encoding)
         results = sorted(key.name for key in (*keys, *self.contrasts.result_keys))
         if self.store.get(self._finished_key(encoding)) != results:
             self.store.put(self._finished_key(encoding), results)
         return BuiltCorpus(
-            **vars(scanned),
+            **vars(tested),
             trained=trained,
             senses=senses,
             vectors=self.embedder,
@@ -125,7 +141,7 @@ class Builder:
         settings = self.opened.settings
         versions = [kind.version for kind in kinds.OF_A_BUILD]
         choices = [settings.seed, settings.min_count, settings.assign, settings.use_middle]
-        return kinds.FINISHED.key(self.contrasts.outcomes_key.name, encoding.key, choices, versions)
+        return kinds.FINISHED.key(self.contrasts.comparison_key.name, encoding.key, choices, versions)
 
     def _check_model(self, encoding: Encoding) -> None:
         corpus = self.opened.corpus

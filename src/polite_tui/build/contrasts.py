@@ -1,19 +1,19 @@
 """The cached steps behind contrasts. Each imports its own libraries, so that a warm start waits for none."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.spool import Embed, Spool
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
-from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
-from polite_tui.study.corpora import OpenCorpus, Senses
+from polite_tui.study.corpora import OpenCorpus, ScannedCorpus, Senses
 
 T = TypeVar("T")
 
@@ -21,25 +21,26 @@ T = TypeVar("T")
 class ContrastSteps:
     def __init__(self, opened: OpenCorpus, store: Store) -> None:
         self._opened, self._store = opened, store
-        corpus = opened.corpus
-        self.outcomes_key = kinds.OUTCOMES.key(corpus.fingerprint, corpus.speakers)
+        rows = opened.as_read
+        self.comparison_key = kinds.COMPARISON.key(rows.fingerprint, rows.speakers, opened.settings.unit)
         self.result_keys: set[Key[Any]] = set()
-        """Where the results so far are kept."""
+        """The results so far are kept under these keys."""
 
-    def outcomes(self) -> Comparison:
+    def comparison(self) -> Comparison:
         opened = self._opened
-        return self._result(self.outcomes_key, lambda: Comparison.of(opened.corpus, opened.lexicon))
+        compute = partial(Comparison.of, opened.as_read, opened.lexicon, opened.settings.unit)
+        return self._result(self.comparison_key, compute)
 
-    def phrases(self, cues: Cues, progress: Progress) -> TestedPhrases:
+    def phrases(self, scanned: ScannedCorpus, progress: Progress) -> TestedPhrases:
         def compute() -> TestedPhrases:
             progress("Testing phrases", 0, 0)
             from polite_tui.analysis.contrasts.phrases import contrast_phrases
 
-            return contrast_phrases(self._opened.lexicon, cues, self.outcomes())
+            return contrast_phrases(scanned.lexicon, scanned.cues, scanned.comparison)
 
-        return self._result(kinds.PHRASES.key(self.outcomes_key.name), compute)
+        return self._result(kinds.PHRASES.key(self.comparison_key.name), compute)
 
-    def senses(self, cues: Cues, embed: Embed, encoder: str, progress: Progress) -> Senses:
+    def senses(self, scanned: ScannedCorpus, embed: Embed, encoder: str, progress: Progress) -> Senses:
         """No label is in the key of the trees or of their names, so other labels regrow nothing."""
         corpus, lexicon = self._opened.corpus, self._opened.lexicon
         rows = rows_with_senses(self._opened)
@@ -54,18 +55,18 @@ class ContrastSteps:
             progress("Naming senses", 0, 0)
             from polite_tui.analysis.contrasts.naming import name_senses
 
-            return name_senses(forest, corpus.texts, lexicon, cues)
+            return name_senses(forest, corpus.texts, lexicon, scanned.cues)
 
         def test() -> TestedSenses:
             progress("Testing senses", 0, 0)
             from polite_tui.analysis.contrasts.senses import contrast_senses
 
-            return contrast_senses(forest, lexicon, self.outcomes())
+            return contrast_senses(forest, lexicon, scanned.comparison)
 
         chosen = digest_of_values(rows.tobytes().hex())
         forest = self._result(kinds.SENSES.key(corpus.texts_digest, chosen, encoder), grow)
         names = self._result(kinds.SENSE_NAMES.key(corpus.texts_digest, forest.digest), name)
-        tested = self._result(kinds.SENSE_TESTS.key(self.outcomes_key.name, forest.digest), test)
+        tested = self._result(kinds.SENSE_TESTS.key(self.comparison_key.name, forest.digest), test)
         return Senses(forest, names, tested)
 
     def _result(self, key: Key[T], compute: Callable[[], T]) -> T:
@@ -74,5 +75,5 @@ class ContrastSteps:
 
 
 def rows_with_senses(opened: OpenCorpus) -> Array:
-    """All of them, unless the user has asked to spare the time that the middle takes."""
+    """All rows have senses, unless the user has asked to spare the time that the middle takes."""
     return ~opened.corpus.in_middle | opened.settings.use_middle

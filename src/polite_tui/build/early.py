@@ -13,8 +13,9 @@ from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.builder import Builder
 from polite_tui.build.contrasts import rows_with_senses
 from polite_tui.study.gain_trees import GainWordTree, require_gain_tree
+from polite_tui.study.node_selections import all_uses_of
 from polite_tui.study.sense_trees import SenseWordTree, only_in_the_middle
-from polite_tui.study.trees import WordTree, all_uses_of, require_word
+from polite_tui.study.trees import WordTree, require_word
 
 
 def grow_early(builder: Builder, word: str, kind: TreeKind, progress: Progress) -> WordTree:

@@ -29,22 +29,22 @@ VECTORS = Kind("vectors", 2, ARRAY)
 UNKNOWN_SHARE = Kind("unknown", 2, JSON)
 
 TREE = Kind("tree", 3, codec_of(Tree))
-"""Only while a build is under way, so that it can resume."""
+"""Single trees are kept only while a build is under way, so that it can resume."""
 FOREST = Kind("forest", 3, codec_of(Forest))
 CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
 COMBINED = Kind("combined", 2, codec_of(Combined))
 EVIDENCE = Kind("evidence", 3, codec_of(HeldOut))
 
-OUTCOMES = Kind("outcomes", 2, codec_of(Comparison))
-PHRASES = Kind("phrases", 1, codec_of(TestedPhrases))
+COMPARISON = Kind("comparison", 1, codec_of(Comparison))
+PHRASES = Kind("phrases", 2, codec_of(TestedPhrases))
 SENSES = Kind("senses", 2, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 1, JSON)
-SENSE_TESTS = Kind("sense-tests", 1, codec_of(TestedSenses))
+SENSE_TESTS = Kind("sense-tests", 2, codec_of(TestedSenses))
 REPLICATION = Kind("replication", 1, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
-"""The names of the keys that a finished build is loaded from."""
-OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, OUTCOMES, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
+"""This lists the names of the keys that a finished build is loaded from."""
+OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, COMPARISON, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
 
 EVALUATION = Kind("evaluation", 5, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))

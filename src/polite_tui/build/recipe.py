@@ -20,13 +20,13 @@ from polite_tui.folders import corpora_folder
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that it takes to open a corpus again."""
+    """A recipe holds all that it takes to open a corpus again."""
 
     source: str = "sample"
     reading: Reading = Reading()
     settings: Settings = Settings()
     more_sources: tuple[str, ...] = ()
-    """Joined to the first."""
+    """These are joined to the first source."""
 
     @classmethod
     def of(cls, sources: Sequence[str], reading: Reading, settings: Settings) -> "Recipe":
@@ -37,6 +37,12 @@ class Recipe:
     @property
     def sources(self) -> list[str]:
         return [self.source, *self.more_sources]
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The corpus is read from these files and folders, so no output may replace one of them."""
+        given = [Path(each).expanduser() for each in (*self.sources, *self.reading.labels_file) if each]
+        return [*given, *corpora_folder().glob("*.annotated.csv")]
 
     def read(self, progress: Progress = silent) -> Corpus:
         return load_corpus(self.sources, self.reading, self.settings.seed, corpora_folder(), progress)
@@ -54,7 +60,7 @@ class Recipe:
         return Builder(corpus, self.settings, store, warn)
 
     def for_cross(self, source: str) -> "Recipe":
-        """A second corpus, read as this one is, unless it has a name and this is the user's own file.
+        """A second corpus is read as this one is, unless it has a name and this is the user's own file.
 
         What picks this corpus's rows or names its files does not carry over.
         """
@@ -64,7 +70,7 @@ class Recipe:
 
     @property
     def location(self) -> str:
-        """The source, whichever folder the program runs in."""
+        """This names the source, whichever folder the program runs in."""
         return _located(self.source)
 
     def located(self) -> "Recipe":

@@ -8,14 +8,14 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.contrasts import rows_with_senses
-from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
+from polite_tui.study.corpora import BuiltCorpus, TestedCorpus
 from polite_tui.study.findings import Replication
 
 
 def replicate_in(
-    builder: Builder, ours: ScannedCorpus, other: Builder, progress: Progress = silent
+    builder: Builder, ours: TestedCorpus, other: Builder, progress: Progress = silent
 ) -> Replication:
-    """The senses too if `ours` is built. The other corpus is then embedded, by our encoder, but not built."""
+    """If `ours` is built, its senses are measured too, for which our encoder embeds the other corpus."""
     from polite_tui.analysis.contrasts.phrases import phrase_pairs
     from polite_tui.analysis.contrasts.replication import matching_outcomes, replicate
     from polite_tui.analysis.contrasts.senses import sense_pairs
@@ -23,13 +23,13 @@ def replicate_in(
     theirs, lexicon = other.opened.corpus, other.opened.lexicon
     progress(f"Reading {theirs.name}", 0, 0)
     theirs.require_outcomes("--cross needs")
-    outcomes = other.contrasts.outcomes()
-    matches = matching_outcomes(ours.corpus, ours.outcomes, theirs, outcomes)
-    both = [builder.contrasts.outcomes_key.name, other.contrasts.outcomes_key.name, list(matches.items())]
+    comparison = other.contrasts.comparison()
+    matches = matching_outcomes(ours.corpus, ours.comparison, theirs, comparison)
+    both = [builder.contrasts.comparison_key.name, other.contrasts.comparison_key.name, list(matches.items())]
 
     def of_phrases() -> Figures:
-        pairs = phrase_pairs(ours.phrases, lexicon, other.find_cues(), outcomes)
-        return replicate(ours.phrases.figures.label, pairs, outcomes, matches)
+        pairs = phrase_pairs(ours.phrases, lexicon, other.find_cues(), comparison)
+        return replicate(ours.phrases.figures.label, pairs, comparison, matches)
 
     phrases = builder.store.memoise(kinds.REPLICATION.key(both, kinds.PHRASES.version), of_phrases)
     if not isinstance(ours, BuiltCorpus):
@@ -41,9 +41,9 @@ def replicate_in(
         with Spool(theirs.texts, lexicon, rows, builder.embedder.of_corpus) as spool:
             spool.fill(progress)
             leaf_of = forest.routers.assign(lexicon, spool.of_word, "descend")
-        of_splits = sense_pairs(forest, leaf_of, lexicon, outcomes)
+        of_splits = sense_pairs(forest, leaf_of, lexicon, comparison)
         pairs = of_splits[np.searchsorted(forest.splits[:, 0], tested.nodes)]
-        return replicate(tested.figures.label, pairs, outcomes, matches)
+        return replicate(tested.figures.label, pairs, comparison, matches)
 
     choices = [ours.encoder, other.opened.settings.use_middle]
     key = kinds.REPLICATION.key(both, kinds.SENSE_TESTS.version, forest.digest, choices)

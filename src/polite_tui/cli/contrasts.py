@@ -35,7 +35,7 @@ def contrasts(
     as_json: AsJson = False,
 ) -> None:
     """List the ways of saying a word that go with a label, the strongest first."""
-    format = choose_format(format, output, force, as_json)
+    format = choose_format(format, output, as_json)
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
         if word:

@@ -8,7 +8,6 @@ from typer import Option
 
 from polite_tui.analysis.classify.scorer import write_scorer
 from polite_tui.analysis.corpus.suitability import spacing_warning
-from polite_tui.analysis.files import refuse_to_overwrite
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import scorer_of
 from polite_tui.cli.options import AsJson, Force, takes_recipe
@@ -44,8 +43,6 @@ def build(
 ) -> None:
     """Fill the cache: vectors, trees, evidence and classifiers."""
     start = time.perf_counter()
-    if save_scorer and not force:
-        refuse_to_overwrite(save_scorer, "add --force to replace it")
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
         if save_scorer:

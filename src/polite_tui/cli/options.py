@@ -11,8 +11,9 @@ import typer
 from typer import Option
 
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.settings import Assign, Precision, Settings, quick
+from polite_tui.analysis.settings import Assign, Precision, Settings, Unit, quick
 from polite_tui.build.recipe import Recipe
+from polite_tui.cli.output import check_output
 from polite_tui.export.writers.formats import Format
 
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
@@ -65,7 +66,9 @@ _SETTINGS = {
         bool,
         Option("--middle/--no-middle", help="Embed the unlabelled scores, for classifiers and senses."),
     ],
+    "unit": Annotated[Unit, Option(help="A contrast counts the copies of a text once, or every row.")],
 }
+_WRITTEN_FILES = ("output", "save_scorer")
 _QUICK = Annotated[bool, Option("--quick", help="A small English encoder, for a far faster first build.")]
 _CORPUS = Annotated[list[str], typer.Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)]
 
@@ -74,6 +77,7 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
     """Replace a command's `recipe` parameter by the options that make one.
 
     A command that declares `corpus` itself keeps it, and its recipe has no source.
+    An output that would replace one of the corpus's files is refused here, before any work is done.
     """
     own = {name: each for name, each in inspect.signature(command).parameters.items() if name != "recipe"}
     shared: dict[str, tuple[Any, Any]] = {} if "corpus" in own else {"corpus": (_CORPUS, [Recipe.source])}
@@ -88,6 +92,9 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
         if given["quick"]:
             settings = quick(settings)
         recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)
+        for target in filter(None, map(given.get, _WRITTEN_FILES)):
+            crossed = Recipe(given.get("cross") or "").inputs
+            check_output(target, given["force"], [*recipe.inputs, *crossed])
         command(recipe=recipe, **{name: given[name] for name in own})
 
     added = [
@@ -101,7 +108,7 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def is_given(context: typer.Context, kind: type[Reading | Settings]) -> bool:
-    """Whether any of its options was typed, even with its usual value."""
+    """Say whether any of its options was typed, even with its usual value."""
     names = list(_READING) if kind is Reading else [*_SETTINGS, "quick"]
     sources = map(context.get_parameter_source, names)
     return any(source and source.name == "COMMANDLINE" for source in sources)

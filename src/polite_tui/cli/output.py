@@ -22,12 +22,10 @@ from polite_tui.present.records import to_json
 from polite_tui.present.tables import Table, harmless
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.tui.draw.text import pointing_at, rich_table
-from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import CorpusNotes
 
 _PIPE_WIDTH = 200
 Check = Callable[[Corpus], None]
-"""Refuses a corpus before the wait for its build."""
+"""A check refuses a corpus before the wait for its build."""
 
 
 def warn(message: str, heading: str = "Warning") -> None:
@@ -41,7 +39,7 @@ def report_error(error: PoliteError) -> None:
 
 
 def write(text: str) -> None:
-    """As UTF-8, whatever the locale."""
+    """Write UTF-8, whatever the locale."""
     try:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
@@ -69,10 +67,8 @@ def check_output(output: Path | None, force: bool, inputs: Iterable[Path]) -> No
         refuse_to_overwrite(output, "add --force to replace it")
 
 
-def choose_format(format: Format | None, output: Path | None, force: bool, as_json: bool) -> Format | None:
-    """None for the terminal's own. It is asked before the work, so that a refusal costs no time."""
-    if output and not force:
-        refuse_to_overwrite(output, "add --force to replace it")
+def choose_format(format: Format | None, output: Path | None, as_json: bool) -> Format | None:
+    """None stands for the terminal's own. It is asked before the work, so that a refusal costs no time."""
     if as_json:
         if format not in (None, "json"):
             warn(f"--format {format} has no effect beside --json.")
@@ -106,7 +102,7 @@ def show(*parts: Table | RenderableType) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar with an ETA on a terminal; elsewhere, a line for each stage."""
+    """Draw a bar with the time left on a terminal. Elsewhere, print a line for each stage."""
     from rich import progress as bars
 
     is_terminal = sys.stderr.isatty()
@@ -136,16 +132,7 @@ def open_corpus(recipe: Recipe, progress: Progress) -> Builder:
 
 def build_corpus(recipe: Recipe, check: Check | None = None) -> BuiltCorpus:
     with progress_bar() as progress:
-        return _checked(open_corpus(recipe, progress), check).build(progress)
-
-
-def build_with_notes(recipe: Recipe, check: Check | None = None) -> tuple[BuiltCorpus, CorpusNotes]:
-    with progress_bar() as progress:
-        builder = _checked(open_corpus(recipe, progress), check)
-        return builder.build(progress), open_notes(builder, progress)
-
-
-def _checked(builder: Builder, check: Check | None) -> Builder:
-    if check:
-        check(builder.opened.corpus)
-    return builder
+        builder = open_corpus(recipe, progress)
+        if check:
+            check(builder.opened.corpus)
+        return builder.build(progress)

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from rich.console import Group
 from typer import Argument, Option
 
-from polite_tui.build.questions import ready_for
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show
@@ -20,7 +19,7 @@ from polite_tui.study import search as searching
 from polite_tui.study.concordance import Order
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.groups import find_groups
-from polite_tui.study.hits import fullest_leaves
+from polite_tui.study.hits import fullest_leaves, selections_of
 from polite_tui.study.patterns import label_named
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.search import about_lines
@@ -48,13 +47,13 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """List a query's hits, with their labels and the words beside them. Loads no model."""
-    format = choose_format(format, output, force, as_json)
+    format = choose_format(format, output, as_json)
     with progress_bar() as progress:
-        builder = open_corpus(recipe, progress)
-        scanned = ready_for(builder, [query], progress)
+        builder, selections = open_corpus(recipe, progress), selections_of(query)
+        scanned = builder.ready_for(selections, progress)
         if clusters:
             scanned = builder.build(progress)
-    found = searching.search(scanned, query)
+    found = searching.search(scanned, selections)
     leaf_counts = (
         fullest_leaves(scanned, found.uses) if clusters and isinstance(scanned, BuiltCorpus) else None
     )
@@ -91,15 +90,16 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Test whether two queries' texts differ in their labels or scores. Loads no model."""
-    format = choose_format(format, output, force, as_json)
+    format = choose_format(format, output, as_json)
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
         builder.opened.corpus.require_outcomes("A comparison needs")
-        scanned = ready_for(builder, [query] if against is None else [query, against], progress)
-    found = searching.search(scanned, query, against, label_named(scanned.corpus.labels, label))
-    report = ContrastReport.of_queries(scanned, [found.require_contrast()], examples)
+        selections = selections_of(query, against)
+        scanned = builder.ready_for(selections, progress)
+    found = searching.search(scanned, selections, label_named(scanned.corpus.labels, label))
+    report = ContrastReport.of(scanned, [found.require_contrast()], examples)
     if format == "json":
-        deliver(to_json(report.records()[0]) + "\n", output)
+        deliver(to_json(report.record()[0]) + "\n", output)
     elif format:
         deliver(report.render(format), output)
     else:
@@ -116,9 +116,9 @@ def groups(
     as_json: AsJson = False,
 ) -> None:
     """Compare groups of texts by their labels or scores, and by their strategies. Loads no model."""
-    format = choose_format(format, output, force, as_json)
+    format = choose_format(format, output, as_json)
     with progress_bar() as progress:
-        scanned = open_corpus(recipe, progress).scan(progress)
+        scanned = open_corpus(recipe, progress).scan()
     report = GroupsReport(scanned, find_groups(scanned, by))
     if format:
         deliver(report.render(format), output)

@@ -1,11 +1,9 @@
 """Commands for what is handed on: `report` and `figure`."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
-from polite_tui.analysis.files import refuse_to_overwrite
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import Force, Output, takes_recipe
@@ -30,7 +28,8 @@ def report(
     force: Force = False,
 ) -> None:
     """Write one HTML page: contrasts, your marked findings, accuracy and methods."""
-    _check(output, ".html", force)
+    if output:
+        require_suffix(output, ".html")
     options = PageOptions(sentences=sentences, columns=column or (), by=by or ())
     with progress_bar() as progress:
         page = render_page(open_corpus(recipe, progress), recipe, options, progress)
@@ -49,14 +48,8 @@ def figure(
     force: Force = False,
 ) -> None:
     """Draw a figure for a paper, as SVG."""
-    _check(output, ".svg", force)
+    if output:
+        require_suffix(output, ".svg")
     with progress_bar() as progress:
         drawn = draw_figure(open_corpus(recipe, progress), name, word, kind, rows, grey, progress)
     deliver(drawn, output)
-
-
-def _check(output: Path | None, suffix: Literal[".html", ".svg"], force: bool) -> None:
-    if output:
-        require_suffix(output, suffix)
-        if not force:
-            refuse_to_overwrite(output, "add --force to replace it")

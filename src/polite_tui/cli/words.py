@@ -10,7 +10,16 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, takes_recipe
-from polite_tui.cli.output import build_corpus, build_with_notes, choose_format, deliver, show, write_json
+from polite_tui.cli.output import (
+    build_corpus,
+    choose_format,
+    deliver,
+    open_corpus,
+    progress_bar,
+    show,
+    warn,
+    write_json,
+)
 from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Format
 from polite_tui.present import wording
@@ -22,8 +31,9 @@ from polite_tui.study.gain_trees import require_gain_trees
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
 from polite_tui.study.patterns import filter_patterns, find_patterns, label_named
+from polite_tui.study.subject import Subject
 from polite_tui.study.trees import Branch
-from polite_tui.userdata.placing import Subject
+from polite_tui.userdata.opening import open_notes, ready_for_notes
 
 Kind = Annotated[TreeKind, Option(help="The paper's tree, or the one grown without labels.")]
 
@@ -80,19 +90,24 @@ def patterns(
 def notes(
     recipe: Recipe,
     examples: Annotated[int, Option(min=1, help="Sentences for each note.")] = 3,
+    everywhere: Annotated[bool, Option("--all", help="Also the notes that belong to other corpora.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List your marks and notes on a corpus, each with its own sentences and the node that it is on now."""
-    built, corpus_notes = build_with_notes(recipe)
-    found = corpus_notes.all()
+    with progress_bar() as progress:
+        builder = open_corpus(recipe, progress)
+        corpus_notes = open_notes(builder, ready_for_notes(builder, progress), progress)
+    name, found, elsewhere = builder.opened.corpus.name, corpus_notes.all(), corpus_notes.elsewhere()
+    if everywhere:
+        found += elsewhere
     if as_json:
         write_json([note_record(placed, examples) for placed in found])
     elif found:
-        show(notes_table(f"Notes on {built.corpus.name}", found, examples))
+        show(notes_table("All notes" if everywhere else f"Notes on {name}", found, examples))
     else:
-        show(
-            harmless(f"No notes on {built.corpus.name}. In the explorer, Space marks a node and n names it.")
-        )
+        show(harmless(f"No notes on {name}. In the explorer, Space marks a node and n names it."))
+    if elsewhere and not everywhere:
+        warn(f"{len(elsewhere):,}. `notes --all` lists them.", "Notes that belong to other corpora")
 
 
 @takes_recipe
@@ -114,16 +129,23 @@ def export(
     """Write clusters as a table, with examples, evidence, names and notes."""
     if not (words or marked or confirmed):
         raise PoliteError("Say what to export: some words, --marked or --patterns.")
-    format = choose_format(format, output, force, as_json) or "md"
-    built, corpus_notes = build_with_notes(recipe, require_gain_trees if confirmed or mistakes else None)
+    format = choose_format(format, output, as_json) or "md"
+    with progress_bar() as progress:
+        builder = open_corpus(recipe, progress)
+        if confirmed or mistakes:
+            require_gain_trees(builder.opened.corpus)
+        built = builder.build(progress) if words or confirmed else None
+        corpus_notes = open_notes(builder, built or ready_for_notes(builder, progress), progress)
     subjects: list[Subject] = []
-    for word in dict.fromkeys(words or []):
-        subjects += find_clusters(built, word, kind)
+    if built and words:
+        subjects += [
+            leaf.subject for word in dict.fromkeys(words) for leaf in find_clusters(built, word, kind)
+        ]
     if marked:
-        subjects += corpus_notes.marked()
-    if confirmed:
-        subjects += find_patterns(built)
+        subjects += [placed.subject for placed in corpus_notes.marked()]
+    if built and confirmed:
+        subjects += [pattern.subject for pattern in find_patterns(built)]
     if not subjects:
-        raise PoliteError(f"No cluster of {built.corpus.name} is {'marked' if marked else 'confirmed'}.")
-    report = SubjectsReport(built, subjects, corpus_notes, examples, mistakes)
-    deliver(report.render(format), output)
+        name = builder.opened.corpus.name
+        raise PoliteError(f"No cluster of {name} is {'marked' if marked else 'confirmed'}.")
+    deliver(SubjectsReport(subjects, corpus_notes, examples, mistakes).render(format), output)

@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Self, get_args
+from typing import Self
 
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.settings import require_at_least, require_choice
-from polite_tui.export.writers.formats import Format, render_tables
-from polite_tui.export.writers.spreadsheet import SEPARATORS, spreadsheet
+from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.present import contrast_wording
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import probability
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.corpora import ScannedCorpus, TestedCorpus
 from polite_tui.study.findings import Findings
 from polite_tui.study.sides import sides_of
 from polite_tui.userdata.notebook import Note
@@ -26,15 +24,13 @@ _FLAT_SIDES = ("a", "a_n", "a_mean", "b", "b_n", "b_mean")
 
 
 @dataclass(frozen=True)
-class ContrastReport:
+class ContrastReport(Exportable):
     scanned: ScannedCorpus
     contrasts: Sequence[Contrast]
     caption: str
     remarks: Sequence[str]
-    candidates: Mapping[str, int]
-    """By kind: how many were tested."""
     examples: int = 1
-    """For each side."""
+    """Each side is shown with this many sentences."""
     notes: Mapping[Contrast, Note] = field(default_factory=dict)
 
     @classmethod
@@ -43,31 +39,34 @@ class ContrastReport:
         remarks = [f"{method} A capital and “…” mark a sentence's opening."]
         if message := contrast_wording.why_nothing(findings):
             remarks.insert(0, message)
-        candidates: dict[str, int] = {kind: len(tested.figures) for kind, tested in findings.tested.items()}
-        return cls(
-            findings.scanned, contrasts, contrast_wording.caption(findings), remarks, candidates, examples
-        )
+        return cls(findings.scanned, contrasts, contrast_wording.caption(findings), remarks, examples)
 
     @classmethod
-    def of_queries(cls, scanned: ScannedCorpus, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
-        caption = f"{contrast_wording.tested_on(scanned)}: queries, each a single test"
-        remarks = [contrast_wording.method(scanned, None)]
-        return cls(scanned, contrasts, caption, remarks, {"query": 1}, examples)
+    def of(cls, scanned: ScannedCorpus, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
+        """The contrasts must have one `family_of`, and there must be at least one."""
+        first, tested_on = contrasts[0], contrast_wording.tested_on(scanned)
+        if first.q is None:
+            caption, corrected_over = f"{tested_on}: queries, each a single test", None
+        elif first.a.selection.CHOOSES_OTHER_SIDE and isinstance(scanned, TestedCorpus):
+            return cls.of_findings(Findings(scanned), contrasts, examples)
+        else:
+            caption = (
+                f"Differences in rates, in points, in {scanned.corpus.title}" if first.rate_of else tested_on
+            )
+            corrected_over = "all the contrasts that were tested beside it"
+        return cls(scanned, contrasts, caption, [contrast_wording.method(scanned, corrected_over)], examples)
 
-    def render(self, format: Format) -> str:
-        require_choice("format", format, get_args(Format))
-        require_at_least("examples", self.examples, 0)
-        if format == "json":
-            return to_json(self.records(), indent=2) + "\n"
-        if format in SEPARATORS:
-            return spreadsheet(self._flat_rows(), format)
-        return render_tables([self.table()], format)
+    def tables(self) -> list[Table]:
+        return [self.table()]
 
-    def records(self) -> list[Record]:
+    def sheets(self) -> list[Sheet]:
+        return [self._flat_rows()]
+
+    def record(self) -> list[Record]:
         return [self._record(contrast) for contrast in self.contrasts]
 
     def table(self) -> Table:
-        """A row for each contrast; with examples, rows for each side."""
+        """Each contrast has a row. With examples, each of its sides has a row for each."""
         units = Units.of(self.scanned.corpus)
         figures = self._figure_columns()
         rows: list[list[Cell]] = []
@@ -95,13 +94,14 @@ class ContrastReport:
 
     @cached_property
     def _share_heading(self) -> str | None:
-        """Where the rows differ in what they are shares of."""
+        """A column names what each row is a share of, if the rows differ in that."""
         if any(contrast.strategy for contrast in self.contrasts):
             return "Strategy"
         return "Label" if len(self.scanned.corpus.labels) > 2 else None
 
     def _figure_columns(self) -> list[str]:
-        columns = [">Difference", ">95%", ">Beyond", ">p" if "query" in self.candidates else ">q"]
+        is_single = any(contrast.q is None for contrast in self.contrasts)
+        columns = [">Difference", ">95%", ">Beyond", ">p" if is_single else ">q"]
         if self._share_heading == "Strategy":
             columns.remove(">Beyond")
         if self._cross_corpus:
@@ -139,7 +139,7 @@ class ContrastReport:
 
     def _record(self, contrast: Contrast) -> Record:
         record: Record = contrast_record(contrast)
-        record |= {"texts": self.scanned.outcomes.units, "candidates": self.candidates[contrast.kind]}
+        record |= {"texts": self.scanned.comparison.units, "candidates": contrast.candidates}
         if self._cross_corpus:
             record["cross"] = contrast.cross and contrast_record(contrast.cross)
         if self.examples:
@@ -150,7 +150,6 @@ class ContrastReport:
         return record
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
-        """A row for each contrast."""
         figures = (*_FLAT_SIDES, *_FLAT_FIGURES)
         columns = ["kind", "word", *figures]
         if self._cross_corpus:
@@ -160,11 +159,16 @@ class ContrastReport:
         columns += ["name", "note", "about"]
         yield columns
         about = f"{self.caption}. {self.scanned.describe()}"
-        for record in self.records():
+        for record in self.record():
             row = flat_contrast(record) | {"about": about}
             if record.get("cross"):
                 row |= {f"cross_{key}": value for key, value in flat_contrast(record["cross"]).items()}
             yield [row.get(column) for column in columns]
+
+
+def family_of(contrast: Contrast) -> tuple[bool, bool, bool]:
+    """Contrasts can share a table if they were tested in the same way, and measure the same thing."""
+    return not contrast.a.selection.CHOOSES_OTHER_SIDE, contrast.q is None, contrast.rate_of is not None
 
 
 def flat_contrast(record: Record) -> Record:

@@ -3,11 +3,10 @@
 from dataclasses import asdict, dataclass
 
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.writers.formats import Format, render_tables
-from polite_tui.export.writers.spreadsheet import SEPARATORS, spreadsheet
+from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.present import contrast_wording
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import percent
 from polite_tui.study.corpora import ScannedCorpus
@@ -15,18 +14,14 @@ from polite_tui.study.groups import MOST_IN_PAIRS, Group, Groups
 
 
 @dataclass(frozen=True)
-class GroupsReport:
+class GroupsReport(Exportable):
     scanned: ScannedCorpus
     found: Groups
 
-    def render(self, format: Format) -> str:
-        if format == "json":
-            return to_json(self.record(), indent=2) + "\n"
-        if format in SEPARATORS:
-            rows = list(map(flat_group, self.found.groups))
-            columns = list({column: None for row in rows for column in row})
-            return spreadsheet([columns, *([row.get(column) for column in columns] for row in rows)], format)
-        return render_tables(self.tables(), format)
+    def sheets(self) -> list[Sheet]:
+        rows = list(map(flat_group, self.found.groups))
+        columns = list({column: None for row in rows for column in row})
+        return [[columns, *([row.get(column) for column in columns] for row in rows)]]
 
     def record(self) -> Record:
         return {
@@ -72,18 +67,18 @@ class GroupsReport:
         confirmed = sum(each.confirmed for each in contrasts)
         caption = f"{contrast_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
         remarks = [contrast_wording.method(self.scanned, "the rows of this table")]
-        return ContrastReport(self.scanned, contrasts, caption, remarks, {"group": len(contrasts)}, 0).table()
+        return ContrastReport(self.scanned, contrasts, caption, remarks, 0).table()
 
     def _in_strategies(self) -> Table:
         tested = self.found.strategy_contrasts
         confirmed = [each for each in tested if each.confirmed]
         caption = f"Differences in strategies, in points: {len(confirmed)} confirmed among {len(tested)}"
         remarks = [f"q is corrected over all {len(tested)}. Longer texts have more of every strategy."]
-        return ContrastReport(self.scanned, confirmed, caption, remarks, {"group": len(tested)}, 0).table()
+        return ContrastReport(self.scanned, confirmed, caption, remarks, 0).table()
 
 
 def why_no_contrast(scanned: ScannedCorpus) -> str:
-    if not scanned.outcomes.units:
+    if not scanned.comparison.units:
         return "Without labels or scores, the groups can be compared only by their strategies."
     return "No two groups have enough labelled texts of their own to be compared."
 

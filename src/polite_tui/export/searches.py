@@ -5,32 +5,33 @@ from dataclasses import asdict, dataclass
 
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
+from polite_tui.analysis.progress import Progress, silent
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.writers.formats import Format, render_tables
-from polite_tui.export.writers.spreadsheet import SEPARATORS, beside, spreadsheet
+from polite_tui.export.writers.formats import Exportable, Sheet
+from polite_tui.export.writers.spreadsheet import beside
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import Record, contrast_record, to_json
+from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
 from polite_tui.study.hits import LeafCount, collocates_of
 from polite_tui.study.search import Search
 
 _HIT_COLUMNS = ("line", "left", "hit", "right", "text", "start", "end", "label", "score")
+_HITS_BETWEEN_REPORTS = 1000
 LeafCounts = tuple[list[LeafCount], list[LeafCount]]
 
 
 @dataclass(frozen=True)
-class SearchReport:
+class SearchReport(Exportable):
+    JSON_INDENT = None
+
     search: Search
     hits: Uses
-    """In the order to list them in."""
+    """They are listed in this order."""
     leaf_counts: LeafCounts | None = None
+    progress: Progress = silent
 
-    def render(self, format: Format) -> str:
-        if format == "json":
-            return to_json(self.record()) + "\n"
-        if format in SEPARATORS:
-            return spreadsheet(self._flat_rows(), format)
-        return render_tables(self.tables(), format)
+    def sheets(self) -> list[Sheet]:
+        return [self._flat_rows()]
 
     def record(self) -> Record:
         search = self.search
@@ -47,7 +48,7 @@ class SearchReport:
         return record | {"hits": list(map(vars, self._examples()))}
 
     def about(self) -> list[tuple[str, str]]:
-        """What stands around the hits, a line each."""
+        """Say what stands around the hits, in lines that each have a name."""
         before, after = collocates_of(self.search.scanned, self.search.uses)
         lines = [("before", listed_collocates(before)), ("after", listed_collocates(after))]
         for name, leaf_counts in zip(("clusters", "senses"), self.leaf_counts or (), strict=False):
@@ -69,10 +70,13 @@ class SearchReport:
         )
         if search.contrast is None:
             return [hits]
-        return [ContrastReport.of_queries(search.scanned, [search.contrast], 0).table(), hits]
+        return [ContrastReport.of(search.scanned, [search.contrast], 0).table(), hits]
 
     def _examples(self) -> Iterator[Example]:
-        return map(self.hits.example, range(len(self.hits)))
+        for index in range(len(self.hits)):
+            if index % _HITS_BETWEEN_REPORTS == 0:
+                self.progress("Writing the hits", index, len(self.hits))
+            yield self.hits.example(index)
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
         yield beside(_HIT_COLUMNS, self.hits.corpus.columns)
@@ -102,14 +106,18 @@ def search_record(search: Search) -> Record:
 
 
 def headline(search: Search) -> str:
-    """`104 of 4,338 requests · mean −0.42 · 14% polite`"""
+    """Write a line such as `104 of 4,338 requests · mean −0.42 · 14% polite`."""
     corpus = search.scanned.corpus
-    size = f"{search.n:,} of {len(corpus.distinct):,} {corpus.noun}"
+    size = f"{search.n:,} of {len(search.scanned.comparison.pools):,} {corpus.noun}"
     return " · ".join(filter(None, [size, Units.of(corpus).outcomes(search, corpus)]))
 
 
 def listed_collocates(found: Sequence[Collocate]) -> str:
-    return " · ".join(f"{each.word} {each.count} (×{each.ratio:.{int(each.ratio < 10)}f})" for each in found)
+    return " · ".join(f"{each.word} {each.count} (×{_ratio(each.ratio)})" for each in found)
+
+
+def _ratio(ratio: float) -> str:
+    return f"{ratio:.1f}" if ratio < 10 else f"{ratio:.0f}"
 
 
 def _leaf_count(leaf_count: LeafCount) -> str:

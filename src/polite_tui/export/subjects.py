@@ -2,33 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import groupby
 from typing import Any, get_args
 
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.settings import TreeKind, require_at_least, require_choice
-from polite_tui.export.contrasts import ContrastReport
+from polite_tui.analysis.settings import TreeKind, require_at_least
+from polite_tui.export.contrasts import ContrastReport, family_of
 from polite_tui.export.searches import search_record
-from polite_tui.export.writers.formats import Format, render_tables
-from polite_tui.export.writers.spreadsheet import SEPARATORS, beside, spreadsheet
+from polite_tui.export.writers.formats import Exportable, Sheet
+from polite_tui.export.writers.spreadsheet import beside
 from polite_tui.present import wording
 from polite_tui.present.records import (
     Record,
     cluster_record,
     contrast_record,
     note_record,
-    to_json,
     unplaced_record,
 )
 from polite_tui.present.summaries import notes_table
 from polite_tui.present.tables import Cell, Table
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.findings import Findings
+from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.nodes import Node
-from polite_tui.study.search import Search
+from polite_tui.study.search import search
+from polite_tui.study.subject import Subject
 from polite_tui.study.trees import Branch
-from polite_tui.userdata.notebook import Note
-from polite_tui.userdata.placing import CorpusNotes, PlacedNote, Subject, branch_of
+from polite_tui.userdata.corpus_notes import CorpusNotes
+from polite_tui.userdata.placing import PlacedNote
 
 _TSV_FIGURES = ("word", "n", "label", "purity", "held_out_n", "held_out_accuracy", "q", "verdict")
 _TSV_COLUMNS = (
@@ -45,44 +44,41 @@ _MOST_WORDS_IN_TITLE = 6
 
 
 @dataclass(frozen=True)
-class SubjectsReport:
-    built: BuiltCorpus
+class SubjectsReport(Exportable):
     subjects: Sequence[Subject]
     notes: CorpusNotes
     examples: int = 3
     mistakes: bool = False
-    """Also list the held-out texts that each cluster gets wrong."""
+    """This also lists the held-out texts that each cluster gets wrong."""
 
-    def render(self, format: Format) -> str:
-        require_choice("format", format, get_args(Format))
+    def __post_init__(self) -> None:
         require_at_least("examples", self.examples, 1)
-        contrasts, queries = self._contrasts(), self._query_contrasts()
-        if format == "json":
-            content = {"about": self.built.describe(), "clusters": list(map(self._record, self._in_trees()))}
-            asked = {"contrasts": contrasts.records() + queries.records(), "queries": self._query_records()}
-            return to_json(content | asked, indent=2) + "\n"
-        if format not in SEPARATORS:
-            return render_tables(self.tables(), format)
-        blocks = []
-        if self._in_trees() or not self.subjects:
-            blocks.append(spreadsheet(self._flat_rows(), format))
+
+    @property
+    def scanned(self) -> ScannedCorpus:
+        return self.notes.scanned
+
+    def record(self) -> Record:
+        return {
+            "about": self.scanned.describe(),
+            "clusters": list(map(self._record, self._in_trees())),
+            "contrasts": [record for report in self._contrasts() for record in report.record()],
+            "queries": list(map(self._query_record, self._asked())),
+        }
+
+    def sheets(self) -> list[Sheet]:
+        sheets: list[Sheet] = [self._flat_rows()] if self._in_trees() or not self.subjects else []
         if len(self._in_trees()) < len(self.subjects):
-            blocks += [report.render(format) for report in (contrasts, queries) if report.contrasts]
-        if untested := self._untested_queries():
-            blocks.append(render_tables([untested], format))
-        return "\n".join(blocks)
+            sheets += [sheet for report in self._contrasts() for sheet in report.sheets()]
+        return sheets + [table.plain_rows for table in self._untested()]
 
     def tables(self) -> list[Table]:
         tables = [self.examples_table(kind) for kind in get_args(TreeKind) if self._without_contrast(kind)]
-        tables += [
-            report.table() for report in (self._contrasts(), self._query_contrasts()) if report.contrasts
-        ]
-        if untested := self._untested_queries():
-            tables.append(untested)
+        tables += [report.table() for report in self._contrasts()] + self._untested()
         tables = tables or [self.examples_table("gain")]
         if self.mistakes:
             tables.append(self.mistakes_table())
-        if moved := [placed for placed in self._all_notes() if placed.overlap < 1 or _has_no_row(placed)]:
+        if moved := [placed for placed in self._all_notes() if placed.overlap < 1]:
             tables.append(notes_table("Notes whose uses are not exactly a node's", moved, self.examples))
         return tables
 
@@ -93,79 +89,70 @@ class SubjectsReport:
         about = [line for branch in branches if (line := self._about(branch))]
         title, key = ("Clusters", _KEY) if kind == "gain" else ("Senses", _SENSE_KEY)
         rows = self._rows(branches, kind, mistakes=False)
-        return Table(f"{title} of {listed}", self._columns(kind), rows, [*about, key, self.built.describe()])
+        return Table(
+            f"{title} of {listed}", self._columns(kind), rows, [*about, key, self.scanned.describe()]
+        )
 
     def mistakes_table(self) -> Table:
         rows = self._rows(self._branches("gain") + self._branches("senses"), "gain", mistakes=True)
         return Table("Held-out texts that the clusters get wrong", self._columns("gain"), rows)
 
     def _branches(self, kind: TreeKind) -> list[Branch]:
-        """Each once, though several notes may stand on it."""
-        branches = filter(None, map(branch_of, self.subjects))
+        """List each node once, though several notes may stand on it."""
+        branches = (subject.branch for subject in self._in_trees() if subject.branch)
         return list({branch.address: branch for branch in branches if branch.node.kind == kind}.values())
 
     def _without_contrast(self, kind: TreeKind) -> list[Branch]:
         """A split that has a contrast stands in the table of contrasts instead."""
         return [branch for branch in self._branches(kind) if branch.node.contrast is None]
 
-    def _in_trees(self) -> list[Branch | PlacedNote]:
-        """The subjects that are no contrast or search, nor a note on one."""
-        others = (subject for subject in self.subjects if isinstance(subject, Branch | PlacedNote))
-        return [each for each in others if isinstance(each, Branch) or not (each.contrast or each.search)]
+    def _in_trees(self) -> list[Subject]:
+        """List the nodes, and the notes that fit nothing here."""
+        return [each for each in self.subjects if not each.contrast and (each.branch or not each.selections)]
 
-    def _contrasts(self) -> ContrastReport:
-        """Those asked for, and the splits that made the senses."""
-        found = [subject for subject in self.subjects if isinstance(subject, Contrast)]
-        found += [each.contrast for each in self.subjects if isinstance(each, PlacedNote) and each.contrast]
+    def _asked(self) -> list[Subject]:
+        """List the user's own questions, which have a single test or none."""
+        outside_trees = (each for each in self.subjects if each.selections and not each.branch)
+        return [each for each in outside_trees if each.contrast is None or each.contrast.q is None]
+
+    def _contrasts(self) -> list[ContrastReport]:
+        """Give a table for each family, of the contrasts asked for and the splits that made the senses."""
+        notes = {each.contrast: self.notes.note_on(each) for each in self.subjects if each.contrast}
         for branch in self._branches("senses"):
             split = branch.node if branch.node.children else branch.tree.parent(branch.node)
             if split and split.contrast:
-                found.append(split.contrast)
-        notes = {contrast: self.notes.note_on(contrast) for contrast in found}
-        return replace(
-            ContrastReport.of_findings(Findings(self.built), list(notes), self.examples), notes=notes
-        )
+                notes.setdefault(split.contrast, self.notes.note_on(Branch(branch.tree, split).subject))
+        reports = []
+        for _, family in groupby(sorted(notes, key=family_of), family_of):
+            its_notes = {contrast: notes[contrast] for contrast in family}
+            reports.append(
+                replace(ContrastReport.of(self.scanned, list(its_notes), self.examples), notes=its_notes)
+            )
+        return reports
 
-    def _searches(self) -> dict[Search, Note]:
-        found = (each.search if isinstance(each, PlacedNote) else each for each in self.subjects)
-        return {each: self.notes.note_on(each) for each in found if isinstance(each, Search)}
+    def _query_record(self, subject: Subject) -> Record:
+        found = replace(search(self.scanned, subject.selections), contrast=subject.contrast)
+        note, examples = self.notes.note_on(subject), list(map(asdict, found.uses.examples(self.examples)))
+        return search_record(found) | {"name": note.name, "note": note.note, "examples": examples}
 
-    def _query_contrasts(self) -> ContrastReport:
-        notes = {search.contrast: note for search, note in self._searches().items() if search.contrast}
-        return replace(ContrastReport.of_queries(self.built, list(notes), self.examples), notes=notes)
-
-    def _query_records(self) -> list[Record]:
-        return [
-            search_record(search)
-            | {
-                "name": note.name,
-                "note": note.note,
-                "examples": list(map(asdict, search.uses.examples(self.examples))),
-            }
-            for search, note in self._searches().items()
-        ]
-
-    def _untested_queries(self) -> Table | None:
+    def _untested(self) -> list[Table]:
         rows: list[list[Cell]] = []
-        for search, note in self._searches().items():
-            if search.contrast is None:
-                cells = [search.title, str(search.n), note.name, note.note]
-                examples: Sequence[Cell] = search.uses.examples(self.examples)
-                for example in examples or [""]:
-                    rows.append([*cells, example])
-                    cells = [""] * len(cells)
+        for subject in (each for each in self._asked() if each.contrast is None):
+            found, note = search(self.scanned, subject.selections), self.notes.note_on(subject)
+            cells = [subject.title, str(found.n), note.name, note.note]
+            examples: Sequence[Cell] = found.uses.examples(self.examples)
+            for example in examples or [""]:
+                rows.append([*cells, example])
+                cells = [""] * len(cells)
         columns = ["Query", ">Texts", "Name", "Note", "Example"]
-        return Table("Queries without a test", columns, rows, [self.built.describe()]) if rows else None
-
-    def _notes_of(self, subject: Subject) -> list[PlacedNote]:
-        return [subject] if isinstance(subject, PlacedNote) else self.notes.on(subject)
+        return [Table("Queries without a test", columns, rows, [self.scanned.describe()])] if rows else []
 
     def _all_notes(self) -> list[PlacedNote]:
-        found = (placed for subject in self.subjects for placed in self._notes_of(subject))
-        return list({placed.id: placed for placed in found}.values())
+        found = (placed for subject in self.subjects for placed in self.notes.on(subject))
+        return list({placed.subject.note_id: placed for placed in found}.values())
 
     def _columns(self, kind: TreeKind) -> list[str]:
-        names = self.built.corpus.labels.names
+        names = self.scanned.corpus.labels.names
         share = f">% {names[1]}" if len(names) == 2 else "Share"
         if kind == "senses":
             return ["Sense", ">n", share, "Wording", "Example", "Label"]
@@ -192,7 +179,7 @@ class SubjectsReport:
             parts.append(f"It splits with {wording.split_test(node)}.")
         elif node.counts and (parent := tree.parent(node)):
             parts.append(f"Its split: {wording.split_test(parent)}.")
-        firm = [placed.note for placed in self.notes.on(branch) if not placed.is_weak]
+        firm = [placed.note for placed in self.notes.on(branch.subject) if not placed.is_weak]
         parts += [f"Note: {note.note}" for note in firm if note.note]
         names = "".join(f", “{note.name}”" for note in firm if note.name)
         if not (parts or names):
@@ -200,11 +187,11 @@ class SubjectsReport:
         noun = "Cluster" if node.kind == "gain" else "Sense"
         return " ".join([f"{noun} {node.name}{names}.", *parts])
 
-    def _record(self, subject: Branch | PlacedNote) -> Record:
+    def _record(self, subject: Subject) -> Record:
         note = self.notes.note_on(subject)
-        notes = [note_record(placed, self.examples) for placed in self._notes_of(subject)]
+        notes = [note_record(placed, self.examples) for placed in self.notes.on(subject)]
         written = {"name": note.name, "note": note.note, "notes": notes}
-        branch = branch_of(subject)
+        branch = subject.branch
         if branch is None:
             unplaced: Record = unplaced_record(note.word) | written | {"split": None, "examples": []}
             return unplaced | {"mistakes": []} if self.mistakes else unplaced
@@ -219,13 +206,13 @@ class SubjectsReport:
         return record
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
-        """A row for each example, with its cluster's figures repeated, as statistics packages like it."""
-        others = list(self.built.corpus.columns)
+        """Each example has a row, with its cluster's figures repeated, as statistics packages like it."""
+        others = list(self.scanned.corpus.columns)
         yield beside(_TSV_COLUMNS, others)
-        about = self.built.describe()
+        about = self.scanned.describe()
         for subject in self._in_trees():
             record = self._record(subject)
-            figures = _flat_figures(record, branch_of(subject)) | {"about": about}
+            figures = _flat_figures(record, subject.branch) | {"about": about}
             own = self.notes.own(subject)
             figures["overlap"] = own.overlap if own else None
             rows = [figures | _flat_use("example", use) for use in record["examples"]]
@@ -239,12 +226,8 @@ class SubjectsReport:
                 yield [*map(row.get, _TSV_COLUMNS), *map(cells.get, others)]
 
 
-def _has_no_row(placed: PlacedNote) -> bool:
-    return not (placed.branch or placed.contrast or placed.search)
-
-
 def _figures(node: Node, layout: TreeKind) -> list[str]:
-    """The cells before the example. Only a cluster has held-out evidence."""
+    """Give the cells before the example. Only a cluster has held-out evidence."""
     if len(node.counts) == 2:
         share = wording.percent(wording.quoted_share(node.counts)[1])
     else:

@@ -15,6 +15,7 @@ from polite_tui.study.findings import Findings
 from polite_tui.study.summary import Summary
 from polite_tui.study.trees import Branch
 
+_UNITS = {"text": "distinct text", "row": "row"}
 _CANDIDATES = {"phrase": "phrases", "sense": "sense splits"}
 
 
@@ -48,7 +49,7 @@ class Units:
         return " to ".join(self.difference(contrast, bound) for bound in contrast.interval)
 
     def effect(self, contrast: Contrast) -> str:
-        """`−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
+        """Write `−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
         unit = "" if contrast.share_of is None else f" points {contrast.share_of}"
         return f"{self.difference(contrast, contrast.effect)}{unit} ({self.interval(contrast)})"
 
@@ -59,7 +60,7 @@ class Units:
         return f"{self.effect(contrast)},{beyond} {verdict(contrast)}"
 
     def outcomes(self, summary: Summary, corpus: Corpus) -> str:
-        """`mean +0.48 · 85% polite`. Of many labels, the three commonest."""
+        """Write `mean +0.48 · 85% polite`. Of many labels, the three commonest are shown."""
         parts = [] if corpus.scores is None or summary.mean is None else [f"mean {self.score(summary.mean)}"]
         shares = list(summary.shares.items())
         shown = shares[1:] if len(shares) == 2 else sorted(shares, key=lambda each: -each[1])[:3]
@@ -98,7 +99,7 @@ def outcome(corpus: Corpus) -> str:
 
 
 def caption(findings: Findings) -> str:
-    """What was tested, on how many texts, and among how many candidates."""
+    """Say what was tested, on how many texts, and among how many candidates."""
     corpus = findings.scanned.corpus
     among = " and ".join(
         f"{len(each.figures):,} {_CANDIDATES[kind]}" for kind, each in findings.tested.items()
@@ -109,8 +110,8 @@ def caption(findings: Findings) -> str:
 
 
 def why_nothing(findings: Findings) -> str | None:
-    """None if something is confirmed."""
-    corpus, texts = findings.scanned.corpus, findings.scanned.phrases.texts
+    """Say why no contrast is confirmed, or give None if one is."""
+    corpus, texts = findings.scanned.corpus, findings.scanned.comparison.units
     if findings.confirmed:
         return None
     if not findings.candidates:
@@ -138,7 +139,7 @@ def why_nothing(findings: Findings) -> str | None:
 
 
 def method(scanned: ScannedCorpus, corrected_over: str | None) -> str:
-    unit = "speaker" if scanned.corpus.speakers else "distinct text"
+    unit = "speaker" if scanned.as_read.speakers else _UNITS[scanned.settings.unit]
     correction = "p is that of a single test: it is not corrected for any other query that was tried."
     if corrected_over:
         correction = (
@@ -151,9 +152,10 @@ def method(scanned: ScannedCorpus, corrected_over: str | None) -> str:
 
 
 def tested_on(scanned: ScannedCorpus) -> str:
-    corpus, outcomes = scanned.corpus, scanned.outcomes
-    speakers = f" by {outcomes.speakers:,} speakers" if outcomes.speakers else ""
-    texts = f"{outcomes.units:,} distinct {corpus.noun}{speakers}"
+    corpus, comparison = scanned.corpus, scanned.comparison
+    speakers = f" by {comparison.speakers:,} speakers" if comparison.speakers else ""
+    noun = f"distinct {corpus.noun}" if scanned.settings.unit == "text" else "rows"
+    texts = f"{comparison.units:,} {noun}{speakers}"
     return f"Differences in {outcome(corpus)} on {texts} in {corpus.title}"
 
 

@@ -9,7 +9,7 @@ from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.advice import Advice
-from polite_tui.study.contrasts import Contrast
+from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.userdata.placing import PlacedNote
@@ -81,8 +81,8 @@ def contrast_record(contrast: Contrast) -> Record:
     record = {
         "kind": contrast.kind,
         "word": contrast.word,
-        "a": asdict(contrast.a),
-        "b": asdict(contrast.b),
+        "a": _side_record(contrast.a),
+        "b": _side_record(contrast.b),
         "label": contrast.label,
         "lean": contrast.lean,
         "effect": contrast.effect,
@@ -97,14 +97,14 @@ def contrast_record(contrast: Contrast) -> Record:
 
 
 def unplaced_record(word: str) -> Record:
-    """A cluster's keys, for a note that stands on no node."""
+    """A note that stands on no node still has a cluster's keys."""
     figures = ("id", "n", "counts", "label", "lean", "purity", "gain", "reversal", "q", "verdict")
     held_out = ("held_out_n", "held_out_accuracy", "held_out_interval")
     return dict.fromkeys(figures + held_out) | {"word": word, "signature": [], "confirmed": False}
 
 
 def note_record(placed: PlacedNote, sentences: int) -> Record:
-    note, node = placed.note, placed.branch.node if placed.branch else None
+    note, branch = placed.note, placed.subject.branch
     return {
         "word": note.word,
         "kind": note.kind,
@@ -117,9 +117,11 @@ def note_record(placed: PlacedNote, sentences: int) -> Record:
             "corpus": note.corpus,
             "model": note.model,
         },
-        "node": (node.id or node.name) if node else None,
+        "node": (branch.node.id or branch.node.name) if branch else None,
         "overlap": placed.overlap,
         "weak": placed.is_weak,
+        "reason": placed.reason,
+        "other_corpus": not placed.is_here,
         "sentences": list(map(asdict, placed.sentences(sentences))),
     }
 
@@ -134,7 +136,7 @@ def classification_record(result: Classification) -> Record:
 
 
 def advice_record(advice: Advice) -> Record:
-    return asdict(advice) | {"contrast": contrast_record(advice.contrast)}
+    return vars(advice) | {"contrast": contrast_record(advice.contrast), "example": asdict(advice.example)}
 
 
 def evaluation_record(corpus: Corpus, evaluation: Evaluation) -> Record:
@@ -161,3 +163,7 @@ def _evidence_record(evidence: Evidence) -> Record:
         "confirmed": evidence.confirmed,
         "verdict": evidence.verdict,
     }
+
+
+def _side_record(side: Side) -> Record:
+    return {"name": side.name, "wording": side.wording, "n": side.n, "mean": side.mean}

@@ -47,19 +47,20 @@ def patterns_table(corpus: Corpus, patterns: Sequence[Branch]) -> Table:
 
 
 def notes_table(title: str, notes: Sequence[PlacedNote], sentences: int) -> Table:
-    """Each note with its own sentences."""
+    """List each note with its own sentences."""
     rows: list[list[Cell]] = []
     for placed in notes:
         note = placed.note
         written_on = f"{note.title} ★" if note.marked else note.title
-        now_on = placed.branch.node.name if placed.branch else "–"
+        now_on = placed.subject.title if placed.subject.selections else "–"
         cells = [written_on, now_on, wording.standing(placed), note.name, note.note]
         own: Sequence[Cell] = placed.sentences(sentences)
         for sentence in own or [""]:
             rows.append([*cells, sentence])
             cells = [""] * len(cells)
     columns = ["Written on", "Now on", "Fit", "Name", "Note", "Its own sentences"]
-    return Table(title, columns, rows, [f"Overlap: {wording.GLOSSARY['overlap']}"])
+    reasons = dict.fromkeys(placed.reason for placed in notes if placed.reason)
+    return Table(title, columns, rows, [f"Overlap: {wording.GLOSSARY['overlap']}", *reasons])
 
 
 def strategies_table(corpus: Corpus, shares: Sequence[StrategyShare]) -> Table:

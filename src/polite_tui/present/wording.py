@@ -47,7 +47,7 @@ def probability(value: float | None) -> str:
 
 
 def quoted_share(counts: dict[str, int]) -> tuple[str, float]:
-    """The label whose share is shown, and that share: the second of two labels, else the majority."""
+    """Give the second of two labels, or the commonest of more, with its share."""
     label = list(counts)[1] if len(counts) == 2 else max(counts, key=counts.__getitem__)
     return label, counts[label] / max(sum(counts.values()), 1)
 
@@ -125,10 +125,10 @@ def about_repeats(corpus: Corpus) -> list[str]:
 
 
 def standing(placed: PlacedNote) -> str:
-    """How well a note fits the node that it is on."""
-    if placed.note.kind in ("phrase", "query") and len(placed.uses):
-        return "exact"
-    if placed.branch is None:
+    """Say how well a note fits what it is on."""
+    if not placed.is_here:
+        return f"in {placed.note.corpus or 'another corpus'}"
+    if not placed.subject.selections:
         return "on no node" if len(placed.uses) else "its texts are gone"
     if placed.overlap == 1:
         return "exact"

@@ -10,40 +10,44 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.clusters.tree import subtree
+from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.corpus.words import sentences, word_key
-from polite_tui.analysis.cues.phrases import START, Phrase
+from polite_tui.analysis.corpus.words import word_key
+from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.phrases import Phrase
+from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.findings import ContrastFilter, Findings
+from polite_tui.study.phrase_selection import PhraseSelection
 from polite_tui.study.sides import sides_of
 
 _MOST_ADVICE = 3
 _CANDIDATE_EXAMPLES = 200
 _NEARBY = 2
-"""Words to each side."""
+"""A sense's name must stand within this many words to each side."""
 
 
 @dataclass(frozen=True)
 class Advice:
     start: int
     end: int
-    """Of the words in the text that it is about."""
+    """The advice is about the words in `text[start:end]`."""
     contrast: Contrast
-    """`a` is the text's side."""
+    """The text is on its side `a`."""
     example: Example
-    """A real text from side `b`."""
+    """This is a real text from side `b`."""
 
 
 @dataclass(frozen=True, eq=False)
 class _LowSense:
     contrast: Contrast
-    """As it is listed, so its `a` may be either side."""
-    leaves: frozenset[int]
+    """Its side `a` is the low one."""
+    leaves: range
 
     def is_named_by(self, words: set[str]) -> bool:
-        """Whether they hold one of the low side's names, such as `what do/did you`."""
-        side = self.contrast.a if self.contrast.effect < 0 else self.contrast.b
+        """Say whether the words hold one of the low side's names, such as `what do/did you`."""
+        side = self.contrast.a
         if side.wording.startswith("e.g."):
             return False  # No wording sets this side apart.
         for name in side.wording.replace("…", "").split(" · "):
@@ -56,20 +60,21 @@ class _LowSense:
 class Adviser:
     def __init__(self, built: BuiltCorpus) -> None:
         self._built = built
-        self._by_first_word: dict[str, list[Contrast]] = defaultdict(list)
+        self._by_first_word: dict[str, list[tuple[Phrase, Contrast]]] = defaultdict(list)
         self._senses: dict[str, list[_LowSense]] = defaultdict(list)
         self._examples: dict[Contrast, Example] = {}
-        is_testable = built.corpus.labels.polar and built.phrases.speakers != 1
-        for contrast in filter(ContrastFilter().passes, Findings(built).listed() if is_testable else []):
-            if contrast.kind == "sense" and contrast.word:
-                children = built.senses.forest.children_of(contrast.word)
-                low = int(children[contrast.node, int(contrast.effect > 0)])
-                self._senses[contrast.word].append(_LowSense(contrast, frozenset(subtree(children, low))))
-            elif contrast.effect < 0:
-                self._by_first_word[contrast.words[0]].append(contrast)
+        is_testable = built.corpus.labels.polar and built.comparison.speakers != 1
+        for listed in filter(ContrastFilter().passes, Findings(built).listed() if is_testable else []):
+            contrast = listed if listed.effect < 0 else listed.swapped(built.corpus.labels)
+            low = contrast.a.selection
+            if place := low.address:
+                leaves = subtree(built.senses.forest.children_of(place.word), place.node)
+                self._senses[place.word].append(_LowSense(contrast, leaves))
+            elif isinstance(low, PhraseSelection) and contrast is listed:
+                self._by_first_word[low.words[0]].append((low.phrase, contrast))
 
     def advise(self, result: Classification, vectors: Array) -> list[Advice]:
-        """Phrases come first, since they name the very words; then the strongest. One for each place."""
+        """Each place gets one piece of advice. Phrases come first, since they name the very words."""
         if result.label is None or (result.score > 0 and not result.unsure):
             return []
         found = [*self._phrases_in(result), *self._senses_in(result, vectors)]
@@ -79,19 +84,16 @@ class Adviser:
         for words, contrast in found:
             if len(advice) < _MOST_ADVICE and covered.isdisjoint(words):
                 covered.update(range(words.start - 1, words.stop + 1))
-                low_first = contrast if contrast.effect < 0 else contrast.swapped(self._built.corpus.labels)
                 start, end = result.words[words[0]].start, result.words[words[-1]].end
-                advice.append(Advice(start, end, low_first, self._example(contrast)))
+                advice.append(Advice(start, end, contrast, self._example(contrast)))
         return advice
 
     def _phrases_in(self, result: Classification) -> Iterator[tuple[range, Contrast]]:
-        for sentence in sentences(result.text, [(word.start, word.end) for word in result.words]):
-            keys: Phrase = (START, *(word_key(result.words[word].text) for word in sentence))
-            for place, key in enumerate(keys[1:]):
-                for contrast in self._by_first_word.get(key, ()):
-                    first = place if contrast.phrase[0] == START else place + 1
-                    if keys[first : first + len(contrast.phrase)] == contrast.phrase:
-                        yield sentence[place : place + len(contrast.words)], contrast
+        lexicon, cues = Lexicon.of([result.text]), Cues.of([result.text])
+        for word in lexicon.words:
+            for phrase, contrast in self._by_first_word.get(word, ()):
+                for first, last in zip(*find_phrase(lexicon, cues, phrase), strict=True):
+                    yield range(first, last + 1), contrast
 
     def _senses_in(self, result: Classification, vectors: Array) -> Iterator[tuple[range, Contrast]]:
         routers = self._built.senses.forest.routers
@@ -104,9 +106,9 @@ class Adviser:
                 yield from ((range(place, place + 1), each.contrast) for each in named if leaf in each.leaves)
 
     def _example(self, contrast: Contrast) -> Example:
-        """Of the high side's upper half: the highest text among those that lead up to it as most do."""
+        """Choose a highly rated text of the other side that leads up to its words in the usual way."""
         if contrast not in self._examples:
-            uses = sides_of(self._built, contrast)[int(contrast.effect < 0)][:_CANDIDATE_EXAMPLES]
+            uses = sides_of(self._built, contrast)[1][:_CANDIDATE_EXAMPLES]
             corpus = uses.corpus
             outcomes = corpus.label_of if corpus.scores is None else corpus.scores
             upper = uses[np.argsort(-outcomes[uses.rows], kind="stable")].examples((len(uses) + 1) // 2)

@@ -20,7 +20,7 @@ from polite_tui.analysis.settings import Classifier, TreeKind, require_choice
 from polite_tui.study.advice import Advice, Adviser
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.lookup import find_clusters
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
 from polite_tui.study.sense_trees import sense_of
 
 

@@ -23,14 +23,14 @@ class UsesFilter:
     split: str | None = "train"
 
 
-def select(uses: Uses, selection: UsesFilter, lexicon: Lexicon) -> Uses:
-    if selection.split and not uses.corpus.untrainable:
-        uses = uses[uses.split_of == SPLIT_OF_NAME[selection.split]]
-    if selection.label:
-        uses = uses[uses.label_of == uses.corpus.labels.names.index(selection.label)]
-    if wanted := word_key(selection.containing):
-        uses = uses[np.array([wanted in text.lower().replace("’", "'") for text in uses.texts], bool)]
-    return _sorted(uses, selection.order, lexicon)
+def select(uses: Uses, wanted: UsesFilter, lexicon: Lexicon) -> Uses:
+    if wanted.split and not uses.corpus.untrainable:
+        uses = uses[uses.split_of == SPLIT_OF_NAME[wanted.split]]
+    if wanted.label:
+        uses = uses[uses.label_of == uses.corpus.labels.names.index(wanted.label)]
+    if part := word_key(wanted.containing):
+        uses = uses[np.array([part in text.lower().replace("’", "'") for text in uses.texts], bool)]
+    return _sorted(uses, wanted.order, lexicon)
 
 
 def _sorted(uses: Uses, order: Order, lexicon: Lexicon) -> Uses:
@@ -38,7 +38,7 @@ def _sorted(uses: Uses, order: Order, lexicon: Lexicon) -> Uses:
         return uses
     if order == "label":
         return uses[np.argsort(uses.label_of, kind="stable")]
-    first, last = lexicon.uses_within(uses.rows, uses.spans)
+    first, last = lexicon.uses_within(uses.analysed_rows, uses.spans)
     numbers, side = (first, -1) if order == "left context" else (last, 1)
     numbers = numbers.clip(0, len(lexicon.word_of) - 1)  # A hit of only spaces has no word.
     # Words are numbered alphabetically, so their numbers sort as they do. The last key counts most.

@@ -1,67 +1,77 @@
-"""A contrast as people read it: two named sides, and how their scores or labels differ."""
+"""A contrast as people read it: two selections, and how their scores or labels differ."""
 
 import math
 from dataclasses import dataclass, field, replace
-from operator import attrgetter
 from typing import Any, Literal
 
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
-from polite_tui.analysis.cues.phrases import START, Phrase, query_of
+from polite_tui.analysis.cues.phrases import Phrase
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
+from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.selection import Everything, Selection, Selections
 
 CandidateKind = Literal["phrase", "sense"]
-"""Those that are searched for, rather than asked about."""
+"""The product searches for contrasts of these kinds. The user asks for the others."""
 ContrastKind = CandidateKind | Literal["query", "group"]
 
 
 @dataclass(frozen=True)
 class Side:
     name: str
-    """For a phrase, the query that finds it: `^ please`."""
+    """A phrase is named by the query that finds it, such as `^ please`."""
     wording: str
-    """As on screen: `Please …`."""
+    """The screen shows this, such as `Please …`."""
     n: int
-    """Distinct texts."""
+    """This counts the comparison's units, which by default are distinct texts."""
     mean: float
+    selection: Selection = field(default=Everything(), repr=False)
+
+    @classmethod
+    def unmeasured(
+        cls, scanned: ScannedCorpus, selection: Selection, *, is_remainder: bool = False
+    ) -> "Side":
+        """A remainder is what a selection has beyond the other side, such as `other please`."""
+        other = "other " if is_remainder else ""
+        return cls(other + selection.name(scanned), other + selection.wording(scanned), 0, 0.0, selection)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Contrast:
-    """How two sets of texts differ: two ways of saying a word, two queries or two groups."""
+    """A contrast says how two sets of texts differ: two ways of saying a word, two queries or two groups."""
 
     kind: ContrastKind
     word: str | None
     a: Side
     b: Side
     label: str | None
-    """Whose share the means are; None for scores."""
+    """The means are shares of this label. It is None for scores."""
     lean: str | None
-    """The label that `a` has more of than `b` has."""
+    """Side `a` has more of this label than `b` has."""
     interval: tuple[float, float]
     odds_ratio: float | None
     adjusted: float | None
-    """What is left of the effect beyond the texts' other words."""
+    """This much of the effect is left when the texts' other words are allowed for."""
     p: float
     q: float | None
-    """None for a single test."""
+    """A single test has no q."""
     cross: "Contrast | None" = None
-    """The same in a second corpus, if one was given and has both sides."""
+    """This is the same contrast in a second corpus, if one was given and has both sides."""
     cross_corpus: str | None = None
-    """That corpus's name."""
+    strategy: str | None = None
+    """If this is not None, the means are the rates of the strategy so named."""
+    rate_of: Selection | None = field(default=None, repr=False)
+    """If this is not None, the means are the shares of the units that have this selection."""
+    candidates: int = field(default=1, repr=False)
+    """q is corrected over this many contrasts."""
+
+    # Programs may read these, as in release 0.2.0. The product itself reads the sides' selections.
     phrase: Phrase = field(default=(), repr=False)
     part: Phrase = field(default=(), repr=False)
-    """A phrase's other side is this part's other uses."""
     node: int | None = field(default=None, repr=False)
-    """In the word's sense tree, the node whose children are the sides."""
     queries: tuple[str, ...] = field(default=(), repr=False)
-    """One is set against all other texts."""
     column: str | None = field(default=None, repr=False)
     groups: tuple[str, ...] = field(default=(), repr=False)
-    """Values of that column. One is set against all other texts."""
-    strategy: str | None = None
-    """Between groups: the means are this strategy's rates."""
 
     @property
     def effect(self) -> float:
@@ -72,73 +82,56 @@ class Contrast:
         return self.q is not None and self.q <= FALSE_DISCOVERY_RATE
 
     @property
+    def selections(self) -> Selections:
+        sides = (self.a.selection, self.b.selection)
+        return (*sides, self.rate_of) if self.rate_of else sides
+
+    @property
     def words(self) -> list[str]:
-        return [word for word in self.phrase or [self.word or START] if word != START]
+        return self.a.selection.words
 
     @property
     def share_of(self) -> str | None:
-        """What the means are shares of; None for scores."""
+        """The means are shares of this strategy or label. It is None for scores."""
         return self.strategy or self.label
 
     def same_sides(self, other: "Contrast") -> bool:
-        defining = attrgetter("word", "phrase", "node", "label")
-        return bool(defining(self) == defining(other))
+        return (self.selections, self.label) == (other.selections, other.label)
 
     def swapped(self, labels: Labels) -> "Contrast":
-        """From the other side's point of view."""
+        """Give the same contrast from the other side's point of view."""
         label = labels.indices_of([self.label or ""])[0]
         return replace(
             self,
             a=self.b,
             b=self.a,
-            lean=labels.name_of(_lean(-self.effect, label, labels)),
+            lean=None if self.rate_of else labels.name_of(_lean(-self.effect, label, labels)),
             interval=(-self.interval[1], -self.interval[0]),
             odds_ratio=None if self.odds_ratio is None else 1 / self.odds_ratio,
             adjusted=None if self.adjusted is None else -self.adjusted,
+            cross=self.cross and self.cross.swapped(labels),
         )
 
     def measured_as(self, figures: Figures, row: int, labels: Labels) -> "Contrast":
-        """The same sides, with another corpus's figures."""
-        names = [(side.name, side.wording) for side in (self.a, self.b)]
-        return replace(self, **measures_of(figures, row, labels, names))
+        """Give the same sides, with another corpus's figures."""
+        return replace(self, **measures_of(figures, row, labels, self.a, self.b))
 
 
-def phrase_contrast(scanned: ScannedCorpus, row: int) -> Contrast:
-    tested, lexicon, speller = scanned.phrases, scanned.lexicon, scanned.speller
-    phrase, part = tested.phrases[row], tested.parts[row]
-    names = [
-        (query_of(phrase), speller.phrase(phrase)),
-        (f"other {query_of(part)}", f"other {speller.phrase(part)}"),
-    ]
-    words = [word for word in part if word != START]
-    rarest = min(words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
-    measures = measures_of(tested.figures, row, scanned.corpus.labels, names)
-    return Contrast(kind="phrase", word=rarest, phrase=phrase, part=part, **measures)
-
-
-def sense_contrast(built: BuiltCorpus, row: int) -> Contrast:
-    senses, routers = built.senses, built.senses.forest.routers
-    node = int(senses.tested.nodes[row])
-    word = routers.words[routers.word_of[node]]
-    root = routers.nodes_of(word).start
-    names = [(senses.names[root + child],) * 2 for child in routers.children[node].tolist()]
-    measures = measures_of(senses.tested.figures, row, built.corpus.labels, names)
-    return Contrast(kind="sense", word=word, node=node - root, **measures)
-
-
-def measures_of(figures: Figures, row: int, labels: Labels, names: list[tuple[str, str]]) -> dict[str, Any]:
+def measures_of(figures: Figures, row: int, labels: Labels, a: Side, b: Side) -> dict[str, Any]:
+    """Give the fields of a contrast that come from one row of figures."""
     sizes, means = figures.n[row].tolist(), figures.mean[row].tolist()
-    a, b = (Side(*name, n, mean) for name, n, mean in zip(names, sizes, means, strict=True))
+    q = _number(figures.q[row])
     return {
-        "a": a,
-        "b": b,
+        "a": replace(a, n=sizes[0], mean=means[0]),
+        "b": replace(b, n=sizes[1], mean=means[1]),
         "label": labels.name_of(figures.label[row]),
-        "lean": labels.name_of(_lean(a.mean - b.mean, figures.label[row], labels)),
+        "lean": labels.name_of(_lean(means[0] - means[1], figures.label[row], labels)),
         "interval": tuple(figures.interval[row].tolist()),
         "odds_ratio": _number(figures.odds_ratio[row]),
         "adjusted": _number(figures.adjusted[row]),
         "p": float(figures.p[row]),
-        "q": _number(figures.q[row]),
+        "q": q,
+        "candidates": 1 if q is None else len(figures),
     }
 
 

@@ -1,4 +1,4 @@
-"""What a study reads from: a corpus that is open, the same once it is scanned, and once it is built."""
+"""A corpus goes through four stages, each with all that the one before has: open, scanned, tested, built."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from polite_tui.analysis.statistics.evidence import HeldOut
 
 
 class Vectors(Protocol):
-    """Gives each text's (words, size) vectors. It may load the encoder, so a screen asks from a job."""
+    """This gives each text's (words, size) vectors. It may load the encoder, so a screen asks from a job."""
 
     def of_corpus(self, texts: Sequence[str]) -> Iterator[Array]: ...
 
@@ -29,32 +29,38 @@ class Vectors(Protocol):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class OpenCorpus:
     as_read: Corpus
-    """Row for row as in the file."""
+    """Every row of the file is here, with its own line, columns and outcome. Selections choose rows."""
     corpus: Corpus
-    """As it is analysed. Everything below numbers its rows."""
+    """Each text is here once. The lexicon, the trees and the classifiers number these rows."""
     lexicon: Lexicon
     settings: Settings
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ScannedCorpus(OpenCorpus):
-    """With all that needs no encoder."""
+    """A scanned corpus can be searched, and any two selections in it compared."""
 
     cues: Cues
-    outcomes: Comparison
-    phrases: TestedPhrases
+    comparison: Comparison
     speller: Speller
 
     def describe(self) -> str:
-        """For the foot of a table."""
+        """Name the corpus, for the foot of a table."""
         return f"Corpus: {self.corpus.title}. {self.corpus.credit}".strip()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TestedCorpus(ScannedCorpus):
+    """Its phrases have been tested, which is the last step that needs no encoder."""
+
+    phrases: TestedPhrases
 
 
 @dataclass(frozen=True, eq=False)
 class Senses:
     forest: SenseForest
     names: list[str]
-    """One for each of the forest's nodes."""
+    """Each of the forest's nodes has a name."""
     tested: TestedSenses
 
 
@@ -66,15 +72,15 @@ class Trained:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class BuiltCorpus(ScannedCorpus):
-    """All in memory, so its trees and their evidence stay together whatever happens to the cache."""
+class BuiltCorpus(TestedCorpus):
+    """It is all in memory, so its trees and their evidence stay together whatever happens to the cache."""
 
     trained: Trained | None
-    """None for a corpus without labels, which says so when its model, forest or evidence is asked for."""
+    """A corpus without labels has None, and says so when its model, forest or evidence is asked for."""
     senses: Senses
     vectors: Vectors
     encoder: str
-    """Its name, layers and precision."""
+    """This names the encoder, its layers and its precision."""
 
     @property
     def model(self) -> FittedModel:
@@ -94,7 +100,7 @@ class BuiltCorpus(ScannedCorpus):
         return self.trained
 
     def describe(self) -> str:
-        """Corpus, model and settings, for the foot of a table."""
+        """Name the corpus, the model and the settings, for the foot of a table."""
         corpus, settings = self.corpus, self.settings
         size = f"{corpus.is_labelled.sum():,} {corpus.noun}, {corpus.in_training.sum():,} in training"
         if corpus.untrainable:

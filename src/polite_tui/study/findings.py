@@ -8,11 +8,12 @@ import numpy as np
 from polite_tui.analysis.contrasts.tested import Tested
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.words import is_punctuation, word_key
-from polite_tui.analysis.cues.phrases import Phrase
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.study.contrasts import CandidateKind, Contrast, phrase_contrast, sense_contrast
-from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
+from polite_tui.study.contrasts import CandidateKind, Contrast
+from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
+from polite_tui.study.node_selections import sense_contrast
+from polite_tui.study.phrase_selection import phrase_contrast
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +26,14 @@ class Replication:
 
 @dataclass(frozen=True)
 class ContrastFilter:
-    """It only hides rows: q is always corrected over every candidate of a kind."""
+    """A filter only hides rows: q is always corrected over every candidate of a kind."""
 
     kind: CandidateKind | None = None
     word: str = ""
     lean: str | None = None
     punctuation: bool = False
     by_prefix: bool = False
-    """For a word that is still being typed."""
+    """The word is still being typed, so any word that starts with it passes."""
 
     def passes(self, contrast: Contrast) -> bool:
         if self.kind not in (None, contrast.kind) or self.lean not in (None, contrast.lean):
@@ -47,11 +48,11 @@ class ContrastFilter:
 
 
 class Findings:
-    """The phrases, and the senses too once the corpus is built."""
+    """The findings are the phrases, and the senses too once the corpus is built."""
 
     def __init__(
         self,
-        scanned: ScannedCorpus,
+        scanned: TestedCorpus,
         kind: CandidateKind | None = None,
         replication: Replication | None = None,
     ) -> None:
@@ -71,20 +72,15 @@ class Findings:
         return sum(int(tested.figures.confirmed.sum()) for tested in self.tested.values())
 
     def listed(self, *, unconfirmed: bool = False) -> list[Contrast]:
-        """The largest effect beyond the other words first. The unconfirmed follow, by their p."""
+        """The largest effect beyond the other words comes first. The unconfirmed follow, by their p."""
         require_speakers(self.scanned)
         found = []
         for kind, tested in self.tested.items():
             found += self._contrasts(kind, np.flatnonzero(tested.figures.confirmed | unconfirmed).tolist())
         return sorted(found, key=_strength)
 
-    def of_phrase(self, phrase: Phrase) -> Contrast | None:
-        """With many labels, for the one that it tells most surely."""
-        rows = [row for row, each in enumerate(self.scanned.phrases.phrases) if each == phrase]
-        return min(self._contrasts("phrase", rows), key=lambda contrast: contrast.p, default=None)
-
     def detectable(self) -> tuple[float, float]:
-        """The effect that the best-attested candidate would need to be confirmed, and a typical one."""
+        """Give the effect that the best-attested candidate would need to be confirmed, and a typical one."""
         tested = [each.figures for each in self.tested.values() if len(each.figures)]
         effects = np.concatenate([figures.detectable() for figures in tested])
         return float(effects.min()), float(np.median(effects))
@@ -106,7 +102,7 @@ class Findings:
 
 
 def require_speakers(scanned: ScannedCorpus) -> None:
-    if scanned.phrases.speakers == 1:
+    if scanned.comparison.speakers == 1:
         raise CorpusError(
             f"All texts of {scanned.corpus.name} have one speaker, so no contrast can be tested across "
             "speakers. Without --speaker-column they are tested text by text, and tell of that speaker only."

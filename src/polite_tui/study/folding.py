@@ -8,7 +8,7 @@ from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.sides import sides_of
 
 SAME_TEXTS = 0.5
-"""Of the texts that either side has, the share that both have."""
+"""Two sides are alike if they share this much of the texts that either has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +27,15 @@ class Folding:
 
     def folded(self, passes: Callable[[Contrast], bool]) -> list[FoldedRow]:
         """Each row joins the strongest earlier row that it is like."""
-        stories: dict[int, FoldedRow] = {}
+        folded_rows: dict[int, FoldedRow] = {}
         for number, contrast in enumerate(self.contrasts):
             if not passes(contrast):
                 continue
-            if heads := stories.keys() & self._like.get(number, set()):
-                stories[min(heads)].echoes.append(contrast)
+            if heads := folded_rows.keys() & self._like.get(number, set()):
+                folded_rows[min(heads)].echoes.append(contrast)
             else:
-                stories[number] = FoldedRow(contrast)
-        return list(stories.values())
+                folded_rows[number] = FoldedRow(contrast)
+        return list(folded_rows.values())
 
 
 def _find_likes(scanned: ScannedCorpus, contrasts: list[Contrast]) -> dict[int, set[int]]:
@@ -60,8 +60,8 @@ def _find_likes(scanned: ScannedCorpus, contrasts: list[Contrast]) -> dict[int, 
 
 
 def _agree(one: Contrast, other: Contrast, other_is_second: bool) -> bool:
-    """Whether two sides with the same texts stand out in the same way."""
-    if other_is_second and other.kind == "phrase":
+    """Say whether two sides with the same texts stand out in the same way."""
+    if other_is_second and other.kind != "sense":
         return False
     if one.label != other.label:
         return True  # More of one label is less of another.

@@ -3,7 +3,7 @@
 import math
 from typing import Self
 
-from polite_tui.analysis.clusters.tree import NONE, WAYS, Tree
+from polite_tui.analysis.clusters.tree import NONE, Tree
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.corpus.words import word_key
@@ -12,29 +12,26 @@ from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.analysis.statistics.lean import lean_of
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus
+from polite_tui.study.node_selections import GainNode, all_uses_of, gain_placement
 from polite_tui.study.nodes import Node
-from polite_tui.study.trees import Placement, WordTree, all_uses_of, require_word
+from polite_tui.study.trees import Growth, WordTree, require_word
 
 
 class GainWordTree(WordTree):
-    kind = "gain"
+    kind, selects = "gain", GainNode
 
     def __init__(
         self, opened: OpenCorpus, cues: Cues, word: str, tree: Tree, evidence: list[Evidence] | None
     ) -> None:
         """`evidence` has an entry for each node."""
         self._tree, self._evidence = tree, evidence
-        corpus, way = opened.corpus, WAYS.index(opened.settings.assign)
-        placement = Placement(
-            children=tree.router.children,
+        corpus = opened.corpus
+        growth = Growth(
+            grew_it=corpus.in_training[opened.lexicon.text_of[tree.uses]],
             counts=tree.counts,
             lean_of=lean_of(tree.counts, corpus.label_shares(corpus.in_training)),
-            numbers=tree.uses,
-            leaf_of=tree.placements[:, way],
-            distance=tree.distance[:, way],
-            grew_it=corpus.in_training[opened.lexicon.text_of[tree.uses]],
         )
-        super().__init__(opened, cues, word, placement, is_early=evidence is None)
+        super().__init__(opened, cues, word, gain_placement(opened, tree), growth, is_early=evidence is None)
 
     @classmethod
     def of(cls, built: BuiltCorpus, word: str) -> Self:

@@ -1,7 +1,7 @@
-"""The texts grouped by one of the other columns, and the contrasts between the groups."""
+"""The rows grouped by one of the other columns, and the contrasts between the groups."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -9,14 +9,16 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.strategies import STRATEGIES
+from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.reading.columns import ReadingError, find_column
 from polite_tui.analysis.statistics.comparison import Comparison
-from polite_tui.study.contrasts import Contrast, measures_of
+from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.findings import require_speakers
+from polite_tui.study.hits import QuerySelection
+from polite_tui.study.selection import Everything, Selection, Selections
 from polite_tui.study.summary import Summariser, Summary
 
 MOST_GROUPS = 1000
@@ -26,98 +28,132 @@ FEWEST_TO_CONTRAST = 2
 _STRATEGY_NAMES = tuple(strategy.name for strategy in STRATEGIES)
 
 
+@dataclass(frozen=True)
+class GroupSelection(Selection):
+    KIND = "group"
+
+    column: str
+    value: str
+
+    def name(self, scanned: ScannedCorpus) -> str:
+        return self.value
+
+    def uses(self, scanned: ScannedCorpus) -> Uses:
+        names, group_of = _grouped(scanned.as_read, self.column)
+        rows = (
+            np.flatnonzero(group_of == names.index(self.value)) if self.value in names else np.zeros(0, int)
+        )
+        return Uses.whole_texts(scanned.as_read, rows)
+
+    def parts(self, uses: Uses) -> Array:
+        """Each group has its own copy of a text that several groups have, with its own outcome."""
+        return _grouped(uses.corpus, self.column)[1]
+
+    def corrected_contrast(self, scanned: ScannedCorpus, others: Selections) -> Contrast | None:
+        found = find_groups(scanned, self.column)
+        for listed in (*found.contrasts, *found.strategy_contrasts):
+            if self in listed.selections:
+                for contrast in (listed, listed.swapped(scanned.corpus.labels)):
+                    if contrast.selections == (self, *others):
+                        return contrast
+        return None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Group(Summary):
     name: str
     strategies: dict[str, float]
-    """The share of its texts that have each."""
+    """Each strategy is in this share of the group's texts."""
 
 
 @dataclass(frozen=True)
 class Groups:
     column: str
     groups: list[Group]
-    """The largest first."""
+    """The largest group comes first."""
     contrasts: list[Contrast]
-    """In the labels or scores, the surest first. q is corrected over these."""
+    """These compare the labels or scores, the surest first. q is corrected over them."""
     strategy_contrasts: list[Contrast]
-    """In the rate of each strategy that occurs. q is corrected over these."""
+    """These compare the rate of each strategy that occurs. q is corrected over them."""
 
 
 def groupable_columns(corpus: Corpus) -> list[str]:
-    """Those with the fewest values first."""
+    """The column with the fewest values comes first."""
     sizes = {name: len(set(corpus.groups_by(name))) for name in corpus.columns}
     most = min(MOST_GROUPS, len(corpus.texts) - 1)
     return sorted((name for name, size in sizes.items() if 2 <= size <= most), key=sizes.__getitem__)
 
 
 def find_groups(scanned: ScannedCorpus, by: str) -> Groups:
-    """A text that several groups have counts in each, and is left out of the contrasts between them."""
+    """A group's figures come from its own rows, whatever other groups made of the same texts."""
     require_speakers(scanned)
-    column = _column_named(scanned.as_read, by)
-    members = _members(scanned.as_read, column)
-    summariser, traits = Summariser(scanned), Comparison.of_traits(scanned.corpus, scanned.cues.strategies)
+    as_read = scanned.as_read
+    column = column_named(as_read, by)
+    names, group_of = _grouped(as_read, column)
+    comparison = scanned.comparison.parted_by(as_read, group_of)
+    rates = comparison.of_rates(as_read, scanned.cues.strategies[as_read.analysed_row])
+    summariser = Summariser(as_read, comparison)
+    rows_of = {name: np.flatnonzero(group_of == number) for number, name in enumerate(names)}
     groups = []
-    for name, uses in members.items():
-        rates = traits.values[np.unique(uses.text_numbers)].mean(axis=0).tolist()
-        strategies = dict(zip(_STRATEGY_NAMES, rates, strict=True))
-        groups.append(Group(name=name, strategies=strategies, **vars(summariser.of(uses))))
+    for name, rows in rows_of.items():
+        shares = rates.values[np.unique(rates.unit_of[rows])].mean(axis=0).tolist()
+        strategies = dict(zip(_STRATEGY_NAMES, shares, strict=True))
+        groups.append(Group(name=name, strategies=strategies, **vars(summariser.of(rows))))
     groups.sort(key=lambda group: (-group.n, group.name))
-    texts = {group.name: members[group.name].text_numbers for group in groups}
-    units = {name: summariser.unit_of[numbers] for name, numbers in texts.items()}
-    in_outcomes = _contrasts(column, units, scanned.outcomes, scanned.corpus.labels)
+    members = {GroupSelection(column, group.name): rows_of[group.name] for group in groups}
     in_strategies = [
-        replace(each, strategy=each.label, label=None, lean=None, adjusted=None)
-        for each in _contrasts(column, texts, traits, Labels(_STRATEGY_NAMES), only_varying=True)
+        _in_rate(each, QuerySelection(query_for(each.label or "")))
+        for each in _contrasts(scanned, members, rates, Labels(_STRATEGY_NAMES), only_varying=True)
     ]
-    return Groups(column, groups, in_outcomes, in_strategies)
+    return Groups(column, groups, _contrasts(scanned, members, comparison, as_read.labels), in_strategies)
 
 
-def _column_named(corpus: Corpus, by: str) -> str:
-    names = list(corpus.columns)
-    try:
-        return names[find_column(names, "by", by or " ") or 0]
-    except ReadingError as error:
-        others = f"The other columns are: {', '.join(map(repr, names))}." if names else "It has no others."
+@lru_cache(maxsize=1)
+def _grouped(as_read: Corpus, column: str) -> tuple[list[str], Array]:
+    """Give the groups' names, and the number of each row's group."""
+    values = as_read.groups_by(column_named(as_read, column))
+    numbers = {name: number for number, name in enumerate(sorted(set(values)))}
+    if len(numbers) > MOST_GROUPS:
         raise CorpusError(
-            f"{error} Groups come from a column beside the text and the label. {others}"
-        ) from None
-
-
-def _members(as_read: Corpus, column: str) -> dict[str, Uses]:
-    rows: defaultdict[str, list[int]] = defaultdict(list)
-    for row, name in enumerate(as_read.groups_by(column)):
-        rows[name].append(row)
-    if len(rows) > MOST_GROUPS:
-        raise CorpusError(
-            f"Column {column!r} has {len(rows):,} different values; the limit is {MOST_GROUPS:,}. "
+            f"Column {column!r} has {len(numbers):,} different values; the limit is {MOST_GROUPS:,}. "
             "Choose another, or some of its values with --where."
         )
-    return {name: Uses.whole_texts(as_read, np.array(its_rows)) for name, its_rows in rows.items()}
+    return list(numbers), np.array([numbers[value] for value in values])
+
+
+def _in_rate(contrast: Contrast, rate_of: Selection) -> Contrast:
+    return replace(contrast, strategy=contrast.label, rate_of=rate_of, label=None, lean=None, adjusted=None)
 
 
 def _contrasts(
-    column: str, units: dict[str, Array], outcomes: Comparison, labels: Labels, only_varying: bool = False
+    scanned: ScannedCorpus,
+    members: dict[GroupSelection, Array],
+    comparison: Comparison,
+    labels: Labels,
+    only_varying: bool = False,
 ) -> list[Contrast]:
     from polite_tui.analysis.statistics.contrast import contrast
     from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
 
-    names, sets = list(units), sets_of_units(list(units.values()), outcomes.units)
+    groups = list(members)
+    sets = sets_of_units([comparison.unit_of[rows] for rows in members.values()], comparison.units)
     compared: list[tuple[int, ...]]
-    if len(names) <= MOST_IN_PAIRS:
-        compared = list(combinations(range(len(names)), 2))
+    if len(groups) <= MOST_IN_PAIRS:
+        compared = list(combinations(range(len(groups)), 2))
         pairs = Pairs.apart(sets[[first for first, _ in compared]], sets[[second for _, second in compared]])
     else:
-        compared, pairs = [(group,) for group in range(len(names))], Pairs.each_against_the_rest(sets)
-    testable = np.flatnonzero(pairs.sizes.min(axis=1, initial=outcomes.units) >= FEWEST_TO_CONTRAST)
-    figures = contrast(pairs[testable], outcomes)
+        compared, pairs = [(group,) for group in range(len(groups))], Pairs.each_against_the_rest(sets)
+    testable = np.flatnonzero(pairs.sizes.min(axis=1, initial=comparison.units) >= FEWEST_TO_CONTRAST)
+    figures = contrast(pairs[testable], comparison)
     if only_varying:
         figures = figures[np.flatnonzero(figures.mean.any(axis=1))]
     figures = figures.corrected()
+    all_others = Side("all others", "all others", 0, 0.0, Everything())
     found = []
     for row in np.argsort(figures.p, kind="stable").tolist():
-        groups = tuple(names[group] for group in compared[testable[figures.pair[row]]])
-        sides = [(name, name) for name in (*groups, "all others")[:2]]
-        measures = measures_of(figures, row, labels, sides)
-        found.append(Contrast(kind="group", word=None, column=column, groups=groups, **measures))
+        chosen = [groups[group] for group in compared[testable[figures.pair[row]]]]
+        a, b = (*(Side.unmeasured(scanned, group) for group in chosen), all_others)[:2]
+        values = tuple(group.value for group in chosen)
+        measures = measures_of(figures, row, labels, a, b)
+        found.append(Contrast(kind="group", word=None, column=chosen[0].column, groups=values, **measures))
     return found

@@ -1,4 +1,4 @@
-"""A query's hits, and what stands around them."""
+"""A query as a selection, and what stands around its hits."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,13 +8,14 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.matching import Matcher
+from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
 from polite_tui.analysis.cues.query import parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
+from polite_tui.study.selection import Selection, Selections
 from polite_tui.study.trees import WordTree
 
 _WORDS_PLACED, _LEAVES_LISTED = 3, 4
@@ -22,19 +23,36 @@ _WORDS_PLACED, _LEAVES_LISTED = 3, 4
 
 @dataclass(frozen=True)
 class LeafCount:
-    """A cluster or a sense, and how many of the hits' words are in it."""
+    """This many of the hits' words are in this cluster or sense."""
 
     node: Node
     count: int
 
 
-def find_hits(scanned: ScannedCorpus, query: str) -> Uses:
-    matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
-    return matcher.find(parse_query(query))
+@dataclass(frozen=True)
+class QuerySelection(Selection):
+    KIND = "query"
+
+    query: str
+
+    def name(self, scanned: ScannedCorpus) -> str:
+        return self.query
+
+    def uses(self, scanned: ScannedCorpus) -> Uses:
+        matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
+        return matcher.find(parse_query(self.query)).in_each_copy(scanned.as_read)
+
+    def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
+        """Only a query that names a cluster or a sense needs the encoder."""
+        return BuiltCorpus if names_a_cluster(parse_query(self.query), opened.lexicon) else ScannedCorpus
+
+
+def selections_of(query: str, against: str | None = None) -> Selections:
+    return tuple(QuerySelection(each.strip()) for each in ([query] if against is None else [query, against]))
 
 
 def collocates_of(scanned: ScannedCorpus, hits: Uses) -> tuple[list[Collocate], list[Collocate]]:
-    """Just before the hits and just after them, within their sentences."""
+    """Give the words that stand out just before the hits, and those just after them."""
     first, last = _runs(scanned, hits)
     opens = np.append(scanned.cues.opens_sentence, True)
     before, after = first[~opens[first]] - 1, last[~opens[last + 1]] + 1
@@ -42,7 +60,7 @@ def collocates_of(scanned: ScannedCorpus, hits: Uses) -> tuple[list[Collocate], 
 
 
 def fullest_leaves(built: BuiltCorpus, hits: Uses) -> tuple[list[LeafCount], list[LeafCount]]:
-    """The fullest clusters and senses of the hits' commonest words."""
+    """Give the fullest clusters and senses of the hits' commonest words."""
     lexicon = built.lexicon
     first, last = _runs(built, hits)
     uses = joined_ranges(first, last - first + 1)
@@ -64,7 +82,8 @@ def _fullest(trees: list[WordTree], uses: Array) -> list[LeafCount]:
 
 
 def _runs(scanned: ScannedCorpus, hits: Uses) -> tuple[Array, Array]:
-    first, last = scanned.lexicon.uses_within(hits.rows, hits.spans)
+    hits = hits.without_copies()
+    first, last = scanned.lexicon.uses_within(hits.analysed_rows, hits.spans)
     return first[first <= last], last[first <= last]
 
 

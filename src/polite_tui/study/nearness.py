@@ -11,7 +11,8 @@ from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import split_words, word_key
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.study.corpora import BuiltCorpus, Vectors
-from polite_tui.study.trees import WordTree, all_uses_of
+from polite_tui.study.node_selections import all_uses_of
+from polite_tui.study.trees import WordTree
 
 _MOST_POINTS = 1500
 _USES_AT_ONCE = 2048

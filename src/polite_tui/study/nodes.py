@@ -1,4 +1,4 @@
-"""A node of a word's tree, of either kind, and where to find it."""
+"""A node of a word's tree, of either kind."""
 
 from collections.abc import Callable, Iterator
 from copy import copy
@@ -9,52 +9,45 @@ from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.contrasts import Contrast
 
 
-@dataclass(frozen=True)
-class NodeAddress:
-    word: str
-    node: int = 0
-    kind: TreeKind = "gain"
-
-
 @dataclass(frozen=True, kw_only=True)
 class Node:
-    """Some of a word's uses. A gain tree's leaf is a cluster, and a sense tree's a sense."""
+    """A node holds some of a word's uses. A gain tree's leaf is a cluster, and a sense tree's a sense."""
 
     word: str
     index: int
-    """Its place in `walk` from the root."""
+    """`walk` reaches it at this place, starting from the root."""
     name: str
-    """As on screen: `please₂⁻`, or `please 0–3` for the node above those clusters."""
+    """The screen calls it `please₂⁻`, or `please 0–3` for the node above those clusters."""
     id: str | None
-    """A cluster's id, `please_2`, or a sense's, `please_b`; None above the leaves."""
+    """A cluster has an id such as `please_2`, and a sense one such as `please_b`. Inner nodes have none."""
     counts: dict[str, int]
     """A gain tree counts its training uses, and a sense tree all labelled ones."""
     gain: float
-    """The information gain of this node's split, in bits; 0 at a leaf."""
+    """This is the information gain of the node's split, in bits. It is 0 at a leaf."""
     chance_gain: float | None = None
-    """What the same search gains, on average, when the labels are shuffled."""
+    """The same search gains this much, on average, when the labels are shuffled."""
     p_value: float | None = None
     evidence: Evidence | None = None
-    """A cluster's record on held-out texts."""
+    """This says how a cluster fared on held-out texts."""
     children: tuple["Node", ...]
     lean: str | None = None
-    """The label that it has more of than the corpus has, if one stands out."""
+    """The node has more of this label than the corpus has. It is None if no label stands out."""
     kind: TreeKind = "gain"
     wording: str | None = None
-    """In a sense tree, what sets it apart from its sibling: `what do you mean by`."""
+    """In a sense tree, this sets it apart from its sibling, as `what do you mean by` does."""
     contrast: Contrast | None = None
-    """In a sense tree, its two children against each other, if each has enough texts."""
+    """In a sense tree, its two children are set against each other if each has enough texts."""
     uses: int = 0
-    """All that lie under it, with a label or without."""
+    """This many uses lie under it, with a label or without."""
 
     @property
     def n(self) -> int:
-        """The uses that `counts` has; in a corpus without labels, all."""
+        """Count the uses that `counts` has, or all uses in a corpus without labels."""
         return sum(self.counts.values()) if self.counts else self.uses
 
     @property
     def label(self) -> str:
-        """The majority label; empty in a corpus without labels."""
+        """Give the majority label, or an empty string in a corpus without labels."""
         return max(self.counts, key=self.counts.__getitem__, default="")
 
     @property
@@ -62,7 +55,7 @@ class Node:
         return self.counts[self.label] / self.n if self.counts and self.n else 0.0
 
     def walk(self) -> Iterator["Node"]:
-        """This node and all below it, parents first."""
+        """Visit this node and all below it, parents first."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -71,7 +64,7 @@ class Node:
         return [node for node in self.walk() if not node.children]
 
     def drawn_by(self, draw: Callable[[], str]) -> "Node":
-        """An equal node that a notebook shows as SVG. It is no field, so that records stay plain data."""
+        """Give an equal node that a notebook shows as SVG. The drawing is no field, so records stay plain."""
         drawn = copy(self)
         vars(drawn)["_repr_svg_"] = draw
         return drawn

@@ -1,4 +1,4 @@
-"""The user's own question: a query's hits, set against another query's or against all other texts."""
+"""The user's own question: a selection's uses, set against another's or against all other texts."""
 
 from dataclasses import dataclass, field, replace
 
@@ -6,31 +6,34 @@ import numpy as np
 
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.statistics.comparison import NO_UNIT
 from polite_tui.study.concordance import Order, UsesFilter, select
-from polite_tui.study.contrasts import Contrast, measures_of
+from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.findings import require_speakers
-from polite_tui.study.hits import find_hits
-from polite_tui.study.sides import sides_between
+from polite_tui.study.selection import Everything, Selections
+from polite_tui.study.sides import Sides
+from polite_tui.study.subject import Subject
 from polite_tui.study.summary import Summariser, Summary
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Search(Summary):
-    """What a query finds. Its p is that of a single test, and is never corrected."""
+    """A search holds what a query finds. Its p is that of a single test, and is never corrected."""
 
     query: str
     against: str | None
     contrast: Contrast | None
     untested: str | None = None
-    """Why there is no contrast."""
+    """This says why there is no contrast."""
     uses: Uses = field(repr=False)
     other_uses: Uses | None = field(repr=False)
     scanned: ScannedCorpus = field(repr=False)
+    selections: Selections = field(default=(), repr=False)
 
     @property
     def hits(self) -> list[Example]:
-        """One for each hit in each row of the file, in its order."""
+        """List each hit in each row of the file, in the file's order."""
         uses = self.concordance()
         return [uses.example(index) for index in range(len(uses))]
 
@@ -38,13 +41,15 @@ class Search(Summary):
     def title(self) -> str:
         return f"{self.query} against {self.against}" if self.against else self.query
 
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.selections, self.title, contrast=self.contrast)
+
     def concordance(self, order: Order | None = None) -> Uses:
-        """With a line for each row of the file. Without an order, the file's."""
-        as_read, lexicon = self.scanned.as_read, self.scanned.lexicon
+        """Sort the hits. Without an order, they come as in the file."""
         if order:
-            return select(self.uses, UsesFilter(order, split=None), lexicon).in_each_copy(as_read)
-        uses = self.uses.in_each_copy(as_read)
-        return uses[np.argsort(uses.rows, kind="stable")]
+            return select(self.uses, UsesFilter(order, split=None), self.scanned.lexicon)
+        return self.uses[np.argsort(self.uses.rows, kind="stable")]
 
     def require_contrast(self) -> Contrast:
         if self.contrast is None:
@@ -52,62 +57,64 @@ class Search(Summary):
         return self.contrast
 
 
-def search(
-    scanned: ScannedCorpus, query: str, against: str | None = None, label: str | None = None
-) -> Search:
+def search(scanned: ScannedCorpus, selections: Selections, label: str | None = None) -> Search:
     """Of three labels or more, `label` is the one to compare."""
-    queries = [query.strip(), against.strip()] if against else [query.strip()]
-    found = [find_hits(scanned, each) for each in queries]
+    first, second = (*selections, Everything())[:2]
+    sides, has_second = Sides.between(scanned, first, second), second != Everything()
     contrast = untested = None
     try:
-        contrast = _contrast(scanned, queries, found, label)
+        contrast = _single_test(scanned, (first, second), sides, label)
     except PoliteError as error:
         untested = str(error)
     return Search(
-        **vars(Summariser(scanned).of(found[0])),
-        query=queries[0],
-        against=queries[1] if against else None,
+        **vars(Summariser(scanned.as_read, sides.comparison).of(sides.found[0].rows)),
+        query=first.name(scanned),
+        against=second.name(scanned) if has_second else None,
         contrast=contrast,
         untested=untested,
-        uses=found[0],
-        other_uses=found[1] if against else None,
+        uses=sides.found[0],
+        other_uses=sides.found[1] if has_second else None,
         scanned=scanned,
+        selections=selections,
     )
 
 
-def _contrast(scanned: ScannedCorpus, queries: list[str], found: list[Uses], label: str | None) -> Contrast:
-    corpus, outcomes = scanned.corpus, scanned.outcomes
-    corpus.require_outcomes("A comparison needs")
-    require_speakers(scanned)
-    for query, uses in zip(queries, found, strict=True):
-        if not corpus.has_outcome[uses.rows].any():
-            texts = "no text with a label or a score" if uses else "nothing"
-            raise PoliteError(f"“{query}” finds {texts} in {corpus.title}. Try a wider query.")
-    sides = sides_between(*found)
-    if not all(sides):
-        same = "Both queries find the same texts" if len(queries) > 1 else "Every text has it"
-        raise PoliteError(f"{same}, so there is nothing to compare. Try a narrower query.")
+def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: str | None) -> Contrast:
+    corpus, comparison = scanned.as_read, sides.comparison
+    _require_both_sides(scanned, pair, sides)
     from polite_tui.analysis.statistics.contrast import contrast
     from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
 
-    sets = sets_of_units([outcomes.unit_of[side.rows] for side in sides], outcomes.units)
-    figures = contrast(Pairs.apart(sets[0], sets[1]), outcomes)
+    units = [comparison.unit_of[uses.rows] for uses in sides.counted]
+    sets = sets_of_units(units, comparison.units)
+    figures = contrast(Pairs.apart(sets[0], sets[1]), comparison)
     if label and len(figures) > 1:
         row = corpus.labels.names.index(label)
     else:  # Picking the clearest of many labels costs a factor, as Bonferroni has it.
         row = int(figures.p.argmin())
         figures = replace(figures, p=(figures.p * len(figures)).clip(max=1))
-    names = [(name, name) for name in _side_names(corpus.noun, queries, found, sides)]
+    named = []
+    for selection, uses, opposite in zip(pair, sides.found, reversed(units), strict=True):
+        includes_the_other = (
+            selection != Everything() and np.isin(opposite, comparison.unit_of[uses.rows]).all()
+        )
+        named.append(Side.unmeasured(scanned, selection, is_remainder=bool(includes_the_other)))
+    queries = tuple(selection.name(scanned) for selection in pair if selection != Everything())
     return Contrast(
-        kind="query", word=None, queries=tuple(queries), **measures_of(figures, row, corpus.labels, names)
+        kind="query", word=None, queries=queries, **measures_of(figures, row, corpus.labels, *named)
     )
 
 
-def _side_names(noun: str, queries: list[str], found: list[Uses], sides: tuple[Uses, Uses]) -> list[str]:
-    if len(queries) == 1:
-        return [queries[0], f"all other {noun}"]
-    includes_the_other = [np.isin(sides[1 - side].rows, found[side].rows).all() for side in (0, 1)]
-    return [
-        f"other {query}" if includes else query
-        for query, includes in zip(queries, includes_the_other, strict=True)
-    ]
+def _require_both_sides(scanned: ScannedCorpus, pair: Selections, sides: Sides) -> None:
+    corpus = scanned.as_read
+    corpus.require_outcomes("A comparison needs")
+    require_speakers(scanned)
+    for selection, uses in zip(pair, sides.found, strict=True):
+        if (sides.comparison.unit_of[uses.rows] == NO_UNIT).all():
+            texts = "no text with a label or a score" if uses else "nothing"
+            raise PoliteError(
+                f"“{selection.name(scanned)}” finds {texts} in {corpus.title}. Try a wider query."
+            )
+    if not all(sides.counted):
+        same = "Every text has it" if pair[1] == Everything() else "Both queries find the same texts"
+        raise PoliteError(f"{same}, so there is nothing to compare. Try a narrower query.")

@@ -17,16 +17,17 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.statistics.lean import lean_of
-from polite_tui.study.contrasts import Contrast, sense_contrast
+from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus
+from polite_tui.study.node_selections import SenseNode, sense_placement, split_contrast
 from polite_tui.study.nodes import Node
-from polite_tui.study.trees import Placement, WordTree, require_word
+from polite_tui.study.trees import Growth, WordTree, require_word
 
 
 class SenseWordTree(WordTree):
     """Its leaves are lettered, as in a dictionary: `please·b`."""
 
-    kind = "senses"
+    kind, selects = "senses", SenseNode
 
     def __init__(
         self,
@@ -40,26 +41,22 @@ class SenseWordTree(WordTree):
         """`names` and `contrast_at` go by the forest's numbering of nodes."""
         self._names, self._contrast_at = names, contrast_at
         corpus, lexicon = opened.corpus, opened.lexicon
-        numbers = lexicon.uses_of(lexicon.numbers[word])
-        numbers = numbers[forest.leaf_of[numbers] != NONE]
-        if not len(numbers):
+        placement = sense_placement(opened, forest, word)
+        if not len(placement.numbers):
             raise only_in_the_middle(word)
-        children, leaf_of = forest.children_of(word), forest.leaf_of[numbers]
-        counts = _label_counts(
-            children, leaf_of, corpus.label_of[lexicon.text_of[numbers]], len(corpus.labels)
-        )
+        label_of = corpus.label_of[lexicon.text_of[placement.numbers]]
+        counts = _label_counts(placement.children, placement.leaf_of, label_of, len(corpus.labels))
         leans = lean_of(counts, corpus.label_shares(corpus.is_labelled))
         self._root_in_forest = forest.routers.nodes_of(word).start if word in forest.routers else NONE
-        everything = np.ones(len(numbers), bool)
-        placement = Placement(children, counts, leans, numbers, leaf_of, forest.distance[numbers], everything)
-        self._gains = _gains(children, counts)
-        super().__init__(opened, cues, word, placement, is_early=contrast_at is None)
+        self._gains = _gains(placement.children, counts)
+        growth = Growth(np.ones(len(label_of), bool), counts, leans)
+        super().__init__(opened, cues, word, placement, growth, is_early=contrast_at is None)
 
     @classmethod
     def of(cls, built: BuiltCorpus, word: str) -> Self:
         word, senses = word_key(word.strip()), built.senses
         require_word(built, word)
-        return cls(built, built.cues, word, senses.forest, senses.names, partial(_contrast_at, built))
+        return cls(built, built.cues, word, senses.forest, senses.names, partial(split_contrast, built))
 
     def centres(self, node: Node) -> list[Example]:
         """The centres are means, so the use nearest to each stands for it."""
@@ -93,15 +90,8 @@ def only_in_the_middle(word: str) -> UnknownWordError:
     return UnknownWordError(f"{word!r} occurs only in the middle, which --no-middle leaves out.")
 
 
-def _contrast_at(built: BuiltCorpus, node: int) -> Contrast | None:
-    """With many labels, for the one that the split tells most surely."""
-    tested = built.senses.tested
-    rows = np.flatnonzero(tested.nodes == node)
-    return sense_contrast(built, rows[tested.figures.p[rows].argmin()]) if len(rows) else None
-
-
 def sense_of(built: BuiltCorpus, word: str, vector: Array) -> tuple[str, str | None] | None:
-    """The letter and the lean of the leaf that a new use walks down to; None if the word has no tree."""
+    """Give the letter and the lean of the leaf that a new use walks down to, if the word has a tree."""
     forest, corpus, lexicon = built.senses.forest, built.corpus, built.lexicon
     if word not in lexicon.numbers:
         return None
@@ -120,7 +110,7 @@ def sense_of(built: BuiltCorpus, word: str, vector: Array) -> tuple[str, str | N
 
 
 def _label_counts(children: Array, leaf_of: Array, label_of: Array, labels: int) -> Array:
-    """(nodes, labels)"""
+    """Count each label under each node, as (nodes, labels)."""
     labelled = label_of != NO_LABEL
     cells = leaf_of[labelled].astype(np.intp) * labels + label_of[labelled]
     of_leaves = np.bincount(cells, minlength=len(children) * labels).reshape(len(children), labels)
@@ -128,7 +118,6 @@ def _label_counts(children: Array, leaf_of: Array, label_of: Array, labels: int)
 
 
 def _gains(children: Array, counts: Array) -> Array:
-    """(nodes,)"""
     gains = np.zeros(len(children))
     split = np.flatnonzero((children[:, 0] != NONE) & counts.any(axis=1))
     if not len(split):

@@ -4,39 +4,32 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.analysis.statistics.comparison import NO_UNIT, Comparison
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Summary:
     n: int
-    """Distinct texts, with a label or without."""
+    """This counts the distinct texts, or another unit if one was chosen, with a label or without."""
     mean: float | None
-    """The mean score, or the share of the second of two labels. None where there is neither."""
+    """This is the mean score, or the share of the second of two labels. It is None if there is neither."""
     shares: dict[str, float]
-    """Of the labelled texts."""
+    """Each label has this share of the labelled texts."""
 
 
 class Summariser:
-    def __init__(self, scanned: ScannedCorpus) -> None:
-        corpus, outcomes = scanned.corpus, scanned.outcomes
-        self._labels, self._values = corpus.labels, outcomes.values
-        self._label_of = corpus.distinct.majority(corpus.label_of)
-        self.unit_of = np.zeros(len(corpus.distinct), int)
-        """(distinct texts,)"""
-        self.unit_of[corpus.distinct.of_row] = outcomes.unit_of
+    def __init__(self, as_read: Corpus, comparison: Comparison) -> None:
+        self._names, self._comparison = as_read.labels.names, comparison
+        self._label_of = comparison.pools.majority(as_read.label_of)
 
-    def of(self, uses: Uses) -> Summary:
-        texts = np.unique(uses.text_numbers)
-        label_of, units = self._label_of[texts], self.unit_of[texts]
-        counts = np.bincount(label_of[label_of != NO_LABEL], minlength=len(self._labels))
-        values = self._values[units[units >= 0]]
-        return Summary(
-            n=len(texts),
-            mean=float(values.mean()) if len(values) and values.shape[1] == 1 else None,
-            shares=dict(zip(self._labels.names, (counts / counts.sum()).tolist(), strict=True))
-            if counts.any()
-            else {},
-        )
+    def of(self, rows: Array) -> Summary:
+        comparison = self._comparison
+        label_of = self._label_of[np.unique(comparison.pools.of_row[rows])]
+        counts = np.bincount(label_of[label_of != NO_LABEL], minlength=len(self._names))
+        shares = dict(zip(self._names, (counts / counts.sum()).tolist(), strict=True)) if counts.any() else {}
+        values = comparison.values[np.setdiff1d(comparison.unit_of[rows], [NO_UNIT])]
+        has_mean = len(values) > 0 and values.shape[1] == 1
+        return Summary(n=len(label_of), mean=float(values.mean()) if has_mean else None, shares=shares)

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.clusters.tree import NONE, levels_of, subtree
+from polite_tui.analysis.clusters.tree import NONE, subtree
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.signature import Trait, TraitCounts
@@ -18,93 +18,89 @@ from polite_tui.analysis.settings import TreeKind
 from polite_tui.analysis.statistics.lean import expected_label
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import OpenCorpus
-from polite_tui.study.nodes import Node, NodeAddress
+from polite_tui.study.node_selections import GainNode, Placement, SenseNode
+from polite_tui.study.nodes import Node
+from polite_tui.study.selection import NodeAddress
+from polite_tui.study.subject import Subject
 
 
 @dataclass(frozen=True, eq=False)
-class Placement:
-    """How a tree divides a word's uses."""
+class Growth:
+    """A tree was grown on some of its uses, and its counts, signatures and examples come from those."""
 
-    children: Array
-    """(nodes, 2)"""
+    grew_it: Array
+    """(uses,)"""
     counts: Array
     """(nodes, labels)"""
     lean_of: Array
     """(nodes,)"""
-    numbers: Array
-    """(uses,) in the lexicon."""
-    leaf_of: Array
-    """(uses,)"""
-    distance: Array
-    """(uses, levels) from the mean of each node on the way to the leaf."""
-    grew_it: Array
-    """(uses,) whether the tree was grown on the use. Signatures and examples come from those."""
 
 
 class WordTree(ABC):
     kind: ClassVar[TreeKind]
+    selects: ClassVar[type[GainNode | SenseNode]]
 
-    def __init__(self, opened: OpenCorpus, cues: Cues, word: str, placement: Placement, is_early: bool):
-        self.opened, self._cues, self.word, self._placement = opened, cues, word, placement
+    def __init__(
+        self, opened: OpenCorpus, cues: Cues, word: str, placement: Placement, growth: Growth, is_early: bool
+    ):
+        self.opened, self._cues, self.word = opened, cues, word
+        self._placement, self._growth = placement, growth
         self.is_early = is_early
-        """Grown ahead of the build, so without the evidence that is corrected over all words."""
+        """A tree that is grown ahead of the build lacks the evidence, which is corrected over all words."""
         self._children = placement.children
         self._leaves = np.flatnonzero(self._children[:, 0] == NONE).tolist()
         self.uses = Uses.of(opened.corpus, opened.lexicon, placement.numbers)
-        """All that the tree places, held-out ones too."""
+        """These are all the uses that the tree places, held-out ones too."""
         self._uses_in_leaf = np.bincount(placement.leaf_of, minlength=len(self._children))
         self.root = self._subtree(0)
         self.nodes = list(self.root.walk())
 
     @abstractmethod
     def centres(self, node: Node) -> list[Example]:
-        """The two uses that an inner node splits around."""
+        """Give the two uses that an inner node splits around."""
 
     @abstractmethod
     def _node(self, index: int, leaves: list[int], children: tuple[Node, ...]) -> Node:
         """`leaves` numbers the leaves below it, from the tree's first."""
 
     def branch(self, index: int) -> "Branch":
-        """The root, where a remembered node is no longer there."""
+        """The root stands in for a remembered node that is no longer there."""
         return Branch(self, self.nodes[index] if index in range(len(self.nodes)) else self.root)
 
     def under(self, node: Node) -> Array:
-        """(uses,) whether each use lies under the node."""
-        below, leaf_of = subtree(self._children, node.index), self._placement.leaf_of
-        return np.logical_and(leaf_of >= below.start, leaf_of < below.stop)
+        return self._placement.under(node.index)
 
     def numbers_under(self, node: Node) -> Array:
-        """In the lexicon."""
+        """Give the lexicon's numbers for the node's uses."""
         return np.compress(self.under(node), self._placement.numbers)
 
     def leaves_of(self, numbers: Array) -> Array:
-        """For those of the lexicon's uses that this tree places."""
+        """Give the leaf of each of these uses of the lexicon that the tree places."""
         return np.compress(np.isin(self._placement.numbers, numbers), self._placement.leaf_of)
 
     def uses_under(self, node: Node) -> Uses:
-        """The nearest to the node's mean first."""
+        """The use that is nearest to the node's mean comes first."""
         return self._by_typicality(node, self.under(node))
 
     def mistakes_under(self, node: Node) -> Uses:
-        """The held-out uses that count against the leaf that they fell in."""
-        placement = self._placement
+        """Give the held-out uses that count against the leaf that they fell in."""
         self.opened.corpus.require_training("Mistakes need")
-        expected = expected_label(placement.counts, placement.lean_of)[placement.leaf_of]
+        expected = expected_label(self._growth.counts, self._growth.lean_of)[self._placement.leaf_of]
         is_wrong = self.uses.held_out & (self.uses.label_of != expected)
         return self._by_typicality(node, self.under(node) & is_wrong)
 
     def examples(self, node: Node, most: int, *, mistakes: bool = False) -> list[Example]:
-        """Typical texts that it grew on, those of the node's lean first; or its held-out mistakes."""
+        """Give typical texts that it grew on, those of its lean first, or else its held-out mistakes."""
         if mistakes:
             return self.mistakes_under(node).examples(most)
-        uses = self._by_typicality(node, self.under(node) & self._placement.grew_it)
+        uses = self._by_typicality(node, self.under(node) & self._growth.grew_it)
         if node.lean is not None:
-            is_exception = uses.label_of != self._placement.lean_of[node.index]
+            is_exception = uses.label_of != self._growth.lean_of[node.index]
             uses = uses[np.argsort(is_exception, kind="stable")]
         return uses.examples(most)
 
     def signature(self, node: Node, within: Node | None = None) -> list[Trait]:
-        """What sets the node apart from the word's other uses, or from the rest of `within`."""
+        """Say what sets the node apart from the word's other uses, or from the rest of `within`."""
         around = within or self.root
         return self._traits.signature(
             subtree(self._children, node.index), subtree(self._children, around.index)
@@ -124,30 +120,24 @@ class WordTree(ABC):
 
     def _counts(self, index: int) -> dict[str, int]:
         names = self.opened.corpus.labels.names
-        return dict(zip(names, self._placement.counts[index].tolist(), strict=True))
+        return dict(zip(names, self._growth.counts[index].tolist(), strict=True))
 
     def _lean(self, index: int) -> str | None:
-        return self.opened.corpus.labels.name_of(self._placement.lean_of[index])
+        return self.opened.corpus.labels.name_of(self._growth.lean_of[index])
 
     def _by_typicality(self, node: Node, chosen: Array) -> Uses:
-        places = np.flatnonzero(chosen)
-        distance = self._placement.distance[places, self._levels[node.index]]
-        return self.uses[places[np.argsort(distance, kind="stable")]]
-
-    @cached_property
-    def _levels(self) -> Array:
-        return levels_of(self._children)
+        return self.uses[self._placement.typical_first(node.index, chosen)]
 
     @cached_property
     def _traits(self) -> TraitCounts:
-        placement = self._placement
-        uses, leaves = placement.numbers[placement.grew_it], placement.leaf_of[placement.grew_it]
+        placement, grew_it = self._placement, self._growth.grew_it
+        uses, leaves = placement.numbers[grew_it], placement.leaf_of[grew_it]
         return TraitCounts(self.opened.lexicon, self._cues, uses, leaves, len(self.nodes))
 
 
 @dataclass(frozen=True)
 class Branch:
-    """A node together with the tree that it belongs to."""
+    """A branch is a node together with the tree that it belongs to."""
 
     tree: WordTree
     node: Node
@@ -157,14 +147,19 @@ class Branch:
         return NodeAddress(self.node.word, self.node.index, self.node.kind)
 
     @property
+    def subject(self) -> Subject:
+        node = self.node
+        return Subject((self.tree.selects(node.word, node.index),), node.name, node.word, branch=self)
+
+    @property
     def is_reversal(self) -> bool:
-        """Whether the word leans one way, and this node another."""
+        """In a reversal the word leans one way, and this node another."""
         word_lean, own_lean = self.tree.root.lean, self.node.lean
         return word_lean is not None and own_lean is not None and own_lean != word_lean
 
     @property
     def against_sibling(self) -> Contrast | None:
-        """In a sense tree, the parent's contrast, with this node as its first side."""
+        """In a sense tree, give the parent's contrast, with this node as its first side."""
         parent = self.tree.parent(self.node)
         if parent is None or parent.contrast is None:
             return None
@@ -173,13 +168,6 @@ class Branch:
 
     def clusters(self) -> list["Branch"]:
         return [Branch(self.tree, leaf) for leaf in self.node.leaves()]
-
-
-def all_uses_of(opened: OpenCorpus, word: str) -> Uses:
-    """In every row, with a label or without."""
-    lexicon = opened.lexicon
-    numbers = lexicon.uses_of(lexicon.numbers[word]) if word in lexicon.numbers else np.zeros(0, int)
-    return Uses.of(opened.corpus, lexicon, numbers)
 
 
 def require_word(opened: OpenCorpus, word: str) -> None:

@@ -9,18 +9,18 @@ from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import data_folder
-from polite_tui.study.nodes import NodeAddress
+from polite_tui.study.selection import NodeAddress
 from polite_tui.userdata.userfile import UserFile
 
-FORMAT_VERSION = 2
-"""Version 1 lacks some keys, which take their defaults."""
+FORMAT_VERSION = 3
+"""Earlier versions lack some keys, which take their defaults."""
 _MOST_CORPORA, _MOST_SENTENCES = 20, 100
 
 
 @dataclass
 class History:
     recent: list[tuple[Recipe, NodeAddress | None]] = field(default_factory=list)
-    """The latest first."""
+    """The latest visit comes first."""
     sentences: list[str] = field(default_factory=list)
     theme: str | None = None
 

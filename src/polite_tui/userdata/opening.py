@@ -6,22 +6,31 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build.builder import Builder
 from polite_tui.build.legacy import first_clusters
-from polite_tui.study.corpora import OpenCorpus
-from polite_tui.study.trees import all_uses_of
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
+from polite_tui.study.node_selections import all_uses_of
+from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.notebook import Note, Notebook
-from polite_tui.userdata.placing import SENTENCES_KEPT, CorpusNotes, find_uses, kept
+from polite_tui.userdata.placing import SENTENCES_KEPT, find_uses, kept
+from polite_tui.userdata.saved_selections import restored
 
 
-def open_notes(builder: Builder, progress: Progress = silent) -> CorpusNotes:
-    """Builds the corpus, if that is not done yet."""
-    built = builder.build(progress)
+def open_notes(builder: Builder, scanned: ScannedCorpus, progress: Progress = silent) -> CorpusNotes:
+    """This builds nothing. A note on a node finds that node only if `scanned` is a built corpus."""
     notebook = Notebook().load()
-    if recovered := _recover(notebook, builder, progress):
+    if isinstance(scanned, BuiltCorpus) and (recovered := _recover(notebook, builder, progress)):
         try:
             notebook.complete(recovered)
         except PoliteError as error:
             builder.warn(str(error))
-    return CorpusNotes(notebook, built)
+    return CorpusNotes(notebook, scanned)
+
+
+def ready_for_notes(builder: Builder, progress: Progress = silent) -> ScannedCorpus:
+    """Run the steps that this corpus's notes need. Only a note on a node needs the encoder."""
+    notebook = Notebook().load()
+    here = [placed.note for placed in CorpusNotes(notebook, builder.scan()).all()]
+    here += [note for note in notebook.notes.values() if _may_be_found(note, builder.opened)]
+    return builder.ready_for([each for note in here for each in restored(note.selections)], progress)
 
 
 def _recover(notebook: Notebook, builder: Builder, progress: Progress) -> dict[str, Note]:

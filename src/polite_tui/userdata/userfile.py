@@ -25,7 +25,7 @@ class UserFile:
 
     @contextmanager
     def changing(self) -> Iterator[Content]:
-        """The file as it is now, locked; what the block leaves is written back whole."""
+        """Give the file's content as it is now, under a lock. What the block leaves is written back whole."""
         from filelock import FileLock
 
         try:
@@ -47,7 +47,7 @@ class UserFile:
         )
 
     def _read(self) -> tuple[Content, int]:
-        """With the version that it is stored in.
+        """Give the content, and the version that it is stored in.
 
         A file that cannot be understood is an error, so that it is never written over.
         """

@@ -17,8 +17,8 @@ from polite_tui.study.folding import Folding
 from polite_tui.study.lookup import find_tree
 from polite_tui.study.nearness import map_word
 from polite_tui.study.trees import WordTree, require_word
+from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import CorpusNotes
 
 FigureName = Literal["tree", "map", "forest"]
 
@@ -39,22 +39,25 @@ def draw_figure(
         return _strongest(builder, word, rows, grey, progress)
     if not word:
         raise PoliteError(f"Say which word's {name} to draw.")
-    tree = find_tree(builder.build(progress), word, kind)
+    built = builder.build(progress)
+    tree = find_tree(built, word, kind)
     if name == "map":
         return map_figure(map_word(tree, builder.embedder), grey)
-    return named_tree_figure(tree, open_notes(builder, progress), grey)
+    return named_tree_figure(tree, open_notes(builder, built, progress), grey)
 
 
 def named_tree_figure(tree: WordTree, notes: CorpusNotes, grey: bool = False) -> str:
-    names = {node.index: notes.note_on(tree.branch(node.index)).name for node in tree.nodes}
+    names = {node.index: notes.note_on(tree.branch(node.index).subject).name for node in tree.nodes}
     return tree_figure(tree, grey, names)
 
 
 def _strongest(builder: Builder, word: str, rows: int, grey: bool, progress: Progress) -> str:
     require_at_least("rows", rows, 1)
     findings, corpus = find_contrasts(builder, None, progress=progress), builder.opened.corpus
-    stories = Folding(findings.scanned, findings.listed()).folded(ContrastFilter(word=word).passes)
-    if not stories:
+    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter(word=word).passes)
+    if not folded_rows:
         cause = "No contrast of these words is confirmed. `contrasts --all` lists the others."
         raise PoliteError(f"There is nothing to plot. {why_nothing(findings) or cause}")
-    return forest_plot([story.contrast for story in stories[:rows]], corpus.labels, Units.of(corpus), grey)
+    return forest_plot(
+        [folded.contrast for folded in folded_rows[:rows]], corpus.labels, Units.of(corpus), grey
+    )

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.analysis.reading.columns import ReadingError, find_column
 from polite_tui.build.builder import Builder
 from polite_tui.build.evaluation import evaluate
 from polite_tui.build.recipe import Recipe
@@ -24,16 +22,16 @@ from polite_tui.userdata.opening import open_notes
 
 _SENTENCES = 3
 _CONTEXT = 240
-"""Characters to each side of a use."""
+"""This many characters are shown to each side of a use."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PageOptions:
     sentences: bool = True
     columns: Sequence[str] = ()
-    """To show beside each sentence."""
+    """These columns are shown beside each sentence."""
     by: Sequence[str] = ()
-    """Columns whose groups are compared."""
+    """The groups of these columns are compared."""
 
     @property
     def arguments(self) -> list[str]:
@@ -50,11 +48,11 @@ def render_page(
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     as_read = builder.opened.as_read
-    options = replace(options, columns=[_column_named(as_read, name) for name in options.columns])
-    groups = [find_groups(builder.scan(progress), column) for column in options.by]
+    options = replace(options, columns=[column_named(as_read, name) for name in options.columns])
+    groups = [find_groups(builder.scan(), column) for column in options.by]
     built = builder.build(progress)
     evaluation = None if built.corpus.untrainable else evaluate(builder, progress=progress)
-    notes = open_notes(builder, progress)
+    notes = open_notes(builder, built, progress)
     if warning := unmarked_warning(notes):
         builder.warn(warning)
     progress("Writing the report", 0, 0)
@@ -85,16 +83,6 @@ def render_page(
         accuracy=evaluation_tables(built.corpus, evaluation)[:1] if evaluation else [],
         made=Provenance.of(builder, recipe, options.arguments),
     )
-
-
-def _column_named(corpus: Corpus, name: str) -> str:
-    names = list(corpus.columns)
-    try:
-        return names[find_column(names, "column", name or " ") or 0]
-    except ReadingError as error:
-        raise CorpusError(
-            f"{error} Beside the text and the label there are: {', '.join(names) or 'none'}."
-        ) from None
 
 
 def _excerpt(example: Example) -> tuple[str, str, str]:

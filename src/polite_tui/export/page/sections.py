@@ -8,7 +8,8 @@ from polite_tui.present import contrast_wording
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.findings import ContrastFilter, Findings
 from polite_tui.study.folding import FoldedRow, Folding
-from polite_tui.userdata.placing import CorpusNotes, PlacedNote
+from polite_tui.userdata.corpus_notes import CorpusNotes
+from polite_tui.userdata.placing import PlacedNote
 
 _MOST_ROWS = 600
 
@@ -17,26 +18,26 @@ _MOST_ROWS = 600
 class Listed:
     caption: str
     why_nothing: str | None
-    stories: list[FoldedRow]
+    folded_rows: list[FoldedRow]
     left_out: int
     reach: float
-    """The effect at the edge of a row's small plot."""
+    """This effect lies at the edge of a row's small plot."""
     forest: str
 
 
 def listed_contrasts(built: BuiltCorpus) -> Listed | None:
-    """None for a corpus without labels."""
+    """A corpus without labels has no contrasts, and gives None."""
     if not built.corpus.has_outcome.any():
         return None
     findings = Findings(built)
-    stories = Folding(built, findings.listed()).folded(ContrastFilter().passes)
-    contrasts = [story.contrast for story in stories[:_MOST_ROWS]]
+    folded_rows = Folding(built, findings.listed()).folded(ContrastFilter().passes)
+    contrasts = [folded.contrast for folded in folded_rows[:_MOST_ROWS]]
     units = contrast_wording.Units.of(built.corpus)
     return Listed(
         caption=contrast_wording.caption(findings),
         why_nothing=contrast_wording.why_nothing(findings),
-        stories=stories[:_MOST_ROWS],
-        left_out=len(stories) - len(contrasts),
+        folded_rows=folded_rows[:_MOST_ROWS],
+        left_out=len(folded_rows) - len(contrasts),
         reach=max((abs(bound) for each in contrasts for bound in each.interval), default=1),
         forest=forest_plot(contrasts[:USUAL_ROWS], built.corpus.labels, units) if contrasts else "",
     )
@@ -44,7 +45,7 @@ def listed_contrasts(built: BuiltCorpus) -> Listed | None:
 
 @dataclass(frozen=True)
 class Section:
-    """A tree and the notes on it; or, without a figure, a note that stands on no tree."""
+    """A section is a tree and the notes on it, or one note that stands on no tree."""
 
     figure: str = ""
     notes: list[PlacedNote] = field(default_factory=list)
@@ -55,9 +56,8 @@ def marked_sections(notes: CorpusNotes) -> list[Section]:
     sections: dict[object, Section] = {}
     for placed in notes.marked():
         if _tree_of(placed) not in sections:
-            sections[_tree_of(placed)] = Section(
-                named_tree_figure(placed.branch.tree, notes) if placed.branch else ""
-            )
+            branch = placed.subject.branch
+            sections[_tree_of(placed)] = Section(named_tree_figure(branch.tree, notes) if branch else "")
     for placed in notes.all():
         if section := sections.get(_tree_of(placed)):
             section.notes.append(placed)
@@ -71,4 +71,5 @@ def unmarked_warning(notes: CorpusNotes) -> str | None:
 
 
 def _tree_of(placed: PlacedNote) -> object:
-    return (placed.branch.node.word, placed.branch.node.kind) if placed.branch else placed.id
+    branch = placed.subject.branch
+    return (branch.node.word, branch.node.kind) if branch else placed.subject.note_id

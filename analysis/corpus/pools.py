@@ -1,0 +1,96 @@
+"""Rows that count as one observation, such as the copies of a text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.labels import NO_LABEL
+
+
+@dataclass(frozen=True, eq=False)
+class Pools:
+    """Each row belongs to one pool.
+
+    The methods take an array with an entry for each row, and give one with an entry for each pool.
+    """
+
+    of_row: Array
+    """(rows,) the number of each row's pool. No number is passed over."""
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.of_row)
+
+    def parted_by(self, part_of: Array) -> "Pools":
+        """Divide each pool, so that rows stay together only if they have the same whole number."""
+        parts = int(part_of.max()) + 1
+        return Pools(np.unique(self.of_row * parts + part_of, return_inverse=True)[1])
+
+    def count(self, chosen: Array) -> Array:
+        """Count the chosen rows of each pool."""
+        return np.bincount(self.of_row[chosen], minlength=len(self))
+
+    def votes(self, label_of: Array) -> Array:
+        """Count the rows that have each label, as (pools, labels)."""
+        labels = range(max(int(label_of.max()), 0) + 1)
+        return np.column_stack([self.count(label_of == label) for label in labels])
+
+    def majority(self, label_of: Array) -> Array:
+        """Give each pool the label that most of its rows have. A tie gives no label."""
+        votes = self.votes(label_of)
+        most = votes.max(axis=1)
+        winners = (votes == most[:, None]).sum(axis=1)
+        return np.where((most > 0) & (winners == 1), votes.argmax(axis=1), NO_LABEL)
+
+    def bounds(self, values: Array) -> tuple[Array, Array]:
+        """Give the lowest and the highest value of each pool, or NaN where no row has one."""
+        lowest, highest = np.full(len(self), np.nan), np.full(len(self), np.nan)
+        np.fmin.at(lowest, self.of_row, values.astype(np.float64))
+        np.fmax.at(highest, self.of_row, values.astype(np.float64))
+        return lowest, highest
+
+    def mean(self, scores: Array) -> Array:
+        """Give NaN where no row has a score. The sum is exact, so the order of the rows cannot move it."""
+        means, highest = self.bounds(scores)
+        # A score that all rows share is kept as it is: dividing could round it across a cut.
+        varies = (means < highest)[self.of_row] & ~np.isnan(scores)
+        found: dict[int, list[float]] = {}
+        for pool, score in zip(self.of_row[varies].tolist(), scores[varies].tolist(), strict=True):
+            found.setdefault(pool, []).append(score)
+        for pool, its_scores in found.items():
+            means[pool] = math.fsum(score / len(its_scores) for score in its_scores)
+        return means
+
+    def first_row(self, preferred: Array) -> Array:
+        """Give each pool's first preferred row, or its first row if none is preferred."""
+        order = np.argsort(~preferred, kind="stable")
+        _, first = np.unique(self.of_row[order], return_index=True)
+        return order[first]
+
+    def split(self, split_of: Array, is_labelled: Array) -> Array:
+        """A pool that is trained on anywhere is not held out. An unlabelled one that is held out stays so."""
+        earliest = np.full(len(self), split_of.max())
+        np.minimum.at(earliest, self.of_row[is_labelled], split_of[is_labelled])
+        latest = np.zeros(len(self), np.int64)
+        np.maximum.at(latest, self.of_row, split_of)
+        return np.where(self.count(is_labelled) > 0, earliest, latest)
+
+
+@dataclass(frozen=True, eq=False)
+class DistinctTexts(Pools):
+    """The copies of a text are a pool. Texts are numbered in sorted order, whatever the order of the rows."""
+
+    texts: list[str]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "DistinctTexts":
+        ordered = sorted(set(texts))
+        numbers = {text: number for number, text in enumerate(ordered)}
+        return cls(np.array([numbers[text] for text in texts], np.int64), ordered)

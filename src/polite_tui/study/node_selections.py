@@ -1,0 +1,174 @@
+"""The nodes of both kinds of tree as selections, and the contrast between a sense and its sibling."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.clusters.senses import SenseForest
+from polite_tui.analysis.clusters.tree import NONE, WAYS, Tree, levels_of, subtree
+from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.settings import TreeKind
+from polite_tui.study.contrasts import Contrast, Side, measures_of
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
+from polite_tui.study.selection import NodeAddress, Selection, Selections
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """A placement says how a tree divides a word's uses."""
+
+    children: Array
+    """(nodes, 2)"""
+    numbers: Array
+    """(uses,) in the lexicon."""
+    leaf_of: Array
+    """(uses,)"""
+    distance: Array
+    """(uses, levels) from the mean of each node on the way to the leaf."""
+
+    def under(self, node: int) -> Array:
+        """Say of each use whether it lies under the node."""
+        below = subtree(self.children, node)
+        return np.logical_and(self.leaf_of >= below.start, self.leaf_of < below.stop)
+
+    def typical_first(self, node: int, chosen: Array) -> Array:
+        """Give the places of the chosen uses, the nearest to the node's mean first."""
+        places = np.flatnonzero(chosen)
+        distance = self.distance[places, levels_of(self.children)[node]]
+        return places[np.argsort(distance, kind="stable")]
+
+
+@dataclass(frozen=True)
+class NodeSelection(Selection):
+    """A node's number holds only in one build, so a saved one is found again by the uses that it had."""
+
+    KIND: ClassVar[TreeKind]
+    CHOOSES_OTHER_SIDE = True
+    IS_RANKED = True
+
+    word: str
+    node: int
+
+    @abstractmethod
+    def placement(self, built: BuiltCorpus) -> Placement | None:
+        """Give None if the word has no tree of this kind."""
+
+    def uses(self, scanned: ScannedCorpus) -> Uses:
+        placement = self.placement(_built(scanned))
+        if placement is None or self.node >= len(placement.children):
+            raise PoliteError(f"{scanned.corpus.name} has no such node of {self.word!r}.")
+        numbers = placement.numbers[placement.typical_first(self.node, placement.under(self.node))]
+        return Uses.of(scanned.corpus, scanned.lexicon, numbers).in_each_copy(scanned.as_read)
+
+    def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
+        return BuiltCorpus
+
+    @property
+    def words(self) -> list[str]:
+        return [self.word]
+
+    @property
+    def address(self) -> NodeAddress:
+        return NodeAddress(self.word, self.node, self.KIND)
+
+    def surroundings(self, scanned: ScannedCorpus) -> Uses:
+        return all_uses_of(scanned, self.word)
+
+    def found_again(
+        self, scanned: ScannedCorpus, others: Selections, digests: set[str]
+    ) -> tuple[Selections, float]:
+        """The node whose uses overlap the noted ones best is taken, and a pair takes its sibling too."""
+        placement = self.placement(scanned) if isinstance(scanned, BuiltCorpus) else None
+        if placement is None:
+            return (), 0.0
+        known = np.array(Uses.of(scanned.corpus, scanned.lexicon, placement.numbers).digests(), object)
+        members = [set(known[placement.under(node)]) for node in range(len(placement.children))]
+        overlaps = [len(digests & each) / max(len(digests | each), 1) for each in members]
+        best = int(np.argmax(overlaps))
+        if not overlaps[best]:
+            return (), 0.0
+        siblings = [sum(pair) - best for pair in placement.children.tolist() if others and best in pair]
+        return tuple(replace(self, node=node) for node in (best, *siblings)), overlaps[best]
+
+
+@dataclass(frozen=True)
+class GainNode(NodeSelection):
+    KIND = "gain"
+
+    def name(self, scanned: ScannedCorpus) -> str:
+        routers = _built(scanned).model.routers
+        node = routers.nodes_of(self.word).start + self.node
+        return routers.id_of(node) if routers.is_leaf[node] else self.word
+
+    def placement(self, built: BuiltCorpus) -> Placement | None:
+        if not (built.trained and self.word in built.model.routers):
+            return None
+        return gain_placement(built, built.forest.tree(self.word))
+
+
+@dataclass(frozen=True)
+class SenseNode(NodeSelection):
+    KIND = "senses"
+
+    def name(self, scanned: ScannedCorpus) -> str:
+        senses = _built(scanned).senses
+        if not self.node:
+            return self.word
+        return senses.names[int(senses.forest.routers.nodes_of(self.word).start) + self.node]
+
+    def placement(self, built: BuiltCorpus) -> Placement | None:
+        if self.word not in built.lexicon.numbers:
+            return None
+        return sense_placement(built, built.senses.forest, self.word)
+
+    def corrected_contrast(self, scanned: ScannedCorpus, others: Selections) -> Contrast | None:
+        built = _built(scanned)
+        for parent, children in enumerate(built.senses.forest.children_of(self.word).tolist()):
+            if self.node in children:
+                found = split_contrast(built, built.senses.forest.routers.nodes_of(self.word).start + parent)
+                return found.swapped(built.corpus.labels) if found and self.node == children[1] else found
+        return None
+
+
+def gain_placement(opened: OpenCorpus, tree: Tree) -> Placement:
+    way = WAYS.index(opened.settings.assign)
+    return Placement(tree.router.children, tree.uses, tree.placements[:, way], tree.distance[:, way])
+
+
+def sense_placement(opened: OpenCorpus, forest: SenseForest, word: str) -> Placement:
+    numbers = opened.lexicon.uses_of(opened.lexicon.numbers[word])
+    numbers = numbers[forest.leaf_of[numbers] != NONE]
+    return Placement(forest.children_of(word), numbers, forest.leaf_of[numbers], forest.distance[numbers])
+
+
+def all_uses_of(opened: OpenCorpus, word: str) -> Uses:
+    """Find a word in every text, whether the text has a label or not."""
+    lexicon = opened.lexicon
+    numbers = lexicon.uses_of(lexicon.numbers[word]) if word in lexicon.numbers else np.zeros(0, int)
+    return Uses.of(opened.corpus, lexicon, numbers)
+
+
+def sense_contrast(built: BuiltCorpus, row: int) -> Contrast:
+    tested, routers = built.senses.tested, built.senses.forest.routers
+    split = int(tested.nodes[row])
+    word = routers.words[routers.word_of[split]]
+    a, b = (Side.unmeasured(built, SenseNode(word, child)) for child in routers.children[split].tolist())
+    measures = measures_of(tested.figures, row, built.corpus.labels, a, b)
+    return Contrast(kind="sense", word=word, node=split - routers.nodes_of(word).start, **measures)
+
+
+def split_contrast(built: BuiltCorpus, split: int) -> Contrast | None:
+    """Set the children of one of the forest's nodes against each other, in the label that differs most."""
+    tested = built.senses.tested
+    rows = np.flatnonzero(tested.nodes == split)
+    return sense_contrast(built, rows[tested.figures.p[rows].argmin()]) if len(rows) else None
+
+
+def _built(scanned: ScannedCorpus) -> BuiltCorpus:
+    if not isinstance(scanned, BuiltCorpus):
+        raise PoliteError("A cluster or a sense must wait until the trees are built.")
+    return scanned

@@ -1,0 +1,101 @@
+"""A selection describes some uses. Whatever can be selected can be compared, noted and exported."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.settings import TreeKind
+from polite_tui.study.corpora import OpenCorpus, ScannedCorpus
+
+if TYPE_CHECKING:
+    from polite_tui.study.contrasts import Contrast
+
+
+@dataclass(frozen=True)
+class NodeAddress:
+    word: str
+    node: int = 0
+    kind: TreeKind = "gain"
+
+
+@dataclass(frozen=True)
+class Selection(ABC):
+    """Its fields are plain data, so that a note can save it. A new kind needs only `name` and `uses`."""
+
+    KIND: ClassVar[str]
+    """A saved selection is known by this name, which must never change."""
+    CHOOSES_OTHER_SIDE: ClassVar[bool] = False
+    """The other side of a phrase or a sense is found by the product, and may change with the corpus."""
+    IS_RANKED: ClassVar[bool] = False
+    """Its most typical uses come first. Otherwise a side's examples are a random sample."""
+
+    @abstractmethod
+    def name(self, scanned: ScannedCorpus) -> str:
+        """Exports call it by this name, such as `^ please`."""
+
+    @abstractmethod
+    def uses(self, scanned: ScannedCorpus) -> Uses:
+        """Find its uses in the rows of the file."""
+
+    def wording(self, scanned: ScannedCorpus) -> str:
+        """The screen calls it by this name, such as `Please …`."""
+        return self.name(scanned)
+
+    def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
+        """The corpus must have reached this stage before the selection is used."""
+        return ScannedCorpus
+
+    @property
+    def words(self) -> list[str]:
+        """The list of contrasts is filtered by these words."""
+        return []
+
+    @property
+    def address(self) -> NodeAddress | None:
+        """A selection that is a node of a tree is drawn at this place."""
+        return None
+
+    def parts(self, uses: Uses) -> Array | None:
+        """Number the rows by whether they are selected, if it takes some copies of a text but not all."""
+        rows, distinct = np.unique(uses.rows), uses.corpus.distinct
+        if len(rows) == distinct.sizes[np.unique(distinct.of_row[rows])].sum():
+            return None
+        return np.bincount(rows, minlength=len(distinct.of_row))
+
+    def corrected_contrast(self, scanned: ScannedCorpus, others: "Selections") -> "Contrast | None":
+        """Look up its contrast, if that was tested among many candidates and so has a q."""
+        return None
+
+    def surroundings(self, scanned: ScannedCorpus) -> Uses:
+        """The uses that a saved note was about are looked for among these."""
+        return self.uses(scanned)
+
+    def found_again(
+        self, scanned: ScannedCorpus, others: "Selections", digests: set[str]
+    ) -> tuple["Selections", float]:
+        """Say what a note on these uses is about in this corpus, and how well that fits, from 0 to 1."""
+        return (self, *others), float(len(self.uses(scanned)) > 0)
+
+
+Selections = tuple[Selection, ...]
+"""The first is what a question is about. A second is set against it, and a third is compared in its rate."""
+
+
+@dataclass(frozen=True)
+class Everything(Selection):
+    """A selection that is set against nothing else is set against what this has beyond it."""
+
+    KIND = "everything"
+
+    def name(self, scanned: ScannedCorpus) -> str:
+        return f"all other {scanned.corpus.noun}"
+
+    def uses(self, scanned: ScannedCorpus) -> Uses:
+        return Uses.whole_texts(scanned.as_read, np.arange(len(scanned.as_read.texts)))
+
+    def parts(self, uses: Uses) -> None:
+        return None
