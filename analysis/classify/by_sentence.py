@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.explain import Classification, Terms, Verdict, itemise, verdict_on
-from polite_tui.analysis.classify.scorer import SavedScorer
+from polite_tui.analysis.classify.explain import Classification, Terms, Verdict, explain_all, verdict_on
+from polite_tui.analysis.classify.model import FittedModel
 from polite_tui.analysis.corpus.words import Span, sentences, word_spans
 
 _SENTENCES_OF_A_SHORT_TEXT = 2
@@ -32,27 +32,26 @@ class Scored(Classification):
 
 
 def score_texts(
-    scorer: SavedScorer, texts: Sequence[str], embed: Callable[[list[str]], Iterable[Array]]
+    model: FittedModel, texts: Sequence[str], embed: Callable[[list[str]], Iterable[Array]]
 ) -> Iterator[Scored]:
-    """It holds one text's vectors at a time, if `embed` does."""
-    parts_of = [_parts(text) for text in texts]
-    to_embed = [text[start:end] for text, parts in zip(texts, parts_of, strict=True) for start, end in parts]
+    """Only one text's vectors are in memory at a time, provided that `embed` yields them one by one."""
+    sentences_of = [_sentences_to_score(text) for text in texts]
+    to_embed: list[str] = []
+    for text, spans in zip(texts, sentences_of, strict=True):
+        to_embed += [text, *(text[start:end] for start, end in spans)]
     vectors = iter(embed(to_embed))
-    labels, combined = scorer.labels, scorer.combined
-    for text, (_, *its_sentences) in zip(texts, parts_of, strict=True):
-        spans = word_spans(text)
-        terms = Terms.of_combined(combined, text, spans, next(vectors))
-        whole = itemise(labels, text, spans, terms, combined.unusual(text, spans))
+    for text, spans in zip(texts, sentences_of, strict=True):
+        (whole,) = explain_all(model, "combined", [text], [next(vectors)])
         scored = []
-        for start, end in its_sentences:
+        for start, end in spans:
             sentence = text[start:end]
-            terms = Terms.of_combined(combined, sentence, word_spans(sentence), next(vectors))
-            scored.append(Sentence(**vars(verdict_on(labels, sentence, terms)), start=start, end=end))
+            terms = Terms.of_combined(model.combined, sentence, word_spans(sentence), next(vectors))
+            scored.append(Sentence(**vars(verdict_on(model.labels, sentence, terms)), start=start, end=end))
         yield Scored(**vars(whole), sentences=scored)
 
 
-def _parts(text: str) -> list[Span]:
-    """The whole text, then the sentences of a long one."""
+def _sentences_to_score(text: str) -> list[Span]:
+    """Find where each sentence of a long text starts and ends. A short text is only scored whole."""
     spans = word_spans(text)
     found = [(spans[words[0]][0], spans[words[-1]][1]) for words in sentences(text, spans)]
-    return [(0, len(text)), *(found if len(found) > _SENTENCES_OF_A_SHORT_TEXT else [])]
+    return found if len(found) > _SENTENCES_OF_A_SHORT_TEXT else []

@@ -1,7 +1,7 @@
 """A model's verdict on a text, explained word by word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -127,31 +127,19 @@ def explain_all(
 def explain(
     model: FittedModel, classifier: Classifier, text: str, spans: Array, vectors: Array, leaves: Array
 ) -> Classification:
-    """The three arrays have a row for each word."""
+    """Give the verdict on one text. `spans`, `vectors` and `leaves` have a row for each of its words."""
     bounds = [(start, end) for start, end in spans.tolist()]
     if classifier == "combined":
         terms = Terms.of_combined(model.combined, text, bounds, vectors)
+    elif classifier == "context":
+        terms = Terms.of_context(model, vectors)
     else:
-        terms = (
-            Terms.of_context(model, vectors) if classifier == "context" else Terms.of_clusters(model, leaves)
-        )
-    result = itemise(model.labels, text, bounds, terms, model.combined.unusual(text, bounds))
-    words = [_in_cluster(model, word, leaf) for word, leaf in zip(result.words, leaves.tolist(), strict=True)]
-    return replace(result, words=words)
-
-
-def itemise(
-    labels: Labels, text: str, spans: list[Span], terms: Terms, unusual: str | None
-) -> Classification:
-    """Its words are in no cluster."""
+        terms = Terms.of_clusters(model, leaves)
     _, axis = score_axis(terms.logits)
     wording, tone = (terms.wording @ axis).tolist(), (terms.tone @ axis).tolist()
-    words = [
-        ClassifiedWord(text=text[start:end], start=start, end=end, contribution=a + b, wording=a, tone=b)
-        for (start, end), a, b in zip(spans, wording, tone, strict=True)
-    ]
+    words = [_word(model, text, *each) for each in zip(bounds, leaves.tolist(), wording, tone, strict=True)]
     return Classification(
-        **vars(verdict_on(labels, text, terms)),
+        **vars(verdict_on(model.labels, text, terms)),
         classifier=terms.classifier,
         bias=float(terms.bias @ axis),
         words=words,
@@ -159,7 +147,7 @@ def itemise(
         wording=float(sum(wording)),
         tone=float(sum(tone)),
         phrases=_phrases(text, words, terms.phrases),
-        unusual=unusual,
+        unusual=model.combined.unusual(text, bounds),
     )
 
 
@@ -191,12 +179,26 @@ def changed_words(before: Classification, after: Classification) -> dict[int, Cl
     return changes
 
 
-def _in_cluster(model: FittedModel, word: ClassifiedWord, leaf: int) -> ClassifiedWord:
-    if leaf == NONE:
-        return word
-    number, lean = model.routers.number_of(leaf), model.labels.name_of(model.lean_of[leaf])
-    name = model.labels.cluster_name(word.text, number, lean)
-    return replace(word, cluster=f"{word_key(word.text)}_{number}", name=name, lean=lean)
+def _word(
+    model: FittedModel, text: str, span: Span, leaf: int, wording: float, tone: float
+) -> ClassifiedWord:
+    start, end = span
+    word = text[start:end]
+    cluster = name = lean = None
+    if leaf != NONE:
+        number, lean = model.routers.number_of(leaf), model.labels.name_of(model.lean_of[leaf])
+        cluster, name = f"{word_key(word)}_{number}", model.labels.cluster_name(word, number, lean)
+    return ClassifiedWord(
+        text=word,
+        start=start,
+        end=end,
+        cluster=cluster,
+        name=name,
+        lean=lean,
+        contribution=wording + tone,
+        wording=wording,
+        tone=tone,
+    )
 
 
 def _phrases(text: str, words: list[ClassifiedWord], found: Sequence[FoundPhrase]) -> list[WeightedPhrase]:

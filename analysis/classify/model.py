@@ -1,7 +1,7 @@
 """What training gives. It can place and classify any text, and knows no corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,17 +14,21 @@ from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.settings import Assign, Classifier
 
+_NO_TREES = Routers([], np.zeros(1, int), np.zeros((0, 2), int), np.zeros((0, 2, 0)), np.zeros((0, 0)))
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class FittedModel:
+    """Only `labels` and `combined` are needed. A model without trees places no word in a cluster."""
+
     labels: Labels
-    routers: Routers
-    assign: Assign
-    lean_of: Array
-    """(nodes,) the label that each leans to, or NO_LABEL."""
-    classifiers: dict[Classifier, LinearModel]
-    """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
     combined: Combined
+    routers: Routers = _NO_TREES
+    assign: Assign = "descend"
+    lean_of: Array = field(default_factory=lambda: np.zeros(0, int))
+    """(nodes,) The label that each node leans to, or NO_LABEL."""
+    classifiers: dict[Classifier, LinearModel] = field(default_factory=dict)
+    """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
 
     def leaves(self, lexicon: Lexicon, vectors: Sequence[Array]) -> Array:
         """(uses,) each use's leaf, or NONE. `vectors` has an array for each of the lexicon's texts."""

@@ -12,6 +12,7 @@ from safetensors.numpy import load, save
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.combined import Combined
 from polite_tui.analysis.classify.linear import LinearModel
+from polite_tui.analysis.classify.model import FittedModel
 from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import PoliteError
@@ -28,9 +29,9 @@ _SAME_ENCODER = 0.995
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class SavedScorer:
-    labels: Labels
-    combined: Combined
+class SavedScorer(FittedModel):
+    """A fitted model that has only its `combined` classifier, and that knows which encoder it needs."""
+
     encoder: str
     """A Hugging Face name, or a folder."""
     revision: str
