@@ -123,11 +123,13 @@ def read_scorer(path: Path) -> SavedScorer:
 
 
 def _assembled(about: _About, arrays: dict[str, Array]) -> SavedScorer:
-    weights, bias, centre = arrays["weights"], arrays["bias"], arrays["centre"]
-    if (
-        weights.shape != (len(about.phrases) + centre.size, len(about.labels))
-        or bias.shape != weights.shape[1:]
-    ):
+    weights, bias, centre, probe = (arrays[name] for name in ("weights", "bias", "centre", "probe"))
+    # The checksum covers the arrays' bytes, but not the types and shapes that the file's header gives them.
+    if not all(each.dtype.kind == "f" and np.isfinite(each).all() for each in (weights, bias, centre, probe)):
+        raise ValueError("its arrays are not all finite floating-point numbers")
+    size, labels = centre.size, len(about.labels)
+    shapes = [weights.shape, bias.shape, centre.shape, probe.shape[1:]]
+    if labels < 2 or shapes != [(len(about.phrases) + size, labels), (labels,), (size,), (size,)]:
         raise ValueError("its arrays do not fit together")
     norms = Norms(about.most_words, about.most_unknown, about.most_symbols)
     return SavedScorer(
@@ -136,7 +138,7 @@ def _assembled(about: _About, arrays: dict[str, Array]) -> SavedScorer:
         encoder=about.encoder,
         revision=about.revision,
         layers=about.layers,
-        probe=arrays["probe"],
+        probe=probe,
         credit=about.credit,
     )
 

@@ -15,7 +15,8 @@ from polite_tui.analysis.files import reading
 FORMALITY = ("casual", "formal")
 NO_WORD = -1
 _VERSION = 1
-_ARRAYS = ("meaning", "scale", "register", "synonyms")
+_ARRAYS = {"meaning": ("i", 2), "scale": ("f", 1), "register": ("f", 2), "synonyms": ("i", 2)}
+"""The kind of number in each array, as NumPy names it, and the array's number of dimensions."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -61,11 +62,23 @@ def read_extras(path: Path) -> Extras:
     try:
         arrays = load(data)
         about = msgspec.json.decode(arrays["about"].tobytes(), type=_About)
-    except (SafetensorError, msgspec.DecodeError, KeyError) as error:
+        if about.version > _VERSION:
+            raise PoliteError(
+                f"{path} was written by a newer polite-tui (version {about.version}). Upgrade it."
+            )
+        found = {name: arrays[name] for name in _ARRAYS if name in arrays}
+        _check_arrays(found)
+    except (SafetensorError, msgspec.DecodeError, KeyError, ValueError) as error:
         raise PoliteError(
             f"{path} is damaged. Train again, or move it away to open the vectors alone."
         ) from error
-    if about.version > _VERSION:
-        raise PoliteError(f"{path} was written by a newer polite-tui (version {about.version}). Upgrade it.")
-    found = {name: arrays.get(name) for name in _ARRAYS}
     return Extras(of_vectors=about.of_vectors, encoders=about.encoders, ends=about.ends, **found)
+
+
+def _check_arrays(arrays: dict[str, Array]) -> None:
+    """A damaged header can give an array another type or shape, under which its bytes still load."""
+    for name, array in arrays.items():
+        if (array.dtype.kind, array.ndim) != _ARRAYS[name]:
+            raise ValueError(f"{name} has the wrong type or shape")
+    if len({len(array) for array in arrays.values()}) > 1:
+        raise ValueError("its arrays differ in their number of words")

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import save
+from safetensors.numpy import load, save
 
 import polite_tui
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds
@@ -107,6 +107,16 @@ def test_extras_that_cannot_be_used_are_refused(run, lines):
     for data, cause in ((b"junk", "is damaged"), (newer, "newer polite-tui")):
         Path("own.bin.extras").write_bytes(data)
         assert cause in run("style", "neighbors", "thanks", "--vectors", "own.bin", status=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong_type"), [("scale", np.int32), ("register", np.int16), ("meaning", np.uint8)]
+)
+def test_extras_whose_header_gives_another_type_are_refused(run, lines, model, name, wrong_type):
+    run(*TRAIN, "--model", model, "--seeds", "seeds.tsv")
+    arrays = load(Path("own.bin.extras").read_bytes())
+    Path("own.bin.extras").write_bytes(save(arrays | {name: arrays[name].view(wrong_type)}))
+    assert "is damaged" in run("style", "neighbors", "thanks", "--vectors", "own.bin", status=2)
 
 
 @pytest.mark.parametrize("pair", ["buy buying", "kind unkind", "lol loo", "carry carried", "buy buy"])

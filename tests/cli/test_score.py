@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 import polite_tui
 from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, read_scorer
@@ -127,6 +127,24 @@ def test_a_damaged_file_is_refused(score):
     for data in (b"", whole[:-1], b"text,label\n", save({"a": np.ones(2)}), *flipped):
         Path("own.scorer").write_bytes(data)
         assert "is no scorer, or it is damaged" in score("hi", status=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("weights", lambda array: array.view(np.int32)),
+        ("centre", lambda array: array.view(np.uint32)),
+        ("bias", lambda array: array.view(np.int64)),
+        ("probe", lambda array: array.view(np.int16)),
+        ("centre", lambda array: array.reshape(2, -1)),
+        ("probe", np.ravel),
+    ],
+)
+def test_a_header_that_gives_the_same_bytes_another_type_or_shape_is_refused(name, change):
+    arrays = load_file(READY_SCORER)
+    Path("changed").write_bytes(save(arrays | {name: change(arrays[name])}))
+    with pytest.raises(polite_tui.PoliteError, match="is no scorer, or it is damaged"):
+        polite_tui.load_scorer("changed")
 
 
 def write_by_hand(builder, version):
