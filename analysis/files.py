@@ -20,9 +20,13 @@ _LOCK_SECONDS = 10
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _OPENERS
+
+
 def plain_suffix(path: Path) -> str:
-    """`.csv` for `data.CSV.gz`."""
-    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+    """Give the suffix that names the format, such as `.csv` for `data.CSV.gz`."""
+    return (path.with_suffix("") if is_compressed(path) else path).suffix.lower()
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """What every format is read into: named columns of strings, each row with its line number."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from polite_tui.analysis.corpus.cells import column_key
@@ -21,7 +21,9 @@ class Row:
     fault: str | None = None
     """Why its cells cannot be trusted."""
     file: str = ""
-    """Only where several are joined."""
+    """The name of the row's file. It is empty unless several files are joined."""
+    extra_cells: Sequence[str] = ()
+    """The cells that stand beyond the header's last column."""
 
 
 @dataclass

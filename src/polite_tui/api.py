@@ -16,10 +16,10 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError as PoliteError
 from polite_tui.analysis.files import refuse_to_overwrite
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.analysis.reading.batches import in_batches, texts_of
 from polite_tui.analysis.reading.columns import Reading as Reading
 from polite_tui.analysis.reading.formats.frames import sheet_of_frame, sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
+from polite_tui.analysis.reading.texts_to_score import in_batches, texts_of
 from polite_tui.analysis.settings import Classifier, Precision, TreeKind, require_at_least, require_choice
 from polite_tui.analysis.settings import Settings as Settings
 from polite_tui.analysis.style.vectors import Formality, StyleVectors

@@ -17,7 +17,7 @@ from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.splits import TRAIN
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.reading.batches import texts_of
+from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings
 from polite_tui.api import warn
 from polite_tui.build.loose import spool_of_texts

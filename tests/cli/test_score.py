@@ -58,6 +58,20 @@ def test_every_row_and_column_is_kept_and_no_name_is_overwritten(score):
     assert "already exists" in score("--file", "in.csv", "-o", "out.csv", status=2)
 
 
+@pytest.mark.parametrize("command", ["score", "classify"])
+def test_a_row_with_more_cells_than_the_header_loses_none(run, options, score, command):
+    write_csv("in.csv", [("1", POLITE), ("2", "Well", " fix it", "now"), ("3", IMPOLITE, "")], ("id", "text"))
+    ask = score if command == "score" else lambda *more: run("classify", *options, *more)
+    rows = list(csv.DictReader(ask("-f", "in.csv").splitlines()))
+    assert [(row["text"], row["extra_cells"], bool(row["label"])) for row in rows] == [
+        (POLITE, "", True),
+        ("Well", "fix it | now", False),
+        (IMPOLITE, "", True),
+    ]
+    record = json.loads(ask("-f", "in.csv", "--json").splitlines()[1])
+    assert (record["text"], record["columns"]) == ("Well", {"id": "2", "extra_cells": "fix it | now"})
+
+
 @pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.jsonl"])
 @pytest.mark.parametrize("rows", [ROWS[:40], [row for row in ROWS[:8] if row[1] == "polite"]])
 def test_the_output_opens_as_a_corpus_with_no_option(run, score, output, rows):

@@ -30,12 +30,13 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
     for row in rows:
         if not header.line < row.line <= filled[-1].line:
             continue
-        fault = None
+        fault, extra_cells = None, row.cells[width:]
         if row.cells and row.cells == header.cells:
             fault = "repeats the header"
-        elif any(map(str.strip, row.cells[width:])):
+        elif any(map(str.strip, extra_cells)):
             fault = f"has {len(row.cells)} cells under {named} column names: is a quote missing?"
-        sheet.rows.append(Row(row.line, row.cells[:width] + [""] * (width - len(row.cells)), fault))
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        sheet.rows.append(Row(row.line, cells, fault, extra_cells=extra_cells if fault else ()))
     return sheet
 
 

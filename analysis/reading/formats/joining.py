@@ -30,7 +30,7 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
             cells = [""] * len(joined.columns)
             for key, cell in zip(keys, row.cells, strict=True):
                 cells[places[key]] = cell
-            joined.rows.append(Row(row.line, cells, row.fault, name))
+            joined.rows.append(Row(row.line, cells, row.fault, name, row.extra_cells))
         joined.notes += [f"{name}: {note}" for note in sheet.notes]
         joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
         joined.class_names |= sheet.class_names

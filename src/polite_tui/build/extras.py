@@ -9,7 +9,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.reading.batches import in_batches
+from polite_tui.analysis.reading.texts_to_score import in_batches
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.style import enrich
 from polite_tui.analysis.style.extras import FORMALITY, Extras

@@ -1,10 +1,8 @@
 """The `classify` command, on arguments, a file or standard input."""
 
 import sys
-from collections.abc import Iterable
 from dataclasses import replace
 from io import BufferedIOBase
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, cast
 
@@ -12,9 +10,9 @@ from typer import Argument, Option
 
 from polite_tui.analysis.classify.explain import Verdict
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.reading.batches import Batch, batches_of_file, batches_of_stream
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import NAMED_CORPORA
+from polite_tui.analysis.reading.texts_to_score import TextsToScore
 from polite_tui.analysis.settings import Classifier
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, takes_recipe
@@ -44,15 +42,14 @@ def classify(
     """Classify texts, and explain each verdict word by word."""
     if not (texts or file) and sys.stdin.isatty():
         raise PoliteError("Give a text to classify, or --file.")
-    batches: Iterable[Batch] = [Batch(texts)] if texts else []
-    columns: list[str] = []
+    sources = [TextsToScore.of_lines([texts])] if texts else []
     if file or not texts:
         how, recipe = _split_options(recipe, column, file_encoding)
         if file and str(file) != "-":
-            columns, from_file = batches_of_file(file, how, warn)
+            sources.append(TextsToScore.of_file(file, how, warn))
         else:
-            from_file = map(Batch, batches_of_stream(cast(BufferedIOBase, sys.stdin.buffer), how))
-        batches = chain(batches, from_file)
+            sources.append(TextsToScore.of_stream(cast(BufferedIOBase, sys.stdin.buffer), how))
+    columns = [name for source in sources for name in source.columns if name != source.text_column]
     if column and (not file or str(file) == "-"):
         warn("--column has no effect without a table as --file.")
     if file_encoding and texts and not file:
@@ -65,28 +62,34 @@ def classify(
     elif format is None:
         format = "text" if texts and not file else "csv"
     if format == "csv":
-        write(
-            spreadsheet(
-                [beside(["text", "label", "score", *(f"p_{name}" for name in labels.names)], columns)], "csv"
-            )
-        )
-    for batch in batches:
-        others = map(batch.columns_of, range(len(batch.texts)))
-        if format == "csv":
-            found = zip(verdicts(built, batch.texts, classifier), others, strict=True)
-            write(
-                spreadsheet(
-                    ([*_cells(each, labels.names), *map(cells.get, columns)] for each, cells in found), "csv"
+        ours = ["text", "label", "score", *(f"p_{name}" for name in labels.names)]
+        write(spreadsheet([beside(ours, columns)], "csv"))
+    for source in sources:
+        for rows in source.batches():
+            batch = [row.text for row in rows]
+            if format == "csv":
+                table = (
+                    [
+                        row.cells[source.text_column],
+                        *_cells(verdict, labels.names),
+                        *map(source.other_cells(row).get, columns),
+                    ]
+                    for verdict, row in zip(verdicts(built, batch, classifier), rows, strict=True)
                 )
-            )
-            continue
-        results = classify_with_advice(built, adviser, batch.texts, classifier)
-        for (result, advice), cells in zip(results, others, strict=True):
-            if format == "text":
-                show(*explanation(result, palette, [advice_line(each, palette, units) for each in advice]))
-            else:
-                more = {"advice": list(map(advice_record, advice)), "columns": cells}
-                write_json(classification_record(result) | more)
+                write(spreadsheet(table, "csv"))
+                continue
+            results = classify_with_advice(built, adviser, batch, classifier)
+            for (result, advice), row in zip(results, rows, strict=True):
+                if format == "text":
+                    lines = [advice_line(each, palette, units) for each in advice]
+                    show(*explanation(result, palette, lines))
+                else:
+                    more = {
+                        "text": row.cells[source.text_column],
+                        "advice": list(map(advice_record, advice)),
+                        "columns": source.other_cells(row),
+                    }
+                    write_json(classification_record(result) | more)
 
 
 def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> tuple[Reading, Recipe]:
@@ -103,6 +106,6 @@ def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> 
 
 
 def _cells(result: Verdict, labels: tuple[str, ...]) -> list[object]:
-    figures = [result.score, *result.probabilities.values()]
-    cells = [round(figure, 4) for figure in figures] if result.label else [None] * (len(labels) + 1)
-    return [result.text, result.label, *cells]
+    if result.label is None:
+        return [None] * (len(labels) + 2)
+    return [result.label, *(round(figure, 4) for figure in (result.score, *result.probabilities.values()))]

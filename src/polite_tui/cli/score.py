@@ -13,9 +13,8 @@ from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import refuse_to_overwrite, writing
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.analysis.reading.batches import batches_of_stream, texts_of
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.texts_to_score import ToScore
+from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore, texts_of
 from polite_tui.analysis.settings import Precision
 from polite_tui.build.scoring import Scoring
 from polite_tui.cli.options import AsJson, Force, Output
@@ -23,6 +22,9 @@ from polite_tui.cli.output import progress_bar, show, warn, write
 from polite_tui.export.scores import ScoreLines, ScoresFormat, scores_format_of
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.verdict import explanation, sentence_lines
+
+_BATCH_ROWS = 128
+"""Batches are small, so that the progress bar keeps moving."""
 
 
 def score(
@@ -79,37 +81,37 @@ def score(
         if format != "jsonl" and (heading := lines.added["score"]) != "score":
             warn(f"One of the new columns' names is taken, so they are numbered: {heading} and so on.")
         put(lines.heading())
-        for result, columns in results:
-            put(lines.line(result, columns))
+        for result, row in results:
+            put(lines.line(result, row))
     if output:
         warn(str(output), "Wrote")
 
 
-def _source(texts: list[str] | None, file: Path | None, how: Reading) -> ToScore:
+def _source(texts: list[str] | None, file: Path | None, how: Reading) -> TextsToScore:
     if texts and file:
         raise PoliteError("Give texts or --file, not both.")
     if file and str(file) != "-":
-        return ToScore.of_file(file, how, warn)
+        return TextsToScore.of_file(file, how, warn)
     if how.text_column or how.no_header:
         warn("--column and --no-header have no effect without a table as --file.")
     if texts:
-        return ToScore.of_lines(iter([texts_of(texts)]))
+        return TextsToScore.of_lines([texts_of(texts)])
     if not file and sys.stdin.isatty():
         raise PoliteError("Give a text to score, or --file.")
-    return ToScore.of_lines(batches_of_stream(cast(BufferedIOBase, sys.stdin.buffer), how))
+    return TextsToScore.of_stream(cast(BufferedIOBase, sys.stdin.buffer), how)
 
 
 def _results(
-    source: ToScore, scored: Callable[[list[str]], Iterator[Scored]], progress: Progress
-) -> Iterator[tuple[Scored, dict[str, str]]]:
+    source: TextsToScore, scored: Callable[[list[str]], Iterator[Scored]], progress: Progress
+) -> Iterator[tuple[Scored, TextRow]]:
     done = unusual = 0
-    for batch in source.batches:
-        progress("Scoring", done, source.rows)
-        for row, result in enumerate(scored(batch.texts)):
+    for rows in source.batches(_BATCH_ROWS):
+        progress("Scoring", done, source.count)
+        for result, row in zip(scored([row.text for row in rows]), rows, strict=True):
             unusual += result.unusual is not None
-            yield result, batch.columns_of(row)
-        done += len(batch.texts)
-    if unusual and source.rows:
+            yield result, row
+        done += len(rows)
+    if unusual and source.count:
         warn(f"{unusual:,} of {done:,} texts are unlike those that the scorer learnt from: see `unusual`.")
 
 

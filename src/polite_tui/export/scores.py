@@ -7,7 +7,7 @@ from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
-from polite_tui.analysis.reading.texts_to_score import ToScore
+from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore
 from polite_tui.export.writers.spreadsheet import spreadsheet
 from polite_tui.present.records import classification_record, to_json
 
@@ -22,23 +22,24 @@ def scores_format_of(path: Path) -> ScoresFormat:
 
 
 class ScoreLines:
-    def __init__(self, source: ToScore, labels: Labels, format: ScoresFormat) -> None:
+    def __init__(self, source: TextsToScore, labels: Labels, format: ScoresFormat) -> None:
         self._source, self._labels, self._format = source, labels, format
         self.added = added_columns(source.columns, source.text_column, labels.names)
 
     def heading(self) -> str:
         return "" if self._format == "jsonl" else self._row([*self._source.columns, *self.added.values()])
 
-    def line(self, result: Scored, columns: dict[str, str]) -> str:
+    def line(self, result: Scored, row: TextRow) -> str:
         if self._format != "jsonl":
             cells = _cells(result)
-            return self._row([*columns.values(), *map(cells.get, self.added)])
+            return self._row([*row.cells.values(), *map(cells.get, self.added)])
         record = classification_record(result) | {
+            "text": row.cells[self._source.text_column],
             "score": result.score if result.label else None,
             "labels": self._labels.names,
             "sentences": list(map(vars, result.sentences)),
             "advice": [],
-            "columns": {name: cell for name, cell in columns.items() if name != self._source.text_column},
+            "columns": self._source.other_cells(row),
         }
         return to_json(record) + "\n"
 
