@@ -63,12 +63,15 @@ def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = s
     return {name: _file_of(path, downloads, progress) for name, path in zip(names, located, strict=True)}
 
 
+def named_file(name: str, downloads: Path) -> Path:
+    """Say where a named corpus is kept, whether or not it has been downloaded yet."""
+    return Path(__file__).with_name("sample.tsv") if name == "sample" else downloads / f"{name}.annotated.csv"
+
+
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
-    if source == "sample":
-        return Path(__file__).with_name("sample.tsv")
     if source in STANFORD_SHA256:
         return _fetch(source, downloads, progress)
-    return sheet_file(Path(source))
+    return named_file(source, downloads) if source in NAMED_CORPORA else sheet_file(Path(source))
 
 
 def locate(source: str) -> str:
@@ -84,7 +87,7 @@ def locate(source: str) -> str:
 
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:
-    path, checksum = folder / f"{name}.annotated.csv", STANFORD_SHA256[name]
+    path, checksum = named_file(name, folder), STANFORD_SHA256[name]
     if path.is_file() and digest_of(path) == checksum:
         return path
     import pooch

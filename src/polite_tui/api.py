@@ -14,7 +14,7 @@ from polite_tui.analysis.classify.scorer import write_scorer
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError as PoliteError
-from polite_tui.analysis.files import refuse_to_overwrite
+from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading as Reading
 from polite_tui.analysis.reading.formats.frames import sheet_of_frame, sheet_of_lists
@@ -27,7 +27,7 @@ from polite_tui.analysis.style.vectors import Neighbors as Neighbors
 from polite_tui.build.builder import Builder
 from polite_tui.build.questions import find_contrasts, ready_for
 from polite_tui.build.recipe import Recipe
-from polite_tui.build.scoring import Scoring, scorer_of
+from polite_tui.build.scoring import Scoring, files_read_by, scorer_of
 from polite_tui.build.store import open_store
 from polite_tui.export.figures.choosing import FigureName, draw_figure
 from polite_tui.export.figures.forest import USUAL_ROWS
@@ -172,6 +172,7 @@ class Study:
 
     def save_scorer(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Save the `combined` classifier, for `load_scorer`."""
+        refuse_to_replace_input(Path(path).expanduser(), files_read_by(self._recipe) if self._recipe else [])
         target = _target(path, overwrite)
         write_scorer(scorer_of(self._builder), target)
 

@@ -2,6 +2,8 @@ import csv
 import hashlib
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -86,6 +88,41 @@ def test_the_output_opens_as_a_corpus_with_no_option(run, score, output, rows):
     )
     groups = json.loads(run("groups", "--by", "team", "-c", output, "--json"))["groups"]
     assert {each["name"]: each["mean"] > 0 for each in groups} == {name: name == "polite" for _, name in rows}
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+@pytest.mark.parametrize("output", ["in.csv", "link.csv", "own.scorer"])
+def test_score_never_replaces_its_file_or_its_scorer(score, output, force):
+    Path("link.csv").symlink_to(write_csv("in.csv"))
+    before = Path(output).read_bytes()
+    message = score("-f", "in.csv", "-o", output, "--format", "csv", *force, status=2)
+    assert "is read as an input" in message
+    assert "--force" not in message
+    assert Path(output).read_bytes() == before
+
+
+def test_score_never_replaces_the_file_on_its_standard_input():
+    before = Path(write_csv("in.csv")).read_bytes()
+    with open("in.csv") as file:
+        command = [sys.executable, "-m", "polite_tui", "score", "-o", "in.csv", "--force"]
+        result = subprocess.run(command, stdin=file, capture_output=True, text=True)
+    assert "is read as an input" in result.stderr
+    assert Path("in.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("output", ["texts.txt", "labels.txt", "encoder/model.safetensors"])
+def test_a_scorer_is_never_saved_over_what_it_learns_from(run, model, output):
+    Path("texts.txt").write_text("\n".join(text for text, _ in ROWS))
+    Path("labels.txt").write_text("\n".join(label for _, label in ROWS))
+    shutil.copytree(model, "encoder")
+    before = Path(output).read_bytes()
+    corpus = "-c", "texts.txt", "--labels-file", "labels.txt", "--model", "encoder"
+    assert "is read as an input" in run("build", *corpus, "--save-scorer", output, "--force", status=2)
+    reading, settings = polite_tui.Reading(labels_file="labels.txt"), polite_tui.Settings(model="encoder")
+    study = polite_tui.open_corpus("texts.txt", reading=reading, settings=settings)
+    with pytest.raises(polite_tui.PoliteError, match="is read as an input"):
+        study.save_scorer(output, overwrite=True)
+    assert Path(output).read_bytes() == before
 
 
 def test_a_scorer_of_many_labels(run, options):

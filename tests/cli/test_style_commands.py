@@ -37,6 +37,14 @@ def test_training_is_memoised_and_never_overwrites_unasked(run, monkeypatch):
     assert "--force" in run(*TRAIN, "-o", "a.bin", status=2)
 
 
+@pytest.mark.parametrize("output", ["lines.txt", "seeds.extras", "seeds"])
+def test_neither_the_vectors_nor_their_extras_replace_an_input(run, output):
+    Path("seeds.extras").write_text("why\tthanks\nstop\twould\nwrong\tcould\n")
+    before = [Path(name).read_bytes() for name in ("lines.txt", "seeds.extras")]
+    assert "is read as an input" in run(*TRAIN, "--seeds", "seeds.extras", "-o", output, "--force", status=2)
+    assert [Path(name).read_bytes() for name in ("lines.txt", "seeds.extras")] == before
+
+
 def test_an_interrupt_leaves_no_file(own_cache, run, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -10,11 +10,14 @@ from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, SavedScorer
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import ModelError
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.named import corpus_files
 from polite_tui.analysis.settings import Precision, Settings
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Embedder
+from polite_tui.build.recipe import Recipe
 from polite_tui.build.store import Warn, open_store
 from polite_tui.cache.keys import digest_of_values
+from polite_tui.folders import corpora_folder
 
 
 def scorer_of(builder: Builder, progress: Progress = silent) -> SavedScorer:
@@ -24,6 +27,13 @@ def scorer_of(builder: Builder, progress: Progress = silent) -> SavedScorer:
     combined = builder.build(progress).model.combined
     credit = f"Learnt from {corpus.title}. {corpus.credit}".strip()
     return with_encoder(combined, corpus.labels, credit, builder.embedder)
+
+
+def files_read_by(recipe: Recipe) -> Iterator[Path]:
+    """List what a build reads: the corpus, its labels, and the encoder if that is a folder."""
+    yield from corpus_files(recipe.sources, corpora_folder()).values()
+    for name in (*recipe.reading.labels_file, recipe.settings.model):
+        yield Path(name).expanduser()
 
 
 def with_encoder(combined: Combined, labels: Labels, credit: str, embedder: Embedder) -> SavedScorer:
@@ -49,6 +59,7 @@ class Scoring:
     ) -> None:
         self.scorer = read_scorer(path or READY_SCORER)
         encoder, layers = model or self.scorer.encoder, self.scorer.layers
+        self.files_read = [path or READY_SCORER, Path(encoder).expanduser()]
         self._settings = Settings(model=encoder, layers=layers, device=device, precision=precision)
         self._store = open_store(warn)
         self._embedder = Embedder(self._settings, self._store)

@@ -8,11 +8,10 @@ from typer import Option
 
 from polite_tui.analysis.classify.scorer import write_scorer
 from polite_tui.analysis.corpus.suitability import spacing_warning
-from polite_tui.analysis.files import refuse_to_overwrite
 from polite_tui.build.recipe import Recipe
-from polite_tui.build.scoring import scorer_of
+from polite_tui.build.scoring import files_read_by, scorer_of
 from polite_tui.cli.options import AsJson, Force, takes_recipe
-from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write_json
+from polite_tui.cli.output import check_output, open_corpus, progress_bar, show, warn, write_json
 from polite_tui.present.records import corpus_record
 from polite_tui.present.tables import harmless
 from polite_tui.present.wording import about_corpus
@@ -44,8 +43,7 @@ def build(
 ) -> None:
     """Fill the cache: vectors, trees, evidence and classifiers."""
     start = time.perf_counter()
-    if save_scorer and not force:
-        refuse_to_overwrite(save_scorer, "add --force to replace it")
+    check_output(save_scorer, force, files_read_by(recipe))
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
         if save_scorer:

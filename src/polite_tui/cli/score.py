@@ -11,14 +11,14 @@ from typer import Argument, Option
 
 from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.files import refuse_to_overwrite, writing
+from polite_tui.analysis.files import writing
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore, texts_of
 from polite_tui.analysis.settings import Precision
 from polite_tui.build.scoring import Scoring
 from polite_tui.cli.options import AsJson, Force, Output
-from polite_tui.cli.output import progress_bar, show, warn, write
+from polite_tui.cli.output import check_output, progress_bar, show, warn, write
 from polite_tui.export.scores import ScoreLines, ScoresFormat, scores_format_of
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.verdict import explanation, sentence_lines
@@ -53,13 +53,13 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score texts for politeness, or with your own scorer. Needs no corpus."""
-    if output and not force:
-        refuse_to_overwrite(output, "add --force to replace it")
+    scoring = Scoring(scorer, model, device, precision, warn)
+    # A file that the shell has put on standard input is an input too.
+    check_output(output, force, [*scoring.files_read, Path("/dev/stdin"), *([file] if file else [])])
     format = "jsonl" if as_json else format or (scores_format_of(output) if output else None)
     format = format or ("text" if texts else "csv")
     if output and format == "text":
         raise PoliteError("--format text is for the terminal. With -o, choose csv, tsv or jsonl.")
-    scoring = Scoring(scorer, model, device, precision, warn)
     source = _source(texts, file, Reading(text_column=column, encoding=encoding, no_header=no_header))
     labels = scoring.scorer.labels
     with ExitStack() as stack:

@@ -10,8 +10,8 @@ import typer
 from typer import Argument, Option
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.files import digest_of, refuse_to_overwrite, writing
-from polite_tui.analysis.reading.named import NAMED_CORPORA
+from polite_tui.analysis.files import digest_of, refuse_to_replace_input, writing
+from polite_tui.analysis.reading.named import NAMED_CORPORA, named_file
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
 from polite_tui.analysis.style.enrich import read_seeds
 from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score_classes, score_pairs
@@ -22,8 +22,9 @@ from polite_tui.build.extras import Enrichment
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.style import smallness_warning, train_style
 from polite_tui.cli.options import AsJson, Force, StyleSize
-from polite_tui.cli.output import progress_bar, show, warn, write, write_json
+from polite_tui.cli.output import check_output, progress_bar, show, warn, write, write_json
 from polite_tui.export.writers.markdown import to_markdown
+from polite_tui.folders import corpora_folder
 from polite_tui.present.style import neighbors_tables
 from polite_tui.present.tables import Cell, Table
 from polite_tui.study.style import VectorsFile
@@ -114,11 +115,14 @@ def train(
         pretokenized=pretokenized,
         endings=endings,
     )
-    if not force:
-        refuse_to_overwrite(output, "add --force to replace it")
+    inputs = [named_file(name, corpora_folder()) if name in NAMED_CORPORA else Path(name) for name in files]
+    inputs += [Path(each).expanduser() for each in (seeds, wordnet, model) if each]
+    check_output(output, force, inputs)
     enrichment = _enrichment(model or (QUICK_MODEL if add_meaning else None), seeds, axis, wordnet)
     if enrichment and not training.style_size:
         raise PoliteError("--add-meaning and --seeds need a style half, which only --mode separated has.")
+    if enrichment:
+        refuse_to_replace_input(extras_path(output), inputs)
     # The output is opened first, so that a wrong folder does not cost a whole training.
     with writing(output) as file, progress_bar() as progress:
         sources = [Recipe(name).read(progress) if name in NAMED_CORPORA else Path(name) for name in files]
