@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import ReadingError
 
+MAX_CELLS = 50_000_000
 _RATERS_IDS = re.compile(r"turk ?id ?\d*|meta\.annotations(\..*)?")
 """The Stanford corpus's columns that identify the people who rated it."""
 _MOST_LISTED, _LONGEST_LISTED = 40, 200
@@ -64,12 +66,19 @@ class Sheet:
 
 def limited(rows: Iterable[Row], name: str) -> list[Row]:
     kept: list[Row] = []
-    size = 0
+    size = cells = 0
     for count, row in enumerate(rows):
         size += sum(map(len, row.cells)) + len(row.cells)
+        cells += len(row.cells)
         check_size(name, size=size, rows=count)
+        check_cells(name, cells)
         kept.append(row)
     return kept
+
+
+def check_cells(name: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise CorpusError(f"{name} has more than the limit of {MAX_CELLS:,} cells. Use a part of it.")
 
 
 def cell_of(value: object) -> str:

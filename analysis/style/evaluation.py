@@ -9,7 +9,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.formats.delimited import find_separator, split_rows
-from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.formats.source import Source, split_lines
 from polite_tui.analysis.reading.score_column import parse_number
 from polite_tui.analysis.style.vectors import StyleVectors
 
@@ -84,8 +84,9 @@ def score_classes(vectors: StyleVectors, space: Array, classes: dict[str, str]) 
 
 
 def read_rows(path: Path, width: int) -> list[tuple[int, list[str]]]:
-    text = _COMMENT.sub("", Source.of(path, None).text)
-    rows = [row for row in split_rows(text, find_separator(text, set()), path.name) if any(row.cells)]
+    text = _COMMENT.sub("", Source(path, None).text)
+    lines = split_lines([text], path.name)
+    rows = [row for row in split_rows(lines, find_separator(text, set()), path.name) if any(row.cells)]
     if not rows:
         raise PoliteError(f"{path} is empty.")
     for row in rows:

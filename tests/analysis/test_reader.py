@@ -10,8 +10,10 @@ from pyarrow import parquet
 
 from polite_tui import PoliteError, Reading
 from polite_tui.analysis.corpus import limits
-from polite_tui.analysis.reading.formats import source
+from polite_tui.analysis.reading import sheet
+from polite_tui.analysis.reading.formats import records, source
 from polite_tui.analysis.reading.named import load_corpus
+from polite_tui.analysis.reading.texts_to_score import TextsToScore
 from tests.support import ROWS, write_csv
 
 TEXTS = [*ROWS[:40], ('Café, "NA"; null\nagain', "polite"), ("NA", "impolite"), ("null", "polite")]
@@ -61,9 +63,9 @@ def test_a_legacy_encoding_is_asked_for_and_not_guessed(encoding):
 
 
 def test_other_formats():
-    records = [{"text": text, "label": label} for text, label in TEXTS]
-    Path("a.jsonl").write_text("\n".join(map(json.dumps, records)))
-    parquet.write_table(pyarrow.Table.from_pylist(records), "a.parquet")
+    rows = [{"text": text, "label": label} for text, label in TEXTS]
+    Path("a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    parquet.write_table(pyarrow.Table.from_pylist(rows), "a.parquet")
     Path("a.csv.gz").write_bytes(gzip.compress(Path(write_csv("a.csv", TEXTS)).read_bytes()))
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
@@ -149,10 +151,65 @@ def test_limits_on_rows_and_unpacked_size(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 100)
     with pytest.raises(PoliteError, match="limit of 100 rows"):
         read("a.csv")
-    for module in (limits, source):
-        monkeypatch.setattr(module, "MAX_BYTES", 5000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 5000)
     with pytest.raises(PoliteError, match="unpacks to more"):
         read("a.csv.gz")
+
+
+@pytest.fixture
+def low_limits(monkeypatch):
+    """Reading a flood of 1 MB to its end would break the limit on bytes, and give another message."""
+    monkeypatch.setattr(limits, "MAX_BYTES", 500_000)
+    monkeypatch.setattr(limits, "MAX_ROWS", 1000)
+    monkeypatch.setattr(sheet, "MAX_CELLS", 20_000)
+    monkeypatch.setattr(records, "MAX_OBJECTS", 5000)
+    monkeypatch.setattr(source, "LONGEST_LINE", 30_000)
+    monkeypatch.setattr(source, "_PIECE_BYTES", 4096)
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "repeated", "limit"),
+    [
+        ("a.csv.gz", "text,label\n", '"hi there",a\n', "1,000 rows"),
+        ("a.csv.gz", "", "\n", "1,000 rows"),
+        ("a.csv.gz", "text,label\n", ",", "30,000 characters"),
+        ("a.csv.gz", "text,label\n", "," * 99 + "\n", "20,000 cells"),
+        ("a.txt.gz", "", "hi there\n", "1,000 rows"),
+        ("a.txt.gz", "", "__label__a hi\n", "1,000 rows"),
+        ("a.jsonl.gz", "", "\n", "1,000 rows"),
+        ("a.jsonl.gz", "", '{"text": "hi"}\n', "1,000 rows"),
+        ("a.json.gz", "[", "{},", "5,000 objects"),
+        ("a.json.gz", '{"rows": [', "{},", "5,000 objects"),
+        ("a.json.gz", "[", "0,", "20,000 cells"),
+    ],
+    ids=range(11),
+)
+def test_a_flood_is_refused_long_before_its_end(low_limits, name, opening, repeated, limit):
+    flood = opening + repeated * (1_000_000 // len(repeated))
+    Path(name).write_bytes(gzip.compress(flood.encode()))
+    with pytest.raises(PoliteError, match=f"limit of {limit}"):
+        read(name)
+    with pytest.raises(PoliteError, match=f"limit of {limit}"):
+        TextsToScore.of_file(Path(name), Reading(), pytest.fail)
+
+
+def test_short_rows_under_a_wide_header_count_at_its_width(low_limits):
+    with pytest.raises(PoliteError, match="limit of 20,000 cells"):
+        read(write_csv("a.csv", ROWS, ("text", "label", *range(100))))
+
+
+def test_an_uncompressed_file_of_lines_to_score_may_have_any_number(low_limits):
+    Path("a.txt").write_text("hi there\n" * 2000)
+    assert TextsToScore.of_file(Path("a.txt"), Reading(), pytest.fail).count == 2000
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("piece_bytes", [63, 64, 65])
+def test_a_piece_may_end_within_a_character_a_line_break_or_a_cell(monkeypatch, encoding, piece_bytes):
+    monkeypatch.setattr(source, "_PIECE_BYTES", piece_bytes)
+    assert_clean(read(write_csv("data.csv", TEXTS, encoding=encoding)))
+    with pytest.raises(PoliteError, match="line 42"):
+        read(write_csv("data.csv", TEXTS, encoding="cp1252"))
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.csv.gz", "a.jsonl"])

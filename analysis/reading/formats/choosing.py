@@ -6,7 +6,7 @@ from pathlib import Path
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.formats.delimited import read_delimited
+from polite_tui.analysis.reading.formats.delimited import has_tabs_throughout, read_delimited
 from polite_tui.analysis.reading.formats.folders import entries_of, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
 from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
@@ -35,13 +35,13 @@ def read_sheets(paths: dict[str, Path], how: Reading) -> Sheet:
         )
     sheets = {name: read_sheet(path, how) for name, path in paths.items()}
     for (name, sheet), labels in zip(sheets.items(), how.labels_file, strict=False):
-        add_labels(sheet, name, Source.of(Path(labels).expanduser(), how.encoding))
+        add_labels(sheet, name, Source(Path(labels).expanduser(), how.encoding))
     return join_sheets(sheets, how) if len(sheets) > 1 else next(iter(sheets.values()))
 
 
 def read_sheet(path: Path, how: Reading) -> Sheet:
     path = sheet_file(path)
-    sheet = _read_folder(path, how) if path.is_dir() else _read_file(Source.of(path, how.encoding), how)
+    sheet = _read_folder(path, how) if path.is_dir() else _read_file(Source(path, how.encoding), how)
     sheet.drop_raters_ids()
     return sheet
 
@@ -71,7 +71,7 @@ def refuse_other_formats(name: str, suffix: str) -> None:
 
 def _read_file(source: Source, how: Reading) -> Sheet:
     refuse_other_formats(source.name, source.suffix)
-    if source.data and source.suffix in (*_WORKBOOKS, ".parquet"):
+    if source.suffix in (*_WORKBOOKS, ".parquet") and source.data:
         sheet = _read_packed(source, how)
     else:
         sheet = _reader_of_text(source, how)(source, how)
@@ -100,7 +100,7 @@ def _read_packed(source: Source, how: Reading) -> Sheet:
 def _reader_of_text(source: Source, how: Reading) -> Reader:
     if source.suffix in _JSON:
         return read_json
-    if source.suffix in (".conllu", ".conll") or source.text.startswith(
+    if source.suffix in (".conllu", ".conll") or source.opening.startswith(
         ("# text =", "# sent_id", "# newdoc")
     ):
         raise CorpusError(
@@ -111,6 +111,5 @@ def _reader_of_text(source: Source, how: Reading) -> Reader:
         return read_fasttext
     if source.suffix in _DELIMITED:
         return read_delimited
-    has_tabs = all("\t" in line for line in source.lines if line)
-    is_plain = how.labels_file or (how.no_header and not has_tabs)
+    is_plain = how.labels_file or (how.no_header and not has_tabs_throughout(source.lines))
     return read_lines if is_plain and not how.text_column else read_delimited

@@ -2,32 +2,35 @@
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from polite_tui.analysis.corpus.limits import MAX_BYTES
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.header import name_columns
-from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.formats.source import LONGEST_LINE, Source
 from polite_tui.analysis.reading.sheet import Row, Sheet, limited
 
 _WHOLE_LINES = "\x1f"
 _SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", _WHOLE_LINES: "nothing"}
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 1 << 18
 
-csv.field_size_limit(MAX_BYTES)
+csv.field_size_limit(LONGEST_LINE)
 
 
 def read_delimited(source: Source, how: Reading) -> Sheet:
-    if how.no_header and all("\t" in line for line in source.lines[:_SAMPLE_ROWS] if line):
+    if how.no_header and has_tabs_throughout(islice(source.each_line(), _SAMPLE_ROWS)):
         separator = "\t"  # Without a header to tell, commas in the texts could pass for separators.
     else:
-        separator = find_separator(source.text, how.known_names)
+        separator = find_separator(source.opening, how.known_names)
     note = f"Text in {source.encoding_used}, separated by {_SEPARATORS[separator]}."
-    rows = limited(split_rows(source.text, separator, source.name), source.name)
+    rows = limited(split_rows(source.each_line(), separator, source.name), source.name)
     return name_columns(rows, source.name, how, note)
+
+
+def has_tabs_throughout(lines: Iterable[str]) -> bool:
+    return all("\t" in line for line in lines if line.strip())
 
 
 def find_separator(text: str, known_names: set[str]) -> str:
@@ -42,31 +45,39 @@ def find_separator(text: str, known_names: set[str]) -> str:
     return max(_SEPARATORS, key=fit)
 
 
-def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
-    lines = io.StringIO(text, None).readlines()
-    start = most_tabs = 0
-    while start < len(lines):
-        rest = (lines[index] for index in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        first = start
+def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
+    unread = iter(lines)
+    taken: list[str] = []  # The lines of the row that is being read.
+    given_back: deque[str] = deque()
+
+    def take() -> Iterator[str]:
+        while (line := given_back.popleft() if given_back else next(unread, None)) is not None:
+            taken.append(line)
+            yield line + "\n"
+
+    number, most_tabs = 1, 0
+    while True:
         try:
-            for cells in reader:
-                end = first + reader.line_num
-                if end == start + 1:
+            for cells in csv.reader(take(), delimiter=separator, skipinitialspace=True, strict=True):
+                if len(taken) == 1:
                     most_tabs = max(most_tabs, len(cells) - 1)
-                elif separator == "\t" and _are_whole_rows(lines[start:end], most_tabs or len(cells) - 1):
+                elif separator == "\t" and _are_whole_rows(taken, most_tabs or len(cells) - 1):
                     raise csv.Error("a stray quotation mark swallows rows")
-                yield Row(start + 1, cells)
-                start = end
+                yield Row(number, cells)
+                number += len(taken)
+                taken.clear()
+            return
         except csv.Error as error:
             # Tab-separated files are seldom quoted, so there a quotation mark is just text.
             if separator not in ("\t", _WHOLE_LINES):
                 raise CorpusError(
-                    f"{name}, line {start + 1}: a quoted cell does not end where it should ({error}). "
+                    f"{name}, line {number}: a quoted cell does not end where it should ({error}). "
                     'Close the quotation mark, and write one inside a cell twice: "".'
                 ) from error
-            yield Row(start + 1, lines[start].rstrip("\n").split(separator))
-            start += 1
+            yield Row(number, taken[0].split(separator))
+            number += 1
+            given_back.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
 def _are_whole_rows(lines: list[str], tabs_in_a_row: int) -> bool:

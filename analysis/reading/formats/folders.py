@@ -23,7 +23,7 @@ def read_folders(root: Path, how: Reading) -> Sheet:
         for folder, label, split in folders:
             for file in filter(_is_a_text, entries_of(folder)):
                 read.add(file)
-                cells = [Source.of(file, how.encoding).text, file.relative_to(root).as_posix()]
+                cells = [Source(file, how.encoding).text, file.relative_to(root).as_posix()]
                 yield Row(len(read), [*cells, label, split])
 
     sheet = Sheet(["text", "file", "label", "split"], limited(rows(), root.name), [])

@@ -4,7 +4,7 @@ from collections import Counter
 
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Row, Sheet, check_cells
 
 HEADER_WITHIN = 30
 
@@ -26,6 +26,7 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
             sheet.columns.insert(0, "row")
             sheet.notes.append("The first column has no heading: it holds row names, as R writes them.")
     width = len(sheet.columns)
+    check_cells(name, width * len(rows))  # Short rows are about to be padded to this width.
     named = max(at for at, column in enumerate(sheet.columns) if column) + 1
     for row in rows:
         if not header.line < row.line <= filled[-1].line:

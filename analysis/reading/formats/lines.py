@@ -15,7 +15,7 @@ def read_lines(source: Source, how: Reading) -> Sheet:
 
 
 def is_fasttext(source: Source) -> bool:
-    return bool(_FASTTEXT_LABEL.search(source.text.lstrip().partition("\n")[0]))
+    return bool(_FASTTEXT_LABEL.search(source.opening.lstrip().partition("\n")[0]))
 
 
 def read_fasttext(source: Source, how: Reading) -> Sheet:

@@ -9,22 +9,50 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, check_cells, limited
+
+MAX_OBJECTS = 5_000_000
 
 
 def read_json(source: Source, how: Reading) -> Sheet:
-    if not source.text.strip():
+    first, _, rest = source.opening.strip().partition("\n")
+    if not first and not source.lines:
         raise CorpusError(f"{source.name} is empty. It needs one JSON object on each line.")
-    try:
-        array = _array_in(json.loads(source.text))
-    except (ValueError, RecursionError) as error:
-        if source.text.lstrip().startswith("[") or source.lines[0].strip() == "{":
-            raise CorpusError(f"{source.name} is not valid JSON: {error}.") from error
-        array = None
+    is_json_lines = bool(rest) and isinstance(_parsed(first), dict)
+    array = None
+    if first.startswith(("[", "{")) and not is_json_lines:
+        _check_document(source)
+        try:
+            array = _array_in(json.loads(source.text))
+        except (ValueError, RecursionError) as error:
+            if first.startswith("[") or first.strip() == "{":
+                raise CorpusError(f"{source.name} is not valid JSON: {error}.") from error
     if array is None:
         return _sheet(_each_line(source), source.name, f"JSON Lines in {source.encoding_used}.")
+    check_size(source.name, rows=len(array))
     note = f"A JSON array in {source.encoding_used}; a line is a position in it, from 1."
     return _sheet(enumerate(array, start=1), source.name, note)
+
+
+def _check_document(source: Source) -> None:
+    """A document is parsed all at once, so its size is first estimated from its punctuation."""
+    brackets = commas_and_breaks = 0
+    for piece in source.pieces():
+        brackets += piece.count("{") + piece.count("[")
+        commas_and_breaks += piece.count(",") + piece.count("\n")
+        check_cells(source.name, commas_and_breaks)
+        if brackets > MAX_OBJECTS:
+            raise CorpusError(
+                f"{source.name} has more than the limit of {MAX_OBJECTS:,} objects and lists in one JSON "
+                "document. Use a part of it, or save it with one object on each line."
+            )
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _array_in(document: Any) -> list[Any] | None:
@@ -38,27 +66,31 @@ def _array_in(document: Any) -> list[Any] | None:
 
 
 def _each_line(source: Source) -> Iterator[tuple[int, Any]]:
-    for line, content in enumerate(source.lines, start=1):
+    for line, content in enumerate(source.each_line(), start=1):
         check_size(source.name, rows=line)
         if content.strip():
-            try:
-                yield line, json.loads(content)
-            except (ValueError, RecursionError):
-                yield line, None
+            yield line, _parsed(content)
 
 
 def _sheet(values: Iterable[tuple[int, Any]], name: str, note: str) -> Sheet:
-    records = {line: _flat(value) if isinstance(value, dict) else None for line, value in values}
+    records = {line: _cells(value) if isinstance(value, dict) else None for line, value in values}
     columns = list({key: None for record in records.values() for key in record or ()})
     if not columns:
         raise CorpusError(f"{name} holds neither a JSON object on each line nor an array of objects.")
 
-    def row(line: int, record: dict[str, Any] | None) -> Row:
+    check_cells(name, len(columns) * len(records))
+
+    def row(line: int, record: dict[str, str] | None) -> Row:
         if record is None:
             return Row(line, [""] * len(columns), "is not a JSON object")
-        return Row(line, [cell_of(record.get(key)) for key in columns])
+        return Row(line, [record.get(key, "") for key in columns])
 
     return Sheet(columns, limited((row(*each) for each in records.items()), name), [note])
+
+
+def _cells(record: dict[str, Any]) -> dict[str, str]:
+    """Nested values become strings at once, since as objects they take many times the memory."""
+    return {key: cell_of(value) for key, value in _flat(record).items()}
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:
