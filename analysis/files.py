@@ -39,7 +39,7 @@ def reading(path: Path, mode: str = "rb", **options: Any) -> Iterator[Any]:
 
 
 def digest_of(path: Path) -> str:
-    """SHA-256 of the bytes as they are stored."""
+    """Compute the SHA-256 of the file's bytes as they are stored, without unpacking them."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -79,7 +79,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def holding(lock: Path) -> Iterator[None]:
-    """Tells other programs that this one is at work. The system lets go of it if this one is killed."""
+    """Hold a lock that tells other programs that this one is at work. A killed program loses it."""
     from filelock import FileLock
 
     try:
@@ -91,20 +91,20 @@ def holding(lock: Path) -> Iterator[None]:
 
 
 def is_held(lock: Path) -> bool:
-    """A lock that nobody holds any more is removed."""
+    """Say whether a program holds the lock. A lock file that nobody holds any more is removed."""
     from filelock import FileLock
 
     try:
         with FileLock(lock, timeout=0):
             pass
         lock.unlink(missing_ok=True)
-    except OSError:  # Held, or another user's.
+    except OSError:  # The lock is held, or it belongs to another user.
         return True
     return False
 
 
 def _sweep_drafts(folder: Path) -> None:
-    """What programs left that were killed as they wrote."""
+    """Remove the drafts left behind by programs that were killed while writing."""
     for path in folder.glob(".polite-tui-*"):
         if path.suffix in (".part", ".lock") and not is_held(path.with_suffix(".lock")):
             with suppress(OSError):

@@ -1,1 +1,1 @@
-"""Features, politeness strategies, linear models and their evaluation."""
+"""Fitting, explaining, evaluating and saving the classifiers."""

@@ -27,7 +27,7 @@ CONVOKIT_STRATEGIES = 0.761
 _PAPER_TEXTS = 2176
 _CALIBRATION_BINS = 10
 _LOPSIDED = 0.8
-"""A test set in which one label has this share."""
+"""A test set gets a warning if one label has at least this share of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +35,7 @@ class ModelScore:
     model: str
     features: int | None
     confusion: list[list[int]]
-    """On the test set: a row for each true label, a column for each verdict."""
+    """The test set's counts, with a row for each true label and a column for each verdict."""
     cross: float | None = None
     cross_interval: tuple[float, float] | None = None
     cv: float | None = None
@@ -52,7 +52,7 @@ class ModelScore:
 
     @property
     def macro_f1(self) -> float:
-        """On the test set: the mean over the labels that it has, or that the model gave."""
+        """The mean F1 on the test set, over the labels that occur in it or among the verdicts."""
         confusion = np.array(self.confusion)
         true_or_given = confusion.sum(axis=0) + confusion.sum(axis=1)
         present = true_or_given > 0
@@ -72,7 +72,7 @@ class Predictions:
     probabilities: Array
     """(texts, labels)"""
     label_of: Array
-    """(texts,) the true labels."""
+    """(texts,) The true labels."""
 
     @property
     def verdicts(self) -> Array:
@@ -106,7 +106,7 @@ def with_folds(row: ModelScore, out_of_fold: Predictions) -> ModelScore:
 
 
 def evaluation_warnings(corpus: Corpus) -> list[str]:
-    """Why accuracy on this corpus's split may mislead."""
+    """List the reasons why accuracy on this corpus's split may mislead."""
     warnings = []
     for split in (DEV, TEST):
         shares = corpus.label_shares(corpus.labelled_in(split))
@@ -145,7 +145,7 @@ def calibration_error(confidence: Array, right: Array) -> float:
 class StrategyShare:
     name: str
     n: int
-    """Training texts that have the strategy."""
+    """The number of training texts that have the strategy."""
     shares: dict[str, float]
     published: float
 

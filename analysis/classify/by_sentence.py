@@ -12,12 +12,12 @@ from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.words import Span, sentences, word_spans
 
 _SENTENCES_OF_A_SHORT_TEXT = 2
-"""As many as the requests that the ready scorer learnt from have."""
+"""The ready scorer learnt from requests of two sentences, so only longer texts are scored by sentence."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sentence(Verdict):
-    """Scored as if it stood alone."""
+    """The verdict on one sentence of a text, scored as if it stood alone."""
 
     start: int
     end: int
@@ -26,7 +26,7 @@ class Sentence(Verdict):
 @dataclass(frozen=True, kw_only=True)
 class Scored(Classification):
     sentences: list[Sentence]
-    """Empty for a short text."""
+    """The list is empty for a short text, which is only scored whole."""
 
     @property
     def lowest(self) -> Sentence | None:

@@ -14,11 +14,11 @@ from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spa
 
 LONGEST_PHRASE = 3
 EDGE = ""
-"""A sentence's start or end, which counts as a word. No real word is empty."""
+"""The start or end of a sentence counts as a word of a phrase. No real word is empty."""
 
 
 def phrases_in(text: str, spans: list[Span]) -> Iterator[tuple[str, range]]:
-    """Each run of words within a sentence, joined by spaces, and the words that it covers."""
+    """Yield each run of words within a sentence, joined by spaces, with the positions of those words."""
     for sentence in sentences(text, spans):
         keys = [EDGE, *(word_key(text[slice(*spans[word])]) for word in sentence), EDGE]
         for length in range(1, LONGEST_PHRASE + 1):
@@ -35,18 +35,18 @@ def phrases_of(text: str) -> list[str]:
 class FoundPhrase:
     places: list[range]
     weights: Array
-    """(labels,) It counts once, however often it occurs."""
+    """(labels,) The phrase adds these to the logits once, however often it occurs."""
 
 
 @dataclass(frozen=True, eq=False)
 class Combined:
     phrases: list[str]
     centre: Array
-    """(size,) the corpus's mean word vector."""
+    """(size,) The corpus's mean word vector."""
     padding: float
-    """Added to the number of words that the tone is divided by, so that a short text has little."""
+    """The tone is divided by the number of words plus this, so that a short text has little tone."""
     linear: LinearModel
-    """A row for each phrase, then one for each dimension of the tone."""
+    """The weights have a row for each phrase, then one for each dimension of the tone."""
     norms: Norms
 
     @cached_property
@@ -62,7 +62,7 @@ class Combined:
         return [FoundPhrase(found, weights[self.rows[phrase]]) for phrase, found in places.items()]
 
     def wording_terms(self, found: list[FoundPhrase], words: int) -> Array:
-        """(words, labels). A phrase's weight is shared among the words that make it."""
+        """Share each phrase's weights among the words that make it, as (words, labels)."""
         terms = np.zeros((words, len(self.linear.bias)))
         for each in found:
             for place in each.places:
@@ -70,7 +70,7 @@ class Combined:
         return terms
 
     def tone_terms(self, vectors: Array) -> Array:
-        """(words, labels)"""
+        """Give what each word's vector adds to the logits, as (words, labels)."""
         centred = vectors.astype(np.float64) - self.centre
         return np.asarray(centred @ self.linear.weights[len(self.phrases) :] / (len(vectors) + self.padding))
 
@@ -79,6 +79,6 @@ class Combined:
 
 
 def tone_of(means: Array, lengths: Array, centre: Array, padding: float) -> Array:
-    """(texts, size) from each text's mean word vector and number of words."""
+    """Compute the (texts, size) tone features from each text's mean word vector and number of words."""
     shrinking = (lengths / (lengths + padding)).astype(np.float32)
     return np.asarray((means - centre) * shrinking[:, None])

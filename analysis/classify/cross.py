@@ -1,4 +1,4 @@
-"""A second corpus's test set, to see how far a model carries."""
+"""Testing on a second corpus shows how well a model carries over to other data."""
 
 from dataclasses import dataclass
 

@@ -28,17 +28,20 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Assign, Settings
 
 _STRATEGY_WEIGHT = 3
-"""Twenty-one strategies among thousands of clusters are penalised less. Chosen by cross-validation."""
+"""The 21 strategies are scaled up, so that they are penalised less than the thousands of clusters.
+
+The factor was chosen by cross-validation.
+"""
 
 
 @dataclass(frozen=True, eq=False)
 class _Placed:
-    """Some texts as one model's trees place them."""
+    """Some texts, with the leaf in which one model's trees place each of their words."""
 
     texts: list[str]
     lexicon: Lexicon
     rows: Array
-    """Which of the lexicon's texts."""
+    """A mask that says which of the lexicon's texts these are."""
     leaf_of: dict[Assign, Array]
     means: Array
     strategies: Array
@@ -95,7 +98,10 @@ class Evaluator:
     def _classifiers(
         self, corpus: Corpus, model: FittedModel, placed: _Placed
     ) -> Iterator[tuple[str, LinearModel, Any]]:
-        """Each row's name, classifier and features. The model's own are scored as they are."""
+        """Yield the name, classifier and features of each row of the table.
+
+        The model's own classifiers are used as they are, and the others are fitted here.
+        """
         trainer = Trainer(corpus, self._spool, self._settings)
         shipped = {str(name): classifier for name, classifier in model.classifiers.items()}
         shipped["combined"] = model.combined.linear
@@ -118,7 +124,7 @@ class Evaluator:
             return _Placed(texts, lexicon, rows, leaf_of, spool.means(rows), Cues.of(texts).strategies)
 
     def _word_accuracy(self, forest: Forest, placed: _Placed, counted_nodes: Array) -> float | None:
-        """As in the paper: of the dev set's words, those whose nearest cluster has their text's label."""
+        """Give the paper's measure: the share of dev words whose nearest cluster has their text's label."""
         row_of, leaf_of = placed.lexicon.text_of, placed.leaf_of["nearest"]
         counted = self._corpus.labelled_in(DEV)[row_of] & (leaf_of != NONE) & counted_nodes[leaf_of]
         if not counted.any():
@@ -128,7 +134,7 @@ class Evaluator:
 
 
 def _features(model: FittedModel, placed: _Placed) -> dict[str, Any]:
-    """By the name of each row of the table. The paper's rows send a use to the nearest cluster."""
+    """Give the features for each row of the table. The paper's rows send a use to the nearest cluster."""
     routers, lexicon = model.routers, placed.lexicon
     unigrams = word_features(routers.words, lexicon)[placed.rows]
     clusters = {way: cluster_features(routers, lexicon, placed.leaf_of[way])[placed.rows] for way in WAYS}
@@ -153,7 +159,7 @@ def _features(model: FittedModel, placed: _Placed) -> dict[str, Any]:
 
 
 def _of_politeness_words(model: FittedModel) -> Array:
-    """(nodes,)"""
+    """Mark the nodes that belong to the tree of a politeness word."""
     wanted = politeness_words()
     is_wanted = np.array([word in wanted for word in model.routers.words])
     return np.take(is_wanted, model.routers.word_of)

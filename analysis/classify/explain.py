@@ -20,7 +20,7 @@ from polite_tui.analysis.settings import Classifier
 SURE_ODDS = 4
 """A verdict is unsure unless its label is this many times as likely as the next."""
 _FAINTEST_WORD = 0.15
-"""In log-odds."""
+"""A word that moves the log-odds by less than this is left out of the listed phrases."""
 _MOST_PHRASES = 8
 
 
@@ -30,13 +30,13 @@ class ClassifiedWord:
     start: int
     end: int
     cluster: str | None = None
-    """`please_2`, or None for a word without a tree."""
+    """The cluster's id, such as `please_2`, or None for a word without a tree."""
     name: str | None = None
-    """As on screen: `please₂⁻`."""
+    """The cluster's name on screen, such as `please₂⁻`."""
     lean: str | None = None
-    """The label that the cluster has more of than the corpus has."""
+    """The label that is commoner in the cluster than in the corpus."""
     contribution: float
-    """Its wording plus its tone."""
+    """What the word adds to the score: its wording plus its tone."""
     wording: float = 0.0
     tone: float = 0.0
 
@@ -47,17 +47,17 @@ class WeightedPhrase:
     start: int
     end: int
     weight: float
-    """The sum of its words' wording."""
+    """The sum of the `wording` of the phrase's words."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     text: str
     label: str | None
-    """None for a text without words."""
+    """The likeliest label, or None for a text without words."""
     probabilities: dict[str, float]
     score: float
-    """Positive speaks for `toward`."""
+    """A positive score speaks for the label `toward`."""
     toward: str
     unsure: bool = False
 
@@ -73,19 +73,19 @@ class Classification(Verdict):
     wording: float = 0.0
     tone: float = 0.0
     phrases: list[WeightedPhrase] = field(default_factory=list)
-    """Those that carry most of `combined`'s wording, the heaviest first."""
+    """The phrases that carry most of `combined`'s wording, the heaviest first."""
     unusual: str | None = None
     """Why the text is unlike those that the classifier learnt from."""
 
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """What a classifier adds up for one text."""
+    """The terms that a classifier adds up to get one text's logits."""
 
     classifier: Classifier
     bias: Array
     wording: Array
-    """(words, labels)"""
+    """(words, labels) What each word adds to the logits. `tone` has the same shape."""
     tone: Array
     phrases: Sequence[FoundPhrase] = ()
 
@@ -167,15 +167,19 @@ def verdict_on(labels: Labels, text: str, terms: Terms) -> Verdict:
 
 
 def changed_words(before: Classification, after: Classification) -> dict[int, ClassifiedWord | None]:
-    """By place in `after`: None for a new word, or the word as it was if it has changed cluster."""
+    """Find the words of `after` that are new or have changed cluster, by their position.
+
+    A new word maps to None, and a changed one to the word as it was before.
+    """
     old = [word_key(word.text) for word in before.words]
     new = [word_key(word.text) for word in after.words]
     changes: dict[int, ClassifiedWord | None] = dict.fromkeys(range(len(new)))
-    for first, place, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
-        for step, was in enumerate(before.words[first : first + size]):
-            changes[place + step] = was
-            if was.cluster == after.words[place + step].cluster:
-                del changes[place + step]
+    for old_start, new_start, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
+        for place, was in enumerate(before.words[old_start : old_start + size], start=new_start):
+            if was.cluster == after.words[place].cluster:
+                del changes[place]
+            else:
+                changes[place] = was
     return changes
 
 
@@ -202,14 +206,17 @@ def _word(
 
 
 def _phrases(text: str, words: list[ClassifiedWord], found: Sequence[FoundPhrase]) -> list[WeightedPhrase]:
-    """Runs of words that pull the same way, and that the classifier knows as phrases."""
+    """Find the runs of words that pull the same way, and that the classifier knows as phrases."""
+    if not found:
+        return []
     joined = {word for each in found for place in each.places for word in place[1:]}
     runs: list[list[int]] = []
-    for place, word in enumerate(words if found else []):
+    for place, word in enumerate(words):
         if abs(word.wording) < _FAINTEST_WORD:
             continue
-        follows = runs and runs[-1][-1] == place - 1 and place in joined
-        if follows and word.wording * words[place - 1].wording > 0:
+        continues_phrase = bool(runs) and runs[-1][-1] == place - 1 and place in joined
+        pulls_the_same_way = word.wording * words[place - 1].wording > 0
+        if continues_phrase and pulls_the_same_way:
             runs[-1].append(place)
         else:
             runs.append([place])

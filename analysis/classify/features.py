@@ -13,13 +13,13 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 
 
 def cluster_features(routers: Routers, lexicon: Lexicon, leaf_of: Array) -> Any:
-    """Sparse (texts, clusters). `leaf_of` has a row per use."""
+    """Mark the clusters that each text has, as sparse (texts, clusters). `leaf_of` has a row per use."""
     column_of = np.where(leaf_of == NONE, NONE, routers.leaves_before[leaf_of])
     return _presence(lexicon, column_of, routers.cluster_count)
 
 
 def word_features(words: Sequence[str], lexicon: Lexicon) -> Any:
-    """Sparse (texts, words)."""
+    """Mark which of the words each text has, as sparse (texts, words)."""
     columns = {word: column for column, word in enumerate(words)}
     column_of_word = np.array([columns.get(word, NONE) for word in lexicon.words], np.int64)
     return _presence(lexicon, column_of_word[lexicon.word_of], len(words))

@@ -1,4 +1,4 @@
-"""The paper's ceiling: the whole encoder, trained on the labels."""
+"""Training the whole encoder on the labels, which the paper uses as its upper bound."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +27,7 @@ _BATCHES_SORTED_TOGETHER = 20
 def fine_tune(
     corpus: Corpus, cross: CrossTest | None, source: ModelSource, settings: Settings, progress: Progress
 ) -> ModelScore:
-    """Scored after whichever epoch does best on the dev set."""
+    """The model is scored on the test set after whichever epoch does best on the dev set."""
     torch.manual_seed(settings.seed)
     texts = corpus.texts + (cross.texts if cross else [])
     device = pick_device(settings.device)
@@ -87,7 +87,7 @@ class _Tuner:
         self.model: Any = load_pretrained(loader, source, **options).to(self.device)
 
     def shuffled_batches(self, rows: Array, rng: np.random.Generator) -> list[Array]:
-        """Texts of like length share a batch, which saves most of the padding."""
+        """Texts of similar length share a batch, which saves most of the padding."""
         pool = BATCH * _BATCHES_SORTED_TOGETHER
         pools = np.split(rng.permutation(rows), range(pool, len(rows), pool))
         batches = [batch for part in pools for batch in self._by_length(part)]
@@ -100,7 +100,7 @@ class _Tuner:
         return logits.float()
 
     def predict(self, rows: Array) -> Array:
-        """(texts, labels), filled in at `rows`."""
+        """Give the (texts, labels) logits, which are zero outside `rows`."""
         self.model.eval()
         logits = np.zeros((self.text_count, self._labels))
         with torch.inference_mode():

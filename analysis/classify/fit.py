@@ -12,7 +12,7 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.linear import LinearModel
 
 SVM_C = 0.02
-"""Chosen by cross-validation on Wikipedia's train and dev sets."""
+"""This value was chosen by cross-validation on Wikipedia's train and dev sets."""
 _RIDGE_PENALTIES = (10, 30, 100, 300, 1000, 3000, 10_000)
 _WEAKEST_FACTOR = 0.01
 """Where a model is no better than chance, its calibration may silence it but never turn it round."""
@@ -20,19 +20,19 @@ _WEAKEST_FACTOR = 0.01
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """What a regression learns from. The labelled texts come first, then those with only a score."""
+    """The texts that a regression learns from. The labelled ones come first, then those with only a score."""
 
     texts: list[str]
     means: Array
-    """(texts, size) of each one's word vectors."""
+    """(texts, size) The mean of each text's word vectors."""
     lengths: Array
-    """(texts,) in words."""
+    """(texts,) The number of words in each text."""
     label_of: Array
     scores: Array | None
-    """If given, they are learnt instead of the labels."""
+    """If there are scores, they are learnt instead of the labels."""
 
     def targets(self) -> Array:
-        """(texts, labels); of two labels the second tells all."""
+        """Give the values to learn: a column for each label, or a single one for two labels or for scores."""
         if self.scores is None:
             labels = int(self.label_of.max()) + 1
             learnt = [1] if labels == 2 else range(labels)
@@ -52,7 +52,7 @@ def fit_svm(features: Array, label_of: Array) -> LinearModel:
 
 
 def fit_context(training_set: TrainingSet) -> LinearModel:
-    """Ridge regression on each text's mean word vector, its penalty chosen by leave-one-out."""
+    """Fit a ridge regression on each text's mean word vector, choosing its penalty by leave-one-out."""
     means = training_set.means
     centre, spread = means.mean(axis=0, dtype=np.float64), means.std(axis=0, dtype=np.float64) + 1e-6
     ridge = RidgeCV(alphas=_RIDGE_PENALTIES).fit((means - centre) / spread, training_set.targets())
@@ -61,9 +61,9 @@ def fit_context(training_set: TrainingSet) -> LinearModel:
 
 
 def calibrated(model: LinearModel, features: Array, label_of: Array) -> LinearModel:
-    """Temperature scaling on held-out texts. It changes no verdict, and keeps the score a plain sum."""
+    """Apply temperature scaling on held-out texts. It changes no verdict, and keeps the score a sum."""
     logits = model.logits(features)
-    targets = _doubted(label_of, logits.shape[1])
+    targets = _smoothed(label_of, logits.shape[1])
 
     def loss(log_factor: float) -> float:
         return float(-(targets * log_softmax(logits * np.exp(log_factor), axis=1)).sum())
@@ -72,8 +72,8 @@ def calibrated(model: LinearModel, features: Array, label_of: Array) -> LinearMo
 
 
 def platt_scaling(logits: Array, label_of: Array) -> tuple[float, Array]:
-    """The factor and the (labels,) bias that make probabilities of held-out (texts, labels) scores."""
-    targets = _doubted(label_of, logits.shape[1])
+    """Find the factor and the (labels,) bias that turn held-out (texts, labels) scores into log-odds."""
+    targets = _smoothed(label_of, logits.shape[1])
 
     def loss(values: Array) -> tuple[float, Array]:
         logs = log_softmax(values[0] * logits + values[1:], axis=1)
@@ -91,7 +91,7 @@ def per_label(columns: Array) -> Array:
     return columns * np.array([-0.5, 0.5]) if columns.shape[-1] == 1 else columns
 
 
-def _doubted(label_of: Array, labels: int) -> Array:
-    """As in Platt's method, a little doubt keeps a few texts without errors from giving certainty."""
+def _smoothed(label_of: Array, labels: int) -> Array:
+    """Smooth the one-hot labels as Platt does, so that a few texts without errors give no certainty."""
     texts = len(label_of)
     return np.asarray((np.eye(labels)[label_of] * texts + 1) / (texts + labels))

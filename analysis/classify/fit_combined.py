@@ -23,10 +23,10 @@ _TONE_WEIGHT = 30
 """A text's tone weighs as much as this many phrases."""
 _FEWEST_TEXTS = 2
 _CLIPPED = 0.1
-"""The share of scores at each end that count as equally far out."""
+"""This share of the scores at each end is clipped, so that extreme ratings do not dominate."""
 
 _COMMONEST = 0.9
-"""A phrase in more of the texts, like `?` among requests, would only stand in for the bias."""
+"""A phrase in more than this share of the texts, like `?` among requests, would only mimic the bias."""
 _MOST_PHRASES = 100_000
 _PENALTIES = (300, 100, 30, 10)
 _FOLDS = 5
@@ -35,7 +35,7 @@ _FOLDS = 5
 @dataclass(frozen=True, eq=False)
 class _Blocks:
     wording: Any
-    """Sparse (texts, phrases)."""
+    """(texts, phrases) A sparse matrix of which phrases each text has."""
     tone: Array
 
     def __getitem__(self, rows: Array) -> "_Blocks":
@@ -71,7 +71,7 @@ def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Co
 
 
 def presence(phrases: list[str], texts: list[str]) -> Any:
-    """Sparse (texts, phrases)."""
+    """Mark which of the phrases each text has, as sparse (texts, phrases)."""
     counter = CountVectorizer(analyzer=phrases_of, vocabulary=phrases, binary=True, dtype=np.float32)
     return counter.transform(texts)
 
@@ -84,7 +84,7 @@ def _common_phrases(texts: list[str]) -> list[str]:
 
 
 def _folds(training_set: TrainingSet, seed: int) -> Array:
-    """The texts without a label are dealt as one more label."""
+    """Assign each text to a fold. The texts without a label are spread as if they shared one."""
     unlabelled = len(training_set.texts) - len(training_set.label_of)
     return deal(
         training_set.texts, np.pad(training_set.label_of, (0, unlabelled), constant_values=-1), _FOLDS, seed
@@ -92,7 +92,7 @@ def _folds(training_set: TrainingSet, seed: int) -> Array:
 
 
 def _tune(blocks: _Blocks, targets: Array, fold_of: Array, progress: Progress) -> tuple[int, Array]:
-    """The penalty, lowered for as long as that helps, and its predictions out of fold."""
+    """Lower the penalty for as long as that helps. Return the best, and its predictions out of fold."""
     best_error, best = np.inf, (_PENALTIES[0], np.zeros_like(targets))
     for step, penalty in enumerate(_PENALTIES):
         predicted = np.zeros_like(targets)
@@ -108,7 +108,10 @@ def _tune(blocks: _Blocks, targets: Array, fold_of: Array, progress: Progress) -
 
 
 def _ridge(blocks: _Blocks, targets: Array, penalty: int) -> Array:
-    """(features, targets). scikit-learn's would need the dense block stored as a sparse one."""
+    """Solve for the (features, targets) weights by conjugate gradients.
+
+    scikit-learn's ridge regression would need the dense block to be stored as a sparse one.
+    """
     right = blocks.transposed_times(targets)
 
     def normal_matrix_times(flat: Array) -> Array:

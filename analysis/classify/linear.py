@@ -28,9 +28,10 @@ def softmax(logits: Array) -> Array:
 
 
 def score_axis(logits: Array) -> tuple[int, Array]:
-    """The label that a positive score speaks for, and the mix of logits that is the score.
+    """Return the label that a positive score speaks for, and the weights that turn logits into the score.
 
-    With two labels it is the log-odds of the second. With more, the winner's lead over the others' mean.
+    With two labels, the score is the log-odds of the second. With more, it is the winner's lead over the
+    mean of the others.
     """
     toward = 1 if len(logits) == 2 else int(logits.argmax())
     return toward, np.where(np.arange(len(logits)) == toward, 1.0, -1 / (len(logits) - 1))

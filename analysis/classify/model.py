@@ -1,4 +1,4 @@
-"""What training gives. It can place and classify any text, and knows no corpus."""
+"""The model that training gives. It can place and classify any text, and knows no corpus."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class FittedModel:
     """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
 
     def leaves(self, lexicon: Lexicon, vectors: Sequence[Array]) -> Array:
-        """(uses,) each use's leaf, or NONE. `vectors` has an array for each of the lexicon's texts."""
+        """Find each use's leaf, or NONE. `vectors` has an array for each of the lexicon's texts."""
         of_uses = np.concatenate(vectors)
 
         def vectors_of(word: int) -> tuple[Array, Array]:
@@ -41,12 +41,15 @@ class FittedModel:
         return self.routers.assign(lexicon, vectors_of, self.assign)
 
     def context_terms(self, vectors: Array) -> Array:
-        """(words, labels): what each word of one text adds to the logits."""
+        """Give what each word of one text adds to the logits of `context`, as (words, labels)."""
         weights = self.classifiers["context"].weights
         return np.asarray(vectors.astype(np.float64) @ weights / max(len(vectors), 1))
 
     def cluster_terms(self, leaves: Array) -> Array:
-        """(words, labels). A cluster counts once, however often it occurs, so its uses share its weight."""
+        """Give what each word of one text adds to the logits of `clusters`, as (words, labels).
+
+        A cluster counts once, however often it occurs, so its uses share its weight.
+        """
         is_placed = leaves != NONE
         _, which, repeats = np.unique(leaves[is_placed], return_inverse=True, return_counts=True)
         weights = self.classifiers["clusters"].weights[self.routers.leaves_before[leaves[is_placed]]]

@@ -20,12 +20,15 @@ from polite_tui.analysis.files import reading, writing
 
 READY_SCORER = Path(__file__).with_name("politeness.safetensors")
 PROBE = "Could you please look at this again? Thanks!"
-"""Its vectors tell whether an encoder is the scorer's own. It is part of the format."""
+"""This sentence's vectors tell whether an encoder is the scorer's own. It is part of the file format."""
 _FORMAT, _VERSION = "polite-tui scorer", 1
 _CHECKED = ("about", "bias", "centre", "probe", "weights")
 _LARGEST = 1 << 27
 _SAME_ENCODER = 0.995
-"""The least cosine of the probe. Another number format keeps far more, and other weights far less."""
+"""Two encoders count as the same if their vectors of the probe have at least this cosine.
+
+The same weights in another number format lie far above it, and other weights lie far below.
+"""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,13 +36,13 @@ class SavedScorer(FittedModel):
     """A fitted model that has only its `combined` classifier, and that knows which encoder it needs."""
 
     encoder: str
-    """A Hugging Face name, or a folder."""
+    """The encoder's name on Hugging Face, or its folder."""
     revision: str
     layers: str
     probe: Array
-    """(words, size) the vectors of `PROBE`."""
+    """(words, size) The vectors that the encoder gives for `PROBE`."""
     credit: str
-    """What it learnt from."""
+    """A sentence that says which data the scorer learnt from."""
 
     def suits(self, probe: Array) -> bool:
         if probe.shape != self.probe.shape:
@@ -49,14 +52,14 @@ class SavedScorer(FittedModel):
 
 
 class _Heading(msgspec.Struct):
-    """What every version has."""
+    """The fields that every version of the format has."""
 
     format: str
     version: int
 
 
 class _About(_Heading):
-    """Spelt out here, so that a change to a class elsewhere cannot change the format."""
+    """The file's fields are listed here, so that a change to a class elsewhere cannot change the format."""
 
     credit: str
     encoder: str

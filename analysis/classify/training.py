@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from polite_tui.analysis.classify.fit import TrainingSet
 
 _LARGEST_SEARCH = 200
-"""A search tries a bounded number of pairs, so past this many uses its work hardly grows."""
+"""The search for a split tries a bounded number of pairs, so past this many uses its work hardly grows."""
 
 
 class Trainer:
-    """Learns from the corpus's training rows. `spool` holds its labelled rows.
+    """A trainer learns from the corpus's training rows. `spool` holds its labelled rows.
 
     Each step imports its own libraries, so that a subclass that finds the step cached waits for none.
     """
@@ -42,7 +42,7 @@ class Trainer:
         self.lexicon = spool.lexicon
 
     def fit(self) -> tuple[FittedModel, Forest]:
-        """The model, and how its trees divide this corpus."""
+        """Return the model, and the forest that says how its trees divide this corpus."""
         forest = self.grow_forest()
         model = FittedModel(
             labels=self.corpus.labels,
@@ -78,7 +78,7 @@ class Trainer:
             self.progress("Growing trees", done, total)
 
     def grow_one(self, word: str, permutations: int) -> Tree:
-        """`spool` need only hold the labelled rows that have the word."""
+        """Grow one word's tree. The spool need only hold the labelled rows that have the word."""
         self.spool.fill(self.progress)
         return grow_tree(
             self._uses_of(word), Growth(len(self.corpus.labels), self.settings.seed, permutations)
@@ -106,7 +106,7 @@ class Trainer:
         return self.fit_features(features[self.corpus.is_labelled])
 
     def fit_features(self, features: Any) -> LinearModel:
-        """The paper's SVM. `features` has a row for each labelled row."""
+        """Fit the paper's SVM. `features` has a row for each labelled row."""
         from polite_tui.analysis.classify.fit import fit_svm
 
         corpus = self.corpus
@@ -149,13 +149,13 @@ class Trainer:
 
     @cached_property
     def _unit_of_row(self) -> Array:
-        """The first row that has the same text and the same label."""
+        """For each row, this gives the first row that has the same text and the same label."""
         first_rows: dict[tuple[str, int], int] = {}
         rows = zip(self.corpus.texts, self.corpus.label_of.tolist(), strict=True)
         return np.array([first_rows.setdefault(content, row) for row, content in enumerate(rows)])
 
 
 def weigh_forest(corpus: Corpus, lexicon: Lexicon, model: FittedModel, forest: Forest) -> HeldOut:
-    """The evidence for what `Trainer.fit` gave."""
+    """Weigh the held-out evidence for each cluster of a model and forest from `Trainer.fit`."""
     leaf_of = forest.leaf_of(lexicon, model.assign)
     return weigh_evidence(corpus, lexicon.text_of, leaf_of, forest.counts, model.lean_of)

@@ -1,4 +1,4 @@
-"""Whether a text is too unlike a classifier's corpus for its verdict to be trusted."""
+"""Noticing when a text is too unlike a classifier's corpus for its verdict to be trusted."""
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ _USUAL = 0.995
 
 @dataclass(frozen=True)
 class Norms:
-    """The most that a usual text has."""
+    """The most words, unknown words and symbols that a usual text of the corpus has."""
 
     words: int
     unknown_share: float
@@ -21,7 +21,10 @@ class Norms:
 
     @classmethod
     def of(cls, texts: Iterable[Sequence[str]], known: Container[str]) -> "Norms":
-        """Each text is its words' keys. The floors keep a tidy corpus from finding every stranger odd."""
+        """Measure a corpus, each of whose texts is given as the keys of its words.
+
+        Each limit has a floor, so that a very uniform corpus does not make every other text unusual.
+        """
         measures = [(len(keys), _unknown_share(keys, known), _symbol_share(keys)) for keys in texts]
         words, unknown, symbols = np.quantile(measures, _USUAL, axis=0).tolist()
         return cls(max(round(1.5 * words), 40), min(max(unknown, 0.5), 0.75), max(symbols, 0.2))
@@ -43,7 +46,7 @@ def _unknown_share(keys: Sequence[str], known: Container[str]) -> float:
 
 
 def _symbol_share(keys: Sequence[str]) -> float:
-    """Brackets alone are prose, or smileys."""
+    """Round brackets alone do not count, since prose and smileys have them too."""
     symbols = [key for key in keys if key in _SYMBOLS]
     if len(symbols) < _FEWEST_SYMBOLS or set(symbols) <= set("()"):
         return 0

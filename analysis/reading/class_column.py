@@ -16,11 +16,15 @@ _LOOKS_MISSING = ("na", "n/a", "#n/a", "nan", "null")
 _LIST_OF_IDS = re.compile(r"\d+(, ?\d+)+")
 
 Key = tuple[str, ...]
-"""A cell's labels, folded and sorted."""
+"""A cell's labels, in lower case and sorted."""
 
 
 def has_lists_of_ids(column: Column) -> bool:
-    """Whether `0,3` is two classes: most rows have just one, and the decimals would not all be halves."""
+    """Decide whether a cell such as `0,3` lists two classes, or is a number with a decimal comma.
+
+    It lists classes if most rows have a single number, the parts of nearly every list occur alone too, and
+    the lists do not all end alike, as halves would.
+    """
     counts = Counter(filter(None, column.cells))
     single = {cell for cell in counts if cell.isdecimal()}
     lists = [_parts(cell) for cell in counts if _LIST_OF_IDS.fullmatch(cell)]
@@ -78,7 +82,7 @@ def name_classes(column: Column, has_ids: bool) -> Labelling:
 
 
 def rename_classes(labelling: Labelling, given: list[str], listed: Sequence[str]) -> None:
-    """`given` follows the order that the file lists its classes in, or else that of their numbers."""
+    """The `given` names follow the order in which the file lists its classes, or else numeric order."""
     present = labelling.labels.names
     if listed:
         ordered = list(listed)
@@ -100,7 +104,7 @@ def rename_classes(labelling: Labelling, given: list[str], listed: Sequence[str]
 
 
 def _parts(cell: str) -> list[str]:
-    """The labels of `a#b` or `['a', 'b']`. `C#` is one."""
+    """Split a cell such as `a#b` or `['a', 'b']` into its labels. `C#` stays one label."""
     if cell.startswith("[") and cell.endswith("]") and re.match(r"""\[\s*['"\d]""", cell):
         return [part.strip(" '\"") for part in cell[1:-1].split(",")]
     parts = [part.strip() for part in re.split("[#|;,]", cell)]

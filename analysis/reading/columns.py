@@ -1,4 +1,4 @@
-"""Which column holds what: by the user's word, or by the column's usual name."""
+"""Finding a column by the name that the user gave, or else by its usual names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ USUAL_NAMES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """How to read a corpus file. What is left out is found by itself."""
+    """How to read a corpus file. An option that is left out is worked out from the file."""
 
     text_column: str | None = None
     label_column: str | None = None
@@ -33,13 +33,13 @@ class Reading:
     cut: str | None = None
     """How scores become two labels: `quartiles`, `median`, `sign` or a threshold."""
     label_names: str | None = None
-    """What to call the two sides of the cut, low first: `impolite,polite`."""
+    """The names for the two sides of the cut, the low one first: `impolite,polite`."""
     speaker_column: str | None = None
-    """Who wrote each text. Contrasts then take the speaker as the independent unit."""
+    """The column that says who wrote each text. Contrasts then take the speaker as the independent unit."""
     no_header: bool = False
     """The first row is a text too, and the columns are called 1, 2 and so on."""
     labels_file: Sequence[str] = ()
-    """A label on each line. Give one file for each file of texts."""
+    """Files with a label on each line, one for each file of texts."""
     where: Sequence[str] = ()
     """Conditions such as `team=support` or `team!=sales`. Values for one column are alternatives."""
 
@@ -55,7 +55,7 @@ class Reading:
 
     @property
     def known_names(self) -> set[str]:
-        """The names that betray a header row."""
+        """The column names by which a header row is recognised."""
         given = (column_key(name) for role in USUAL_NAMES if (name := self.column(role)))
         return {name for names in USUAL_NAMES.values() for name in names}.union(given)
 

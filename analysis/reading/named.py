@@ -26,7 +26,7 @@ STANFORD_SHA256 = {
     "stack-exchange": "eba1c462fdb81b265d7e8ce3fbb4867745a857bedd477f9014c990365428a044",
 }
 MISMATCHED_ROWS = range(4003, 6400)
-"""In Stack Exchange's file, from 0: about the rows whose ratings are unrelated to their texts."""
+"""In roughly these rows of Stack Exchange's file, from 0, the ratings are unrelated to the texts."""
 _MISMATCH = (
     "In the published Stack Exchange file, the ratings of rows 4,004 to about 6,350 are unrelated to their "
     'texts, which weakens every effect. --where "Community=092011 Stack Overflow" leaves them out.'
@@ -38,7 +38,7 @@ _SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data,
 def load_corpus(
     sources: str | Sequence[str], how: Reading, seed: int, downloads: Path, progress: Progress = silent
 ) -> Corpus:
-    """Each source is a name or a path. Several are joined."""
+    """Each source is a name or a path. Several sources are joined into one corpus."""
     listed = [sources] if isinstance(sources, str) else sources
     files = corpus_files(listed, downloads, progress)
     first, *others = files.values()
@@ -52,7 +52,7 @@ def load_corpus(
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
-    """By their names, with as much of the path as tells them apart."""
+    """Map a name for each source to its file. A name has as much of the path as tells it apart."""
     located = list(map(locate, sources))
     if len(set(located)) < len(located):
         raise CorpusError("The same corpus is given twice. Give each once.")
@@ -75,7 +75,7 @@ def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
 
 
 def locate(source: str) -> str:
-    """A corpus's name, or the full path of a file that exists."""
+    """Return a named corpus's name, or the full path of a file. A missing file is refused."""
     if source in NAMED_CORPORA:
         return source
     path = os.path.abspath(os.path.expanduser(source))

@@ -60,10 +60,10 @@ class _Reader:
         everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
         self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
         self._with_text = [entry for entry in everything if entry.text]
-        """Also those that --where leaves out."""
+        """All rows that have a text, including those that --where leaves out."""
         self._kept = np.flatnonzero(is_wanted[[bool(entry.text) for entry in everything]])
         self._entries = [self._with_text[number] for number in self._kept.tolist()]
-        """The corpus's rows."""
+        """The rows that make up the corpus."""
         self._paper_split: Array | None = None
 
     def read(self, seed: int) -> Corpus:
@@ -156,7 +156,10 @@ class _Reader:
         return Labels(("low", "high"), polar=True)
 
     def _split_if_possible(self, labelling: Labelling, given: Array, seed: int) -> tuple[Array, str | None]:
-        """With why nothing can be trained. A narrowed or scored corpus can still be searched then."""
+        """Return each row's split, and the reason why nothing can be trained, or None.
+
+        A corpus that --where narrowed, or that `score` wrote, opens even so, since it can be searched.
+        """
         if self._roles.value is None:
             return given, f"{self._name} has no labels. Give --label-column or --score-column."
         distinct = DistinctTexts.of([entry.text for entry in self._entries])

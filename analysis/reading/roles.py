@@ -15,17 +15,17 @@ _IF_NO_HEADER = "If the first row is a text and no header, give --no-header."
 class Roles:
     text: int
     value: int | None
-    """The labels or the scores; None for a corpus with neither."""
+    """The column of labels or scores, or None for a corpus with neither."""
     holds_scores: bool
-    """Known to. A label column may yet turn out to."""
+    """Whether the column is known to hold scores. A label column may still turn out to hold them."""
     split: int | None
     speaker: int | None
     scored: ScoredColumns | None = None
-    """Where the labels or scores are those that `score` wrote."""
+    """The columns that `score` added, if the labels or scores are taken from them."""
 
     @classmethod
     def of(cls, sheet: Sheet, how: Reading) -> "Roles":
-        """Any guess goes into the sheet's notices."""
+        """Find the columns. Each guess adds a notice to the sheet."""
         text = text_column(sheet, how)
         speaker = find_column(sheet.columns, "speaker", how.speaker_column) if how.speaker_column else None
         scored = None if how.label_column or how.score_column else ScoredColumns.among(sheet.columns)
@@ -63,7 +63,7 @@ def text_column(sheet: Sheet, how: Reading) -> int:
 
 
 def longest_column(sheet: Sheet) -> int:
-    """By the number of words, so that long identifiers are no texts."""
+    """Length is counted in words first, so that long identifiers are not taken for texts."""
 
     def size(column: int) -> tuple[int, int]:
         cells = set(sheet.cells_of(column))
@@ -73,7 +73,7 @@ def longest_column(sheet: Sheet) -> int:
 
 
 def possible_labels(sheet: Sheet, text: int) -> list[int]:
-    """The columns whose values recur."""
+    """List the columns whose values recur often enough to be labels."""
     most = min(MAX_LABELS, len(sheet.rows) // 2)
     others = [column for column in range(len(sheet.columns)) if column != text]
     return [column for column in others if 2 <= len(set(sheet.cells_of(column)) - {""}) <= most]
@@ -102,7 +102,7 @@ def _value_column(sheet: Sheet, how: Reading, text: int) -> tuple[int | None, bo
 
 
 def _numbered_value_column(sheet: Sheet, text: int) -> int | None:
-    """Columns with a name were added by us."""
+    """Find the labels of a file without a header. Its own columns are the ones named by a number."""
     others = [column for column, name in enumerate(sheet.columns) if name.isdecimal() and column != text]
     if len(others) > 1:
         others = [column for column in possible_labels(sheet, text) if column in others]

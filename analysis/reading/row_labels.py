@@ -1,4 +1,4 @@
-"""Each row's label, and how a column of scores is cut into two."""
+"""Each row's label, and the dropping of labels that are too rare."""
 
 from dataclasses import dataclass, field, replace
 
@@ -16,7 +16,7 @@ FEWEST_PER_LABEL, FEWEST_TEXTS = 3, 10
 class Column:
     title: str
     cells: list[str]
-    """As written; empty where a row has nothing."""
+    """Each row's cell as it was written, or an empty string."""
     lines: list[int]
 
 
@@ -28,11 +28,11 @@ class Labelling:
     cut: str | None = None
     notes: list[str] = field(default_factory=list)
     refusals: dict[int, str] = field(default_factory=dict)
-    """By row: why its cell gives neither a label nor a score."""
+    """For each row whose cell gives neither a label nor a score, the reason."""
     notices: list[str] = field(default_factory=list)
 
     def only(self, rows: Array) -> "Labelling":
-        """`rows` are numbers."""
+        """Keep only the rows with these indices."""
         refusals = {new: self.refusals[old] for new, old in enumerate(rows.tolist()) if old in self.refusals}
         scores = None if self.scores is None else self.scores[rows]
         return replace(self, label_of=self.label_of[rows], scores=scores, refusals=refusals)

@@ -15,13 +15,14 @@ from polite_tui.analysis.reading.columns import ReadingError
 from polite_tui.analysis.reading.row_labels import Column, Labelling
 
 BY_VERDICT = "verdict"
-"""The cut of a classifier's scores: by their sign, even if all have the same."""
+"""A classifier's scores are cut by their sign, even if all of them have the same sign."""
 _MOST_NUMBERED_CLASSES = 12
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def parse_number(cell: str) -> float | None:
     try:
+        # Python would read 1_000 as a number, so an underscore is made invalid.
         number = float(cell.replace("−", "-").replace(",", ".").replace("_", "?"))
     except ValueError:
         return None
@@ -29,13 +30,13 @@ def parse_number(cell: str) -> float | None:
 
 
 def parse_score(cell: str) -> float | None:
-    """Also as accountants write it: `(3.5)` is −3.5."""
+    """A score in brackets is negative, as accountants write it: `(3.5)` is −3.5."""
     is_bracketed = cell.startswith("(") and cell.endswith(")")
     return parse_number(f"-{cell[1:-1].strip()}" if is_bracketed else cell)
 
 
 def check_commas(cells: Sequence[tuple[int, str]]) -> None:
-    """`1,234` is a decimal only where some other cell shows that the column's commas are."""
+    """Refuse `1,234` as ambiguous, unless another cell shows that the column's commas mark decimals."""
     with_comma = [(line, cell) for line, cell in cells if "," in cell and parse_score(cell) is not None]
     if with_comma and all(_GROUPED.fullmatch(cell) for _, cell in with_comma):
         line, cell = with_comma[0]
@@ -46,15 +47,14 @@ def check_commas(cells: Sequence[tuple[int, str]]) -> None:
 
 
 def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
-    """Each score's side (0, 1, or NO_LABEL in the middle and for NaN), and the rule in words."""
+    """Return each score's side (0, 1, or NO_LABEL in the middle and for NaN), and the rule in words."""
     known = scores[~np.isnan(scores)]
     if cut == "quartiles":
         low, high = np.percentile(known, [25, 75])
         rule = f"cut at the quartiles, below {low:.3g} and above {high:.3g}"
     else:
-        threshold = {"median": float(np.median(known)), "sign": 0.0, BY_VERDICT: 0.0}.get(
-            cut, parse_number(cut)
-        )
+        named = {"median": float(np.median(known)), "sign": 0.0, BY_VERDICT: 0.0}
+        threshold = named.get(cut, parse_number(cut))
         if threshold is None:
             raise ReadingError(f"--cut cannot be {cut!r}. Give quartiles, median, sign or a number.")
         low = high = threshold
@@ -69,7 +69,7 @@ def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
 
 
 def looks_like_scores(column: Column, chosen_as_labels: bool) -> bool:
-    """Mostly numbers, and too many different ones to be classes. A few bad cells do not change that."""
+    """A column holds scores if most cells are numbers, with too many different ones to be classes."""
     counts = Counter(filter(None, column.cells))
     numbers = {cell: number for cell in counts if (number := parse_score(cell)) is not None}
     are_whole = all(number.is_integer() for number in numbers.values())

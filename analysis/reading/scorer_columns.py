@@ -9,14 +9,14 @@ from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.reading.columns import ReadingError, find_column
 
 TEXT_COPY = "scored_text"
-"""Added only where the reader would not find the user's own column of texts."""
+"""This column is added only if the reader would not find the user's own column of texts."""
 _FLAGS = ("unsure", "unusual", "lowest_score", "lowest_sentence")
 _LAST = re.compile(r"lowest_sentence(_\d+)?")
 CIRCULAR = "Its scores are a classifier's, so a contrast of wording in it tells only what that one learnt."
 
 
 def added_columns(theirs: Sequence[str], text: str | None, labels: Sequence[str]) -> dict[str, str]:
-    """Each column's heading by its plain name. If the user has one of the names, all get a number."""
+    """Map each added column's name to its heading. If the user has one of the names, all get a number."""
     names = ["label", "score", *(f"p_{label}" for label in labels), *_FLAGS]
     if text is None or not _is_found(theirs, text):
         names.insert(0, TEXT_COPY)
@@ -28,7 +28,7 @@ def added_columns(theirs: Sequence[str], text: str | None, labels: Sequence[str]
 
 @dataclass(frozen=True)
 class ScoredColumns:
-    """By their numbers."""
+    """The positions of the columns that `score` added to a table, and the names of its labels."""
 
     text: int | None
     label: int
@@ -37,7 +37,7 @@ class ScoredColumns:
 
     @classmethod
     def among(cls, columns: Sequence[str]) -> "ScoredColumns | None":
-        """Those that were added last."""
+        """Find the added columns. If the table was scored more than once, the latest are taken."""
         for last in filter(None, map(_LAST.fullmatch, reversed(columns))):
             suffix = last[1] or ""
             if not all(name + suffix in columns for name in ("label", "score", *_FLAGS)):

@@ -21,7 +21,7 @@ class Row:
     line: int
     cells: list[str]
     fault: str | None = None
-    """Why its cells cannot be trusted."""
+    """The reason why the row's cells cannot be trusted, if there is one."""
     file: str = ""
     """The name of the row's file. It is empty unless several files are joined."""
     extra_cells: Sequence[str] = ()
@@ -33,11 +33,11 @@ class Sheet:
     columns: list[str]
     rows: list[Row]
     notes: list[str]
-    """How it was read, a sentence each."""
+    """Sentences that say how the sheet was read."""
     notices: list[str] = field(default_factory=list)
-    """What the user should hear of without asking: a guess, or an option that has no effect."""
+    """Warnings for the user, about a guess or an option that has no effect."""
     class_names: dict[str, list[str]] = field(default_factory=dict)
-    """By column: the classes that the file's metadata lists, in its order."""
+    """For each column, the classes that the file's metadata lists, in the file's order."""
     has_header_row: bool = False
 
     def cells_of(self, column: int) -> list[str]:
@@ -49,6 +49,7 @@ class Sheet:
             row.cells.append(cell)
 
     def asking(self, message: str) -> ReadingError:
+        """Make an error that lists the columns, so that the user can choose one."""
         listed = ", ".join(repr(name[:_LONGEST_LISTED]) for name in self.columns[:_MOST_LISTED] if name)
         return ReadingError(f"{message} The columns are: {listed}.")
 
@@ -58,13 +59,14 @@ class Sheet:
                 self.blank(column)
 
     def blank(self, column: int) -> None:
-        """A column without a name or a cell is as good as none, and the others keep their numbers."""
+        """Empty a column and its name instead of removing it, so that the others keep their numbers."""
         self.columns[column] = ""
         for row in self.rows:
             row.cells[column] = ""
 
 
 def limited(rows: Iterable[Row], name: str) -> list[Row]:
+    """List the rows, and refuse them as soon as they pass a limit."""
     kept: list[Row] = []
     size = cells = 0
     for count, row in enumerate(rows):

@@ -20,7 +20,7 @@ _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median|count|std|
 class CheckedRow:
     row: Row
     text: str
-    """Empty if the row has none that can be trusted."""
+    """The row's text, or an empty string if it has none that can be trusted."""
     value: str = ""
     """The label or the score, as written; empty if the row cannot be learnt from."""
     split: int = TRAIN
@@ -36,7 +36,7 @@ class CheckedRow:
 
 
 def screen(sheet: Sheet, roles: Roles, name: str) -> list[CheckedRow]:
-    """One for each row. An empty row has neither a text nor a problem."""
+    """Check every row of the sheet. An empty row gets neither a text nor a problem."""
     entries = [_entry(row, roles, name) for row in sheet.rows]
     if roles.value is not None:
         _refuse_summaries(entries, roles)
@@ -64,7 +64,7 @@ def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
 
 
 def _refuse_summaries(entries: list[CheckedRow], roles: Roles) -> None:
-    """A spreadsheet's totals under the scores."""
+    """Leave out the totals and means that a spreadsheet has under its scores."""
     for entry in reversed([entry for entry in entries if entry.text]):
         is_score = roles.holds_scores or "." in entry.value
         if not (_SUMMARY.fullmatch(entry.text) and is_score and parse_score(entry.value) is not None):
@@ -78,7 +78,8 @@ def _refuse_hidden_labels(entries: list[CheckedRow], sheet: Sheet) -> None:
     in_test = [entry for entry in entries if entry.value and entry.split == TEST]
     values = {entry.value for entry in in_test}
     others = {entry.value for entry in entries if entry.value and entry.split != TEST}
-    if len(values) == 1 < len(in_test) and others and not values & others:
+    are_all_alike = len(in_test) > 1 and len(values) == 1
+    if are_all_alike and others and values.isdisjoint(others):
         sheet.notices.append(
             f"Every test row has the label {in_test[0].value[:40]!r}, and no other row has: it is taken as "
             f"hidden. Those {len(in_test):,} texts stay without a label, and a test set is drawn from train."

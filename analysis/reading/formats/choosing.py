@@ -1,4 +1,4 @@
-"""Which reader a path gets."""
+"""Choosing the reader for a file or a folder."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -27,7 +27,7 @@ _REFUSED = {
 
 
 def read_sheets(paths: dict[str, Path], how: Reading) -> Sheet:
-    """`paths` are by the names that the user knows them by."""
+    """Read several files as one sheet. The keys of `paths` are the names that messages use."""
     if how.labels_file and len(how.labels_file) != len(paths):
         raise CorpusError(
             f"Give one --labels-file for each file of texts, in the same order: {len(paths)}, "
@@ -47,7 +47,7 @@ def read_sheet(path: Path, how: Reading) -> Sheet:
 
 
 def sheet_file(path: Path) -> Path:
-    """The path itself, or the one file that is read of a ConvoKit folder."""
+    """Return the one file that is read from a ConvoKit folder, or else the path itself."""
     return path / CONVOKIT_FILE if (path / CONVOKIT_FILE).is_file() else path
 
 

@@ -35,6 +35,7 @@ def has_tabs_throughout(lines: Iterable[str]) -> bool:
 
 def find_separator(text: str, known_names: set[str]) -> str:
     def fit(separator: str) -> tuple[int, bool, int]:
+        """Rank by the known names in the header, then by having several columns, then by even rows."""
         reader = csv.reader(io.StringIO(text[:_SAMPLE_CHARACTERS], None), delimiter=separator)
         rows = [row for row in islice(reader, _SAMPLE_ROWS) if row]
         header = max(rows, key=lambda row: count_names(row, known_names), default=[])

@@ -19,7 +19,7 @@ def sheet_of_lists(columns: Mapping[str, Sequence[object]], name: str = "The lis
 
 
 def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
-    """By what they all offer, so that none of their libraries is needed."""
+    """Frames and datasets are recognised by their attributes, so none of their libraries is imported."""
     if isinstance(frame, Mapping) and frame and all(hasattr(part, "features") for part in frame.values()):
         return join_sheets({str(name): sheet_of_frame(part, how) for name, part in frame.items()}, how)
     if hasattr(frame, "features") and hasattr(frame, "column_names"):
@@ -37,7 +37,7 @@ def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
 
 
 def name_ids(values: Sequence[Any], names: Sequence[str]) -> list[object]:
-    """Hugging Face hides a label as −1."""
+    """Replace class numbers by their names. Hugging Face writes −1 for a hidden label."""
     name_of = {-1: None, **dict(enumerate(names))}
     return [
         name_ids(value, names) if isinstance(value, list) else name_of.get(value, value) for value in values

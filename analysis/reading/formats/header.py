@@ -42,7 +42,7 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
 
 
 def _find_header(rows: list[Row], how: Reading) -> Row:
-    """The first row with the most known names that is as wide as rows usually are."""
+    """Choose the row with the most known names. Among equals, take the first that has the usual width."""
     widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     usual_width, known = Counter(widths).most_common(1)[0][0], how.known_names
     best = max(
@@ -53,7 +53,8 @@ def _find_header(rows: list[Row], how: Reading) -> Row:
 
 
 def _has_row_names(header: Row, rows: list[Row]) -> bool:
+    """R starts each row with a name of its own, and gives that column no heading."""
     if not all(len(row.cells) == len(header.cells) + 1 for row in rows):
         return False
-    are_distinct = len({row.cells[0] for row in rows}) == len(rows) > 1
-    return are_distinct and any(row.cells[-1].strip() for row in rows)
+    are_distinct = len({row.cells[0] for row in rows}) == len(rows)
+    return len(rows) > 1 and are_distinct and any(row.cells[-1].strip() for row in rows)

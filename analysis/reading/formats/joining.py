@@ -40,13 +40,13 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
 
 
 def split_named_by(file: str) -> str | None:
-    """`dev` for `sst.dev.tsv`."""
+    """Find the split in a file's name, such as `dev` in `sst.dev.tsv`."""
     told = [word for word in re.findall("[a-z]+", file.casefold()) if word in SPLIT_OF_NAME]
     return told[-1] if told else None
 
 
 def add_labels(sheet: Sheet, name: str, labels: Source) -> None:
-    """One on each line, in the order of the texts."""
+    """Add a column from a file that has a label on each line, in the order of the texts."""
     cells, title = [line.strip() for line in labels.lines], "label"
     if cells and column_key(cells[0]) in USUAL_NAMES["label"] + USUAL_NAMES["score"]:
         has_heading = len(cells) == len(sheet.rows) + 1
@@ -63,7 +63,7 @@ def add_labels(sheet: Sheet, name: str, labels: Source) -> None:
 
 
 def _keys_of(sheet: Sheet, how: Reading) -> list[object]:
-    """What makes columns of different files one: their role, or else their name."""
+    """Give each column a key, by which it is matched in other files: its role, or else its name."""
     roles, names = _roles_in(sheet, how), list(map(column_key, sheet.columns))
     return [roles.get(at) or (name, names[:at].count(name)) for at, name in enumerate(names)]
 
@@ -74,7 +74,7 @@ def _roles_in(sheet: Sheet, how: Reading) -> dict[int, str]:
         try:
             column = find_column(sheet.columns, role, how.column(role))
         except ReadingError:
-            continue  # The joined sheet is asked about it.
+            continue  # The error is raised again for the joined sheet, if it still applies.
         if column is not None:
             roles[column] = role
     return roles

@@ -36,7 +36,8 @@ def read_parquet(source: Source, how: Reading) -> Sheet:
 
 def _values(column: Any, encoding: str) -> list[object]:
     if types.is_timestamp(column.type) and column.type.unit == "ns":
-        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)  # Python's finest.
+        # Python's datetime has nothing finer than microseconds.
+        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
     elif getattr(column.type, "unit", None) == "ns":
         column = column.cast(pyarrow.string())
     return [value.decode(encoding) if isinstance(value, bytes) else value for value in column.to_pylist()]

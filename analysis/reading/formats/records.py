@@ -56,7 +56,7 @@ def _parsed(line: str) -> Any:
 
 
 def _array_in(document: Any) -> list[Any] | None:
-    """The document itself, or the one list of objects that it wraps."""
+    """Return the document if it is a list, or else the only list of objects that it wraps, or None."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else None
     lists = [
@@ -101,7 +101,7 @@ def _flat(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _scored_row(record: dict[str, Any]) -> dict[str, Any]:
-    """A line of `score --json`, as the row that `score` would write in a table."""
+    """Turn a line of `score --json` into the row that `score` would write in a table."""
     columns, labels = record["columns"], record.get("labels")
     if not (isinstance(columns, dict) and isinstance(labels, list)):
         return record

@@ -17,7 +17,7 @@ from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
 
 def read_workbook(source: Source, how: Reading) -> Sheet:
-    """The sheet whose header has the most usual names."""
+    """Read the worksheet whose header has the most usual names."""
     parts = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
     check_size(source.name, size=sum(part.file_size for part in parts))
 
@@ -26,7 +26,8 @@ def read_workbook(source: Source, how: Reading) -> Sheet:
             (count_names(row.cells, how.known_names) for row in _rows(page, HEADER_WITHIN)), default=-1
         )
 
-    with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which do not matter here.
+    # openpyxl warns about styles and extensions, which do not matter here.
+    with warnings.catch_warnings(action="ignore"):
         pages = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets
         page = max(pages, key=names_in)
         note = f"Excel workbook, sheet {page.title!r} (of {len(pages)})."

@@ -18,7 +18,7 @@ def evaluate(
     fine_tune: bool = False,
     progress: Progress = silent,
 ) -> Evaluation:
-    """The corpus is built first, since its own model is what is scored."""
+    """The corpus is built first, since the evaluation scores the model of that build."""
     corpus, settings = builder.opened.corpus, builder.opened.settings
     corpus.require_training("An evaluation needs")
     if cross:

@@ -21,7 +21,7 @@ from polite_tui.folders import corpora_folder
 
 
 def scorer_of(builder: Builder, progress: Progress = silent) -> SavedScorer:
-    """The explorer's own `combined`."""
+    """Build the corpus, and make a scorer of the same `combined` classifier that the explorer uses."""
     corpus = builder.opened.corpus
     corpus.require_training("A scorer needs")
     combined = builder.build(progress).model.combined
@@ -52,7 +52,7 @@ def with_encoder(combined: Combined, labels: Labels, credit: str, embedder: Embe
 
 
 class Scoring:
-    """A saved scorer with its encoder. `model` says where that is, if not where the scorer says."""
+    """A saved scorer with its encoder. `model` overrides the place where the scorer expects the encoder."""
 
     def __init__(
         self, path: Path | None, model: str | None, device: str, precision: Precision, warn: Warn
@@ -77,12 +77,12 @@ class Scoring:
         self._is_checked = True
 
     def of_typed(self, texts: Sequence[str]) -> Iterator[Scored]:
-        """Nothing is cached."""
+        """Score texts without caching their vectors."""
         self.load()
         return score_texts(self.scorer, texts, self._embedder.of_typed)
 
     def of_file(self, texts: Sequence[str]) -> Iterator[Scored]:
-        """Each batch of vectors is cached at once. Call it within `keeping`."""
+        """Score texts and cache their vectors, so that a run can resume. Call this within `keeping`."""
         self.load()
         return score_texts(self.scorer, texts, self._embedder.of_corpus)
 

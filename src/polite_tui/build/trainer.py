@@ -27,10 +27,10 @@ class CachedTrainer(Trainer):
         self._store, self._encoder = store, encoder
         self._forest_key = kinds.FOREST.key(self.corpus.fingerprint, encoder, self.settings.seed)
         self.result_keys: list[Key[Any]] = [self._forest_key]
-        """Where the results so far are kept."""
+        """The cache keys of the results so far."""
 
     def grow_forest(self) -> Forest:
-        """One entry holds every tree grown so far, under any `min_count`."""
+        """One cache entry holds every tree grown so far, whatever `min_count` was at the time."""
         words = self.words_with_trees()
         forest = self._store.get(self._forest_key)
         if forest is None or not all(word in forest.routers for word in words):
@@ -53,17 +53,17 @@ class CachedTrainer(Trainer):
         return self._store.memoise(key, super().fit_combined)
 
     def fit_clusters(self, forest: Forest) -> LinearModel:
-        key = kinds.CLASSIFIER.key(*self._placing(forest))
+        key = kinds.CLASSIFIER.key(*self._key_parts(forest))
         self.result_keys.append(key)
         return self._store.memoise(key, partial(super().fit_clusters, forest))
 
     def weigh(self, model: FittedModel, forest: Forest) -> HeldOut:
-        key = kinds.EVIDENCE.key(*self._placing(forest))
+        key = kinds.EVIDENCE.key(*self._key_parts(forest))
         self.result_keys.append(key)
         return self._store.memoise(key, lambda: weigh_forest(self.corpus, self.lexicon, model, forest))
 
-    def _placing(self, forest: Forest) -> list[str]:
-        """By the forest's content, so that trees which grow back differently get their own evidence."""
+    def _key_parts(self, forest: Forest) -> list[str]:
+        """The key names the forest's content, so that trees which grow back differently are weighed anew."""
         return [self.corpus.fingerprint, forest.digest, self.settings.assign]
 
     def _grow_resumably(self, words: list[str]) -> dict[str, Tree]:

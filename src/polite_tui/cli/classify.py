@@ -93,7 +93,10 @@ def classify(
 
 
 def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> tuple[Reading, Recipe]:
-    """A named corpus needs no help to be read, so there the options for reading are about --file."""
+    """Divide the reading options between --file and the corpus.
+
+    A named corpus needs none of them, so with one they all apply to --file.
+    """
     reading = recipe.reading
     if recipe.source not in NAMED_CORPORA:
         return Reading(text_column=column, encoding=encoding), recipe
