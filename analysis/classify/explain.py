@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import cached_property
 
 import numpy as np
 
@@ -105,7 +106,7 @@ class Terms:
         wording = model.cluster_terms(leaves)
         return cls("clusters", model.classifiers["clusters"].bias, wording, np.zeros_like(wording))
 
-    @property
+    @cached_property
     def logits(self) -> Array:
         return np.asarray(self.bias + self.wording.sum(axis=0) + self.tone.sum(axis=0))
 
