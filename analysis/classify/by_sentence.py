@@ -3,18 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.explain import Classification, Terms, Verdict, itemise, verdict_on
-from polite_tui.analysis.classify.scorer import SavedScorer
+from polite_tui.analysis.classify.explain import Classification, Terms, Verdict, explain, verdict_on
+from polite_tui.analysis.classify.model import FittedModel
+from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.words import Span, sentences, word_spans
 
 _SENTENCES_OF_A_SHORT_TEXT = 2
-"""As many as the requests that the ready scorer learnt from have."""
+"""The ready scorer learnt from requests of two sentences, so only longer texts are scored by sentence."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sentence(Verdict):
-    """Scored as if it stood alone."""
+    """The verdict on one sentence of a text, scored as if it stood alone."""
 
     start: int
     end: int
@@ -23,7 +26,7 @@ class Sentence(Verdict):
 @dataclass(frozen=True, kw_only=True)
 class Scored(Classification):
     sentences: list[Sentence]
-    """Empty for a short text."""
+    """The list is empty for a short text, which is only scored whole."""
 
     @property
     def lowest(self) -> Sentence | None:
@@ -32,27 +35,28 @@ class Scored(Classification):
 
 
 def score_texts(
-    scorer: SavedScorer, texts: Sequence[str], embed: Callable[[list[str]], Iterable[Array]]
+    model: FittedModel, texts: Sequence[str], embed: Callable[[list[str]], Iterable[Array]]
 ) -> Iterator[Scored]:
-    """It holds one text's vectors at a time, if `embed` does."""
-    parts_of = [_parts(text) for text in texts]
-    to_embed = [text[start:end] for text, parts in zip(texts, parts_of, strict=True) for start, end in parts]
-    vectors = iter(embed(to_embed))
-    labels, combined = scorer.labels, scorer.combined
-    for text, (_, *its_sentences) in zip(texts, parts_of, strict=True):
+    """Only one text's vectors are in memory at a time, provided that `embed` yields them one by one."""
+    words_of, sentences_of = [], []
+    to_embed: list[str] = []
+    for text in texts:
         spans = word_spans(text)
-        terms = Terms.of_combined(combined, text, spans, next(vectors))
-        whole = itemise(labels, text, spans, terms, combined.unusual(text, spans))
+        words_of.append(np.array(spans))
+        sentences_of.append(_sentences_to_score(text, spans))
+        to_embed += [text, *(text[start:end] for start, end in sentences_of[-1])]
+    vectors = iter(embed(to_embed))
+    for text, words, its_sentences in zip(texts, words_of, sentences_of, strict=True):
+        whole = explain(model, "combined", text, words, next(vectors), leaves=np.full(len(words), NONE))
         scored = []
         for start, end in its_sentences:
             sentence = text[start:end]
-            terms = Terms.of_combined(combined, sentence, word_spans(sentence), next(vectors))
-            scored.append(Sentence(**vars(verdict_on(labels, sentence, terms)), start=start, end=end))
+            terms = Terms.of_combined(model.combined, sentence, word_spans(sentence), next(vectors))
+            scored.append(Sentence(**vars(verdict_on(model.labels, sentence, terms)), start=start, end=end))
         yield Scored(**vars(whole), sentences=scored)
 
 
-def _parts(text: str) -> list[Span]:
-    """The whole text, then the sentences of a long one."""
-    spans = word_spans(text)
+def _sentences_to_score(text: str, spans: list[Span]) -> list[Span]:
+    """Find where each sentence of a long text starts and ends. A short text is only scored whole."""
     found = [(spans[words[0]][0], spans[words[-1]][1]) for words in sentences(text, spans)]
-    return [(0, len(text)), *(found if len(found) > _SENTENCES_OF_A_SHORT_TEXT else [])]
+    return found if len(found) > _SENTENCES_OF_A_SHORT_TEXT else []

@@ -1,7 +1,7 @@
-"""What training gives. It can place and classify any text, and knows no corpus."""
+"""The model that training gives. It can place and classify any text, and knows no corpus."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,20 +14,24 @@ from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.settings import Assign, Classifier
 
+_NO_TREES = Routers([], np.zeros(1, int), np.zeros((0, 2), int), np.zeros((0, 2, 0)), np.zeros((0, 0)))
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class FittedModel:
+    """Only `labels` and `combined` are needed. A model without trees places no word in a cluster."""
+
     labels: Labels
-    routers: Routers
-    assign: Assign
-    lean_of: Array
-    """(nodes,) the label that each leans to, or NO_LABEL."""
-    classifiers: dict[Classifier, LinearModel]
-    """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
     combined: Combined
+    routers: Routers = _NO_TREES
+    assign: Assign = "descend"
+    lean_of: Array = field(default_factory=lambda: np.zeros(0, int))
+    """(nodes,) The label that each node leans to, or NO_LABEL."""
+    classifiers: dict[Classifier, LinearModel] = field(default_factory=dict)
+    """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
 
     def leaves(self, lexicon: Lexicon, vectors: Sequence[Array]) -> Array:
-        """(uses,) each use's leaf, or NONE. `vectors` has an array for each of the lexicon's texts."""
+        """Find each use's leaf, or NONE. `vectors` has an array for each of the lexicon's texts."""
         of_uses = np.concatenate(vectors)
 
         def vectors_of(word: int) -> tuple[Array, Array]:
@@ -37,12 +41,15 @@ class FittedModel:
         return self.routers.assign(lexicon, vectors_of, self.assign)
 
     def context_terms(self, vectors: Array) -> Array:
-        """(words, labels): what each word of one text adds to the logits."""
+        """Give what each word of one text adds to the logits of `context`, as (words, labels)."""
         weights = self.classifiers["context"].weights
         return np.asarray(vectors.astype(np.float64) @ weights / max(len(vectors), 1))
 
     def cluster_terms(self, leaves: Array) -> Array:
-        """(words, labels). A cluster counts once, however often it occurs, so its uses share its weight."""
+        """Give what each word of one text adds to the logits of `clusters`, as (words, labels).
+
+        A cluster counts once, however often it occurs, so its uses share its weight.
+        """
         is_placed = leaves != NONE
         _, which, repeats = np.unique(leaves[is_placed], return_inverse=True, return_counts=True)
         weights = self.classifiers["clusters"].weights[self.routers.leaves_before[leaves[is_placed]]]

@@ -12,6 +12,7 @@ from safetensors.numpy import load, save
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.combined import Combined
 from polite_tui.analysis.classify.linear import LinearModel
+from polite_tui.analysis.classify.model import FittedModel
 from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import PoliteError
@@ -19,26 +20,29 @@ from polite_tui.analysis.files import reading, writing
 
 READY_SCORER = Path(__file__).with_name("politeness.safetensors")
 PROBE = "Could you please look at this again? Thanks!"
-"""Its vectors tell whether an encoder is the scorer's own. It is part of the format."""
+"""This sentence's vectors tell whether an encoder is the scorer's own. It is part of the file format."""
 _FORMAT, _VERSION = "polite-tui scorer", 1
 _CHECKED = ("about", "bias", "centre", "probe", "weights")
 _LARGEST = 1 << 27
 _SAME_ENCODER = 0.995
-"""The least cosine of the probe. Another number format keeps far more, and other weights far less."""
+"""Two encoders count as the same if their vectors of the probe have at least this cosine.
+
+The same weights in another number format lie far above it, and other weights lie far below.
+"""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class SavedScorer:
-    labels: Labels
-    combined: Combined
+class SavedScorer(FittedModel):
+    """A fitted model that has only its `combined` classifier, and that knows which encoder it needs."""
+
     encoder: str
-    """A Hugging Face name, or a folder."""
+    """The encoder's name on Hugging Face, or its folder."""
     revision: str
     layers: str
     probe: Array
-    """(words, size) the vectors of `PROBE`."""
+    """(words, size) The vectors that the encoder gives for `PROBE`."""
     credit: str
-    """What it learnt from."""
+    """A sentence that says which data the scorer learnt from."""
 
     def suits(self, probe: Array) -> bool:
         if probe.shape != self.probe.shape:
@@ -48,14 +52,14 @@ class SavedScorer:
 
 
 class _Heading(msgspec.Struct):
-    """What every version has."""
+    """The fields that every version of the format has."""
 
     format: str
     version: int
 
 
 class _About(_Heading):
-    """Spelt out here, so that a change to a class elsewhere cannot change the format."""
+    """The file's fields are listed here, so that a change to a class elsewhere cannot change the format."""
 
     credit: str
     encoder: str
@@ -122,11 +126,13 @@ def read_scorer(path: Path) -> SavedScorer:
 
 
 def _assembled(about: _About, arrays: dict[str, Array]) -> SavedScorer:
-    weights, bias, centre = arrays["weights"], arrays["bias"], arrays["centre"]
-    if (
-        weights.shape != (len(about.phrases) + centre.size, len(about.labels))
-        or bias.shape != weights.shape[1:]
-    ):
+    weights, bias, centre, probe = (arrays[name] for name in ("weights", "bias", "centre", "probe"))
+    # The checksum covers the arrays' bytes, but not the types and shapes that the file's header gives them.
+    if not all(each.dtype.kind == "f" and np.isfinite(each).all() for each in (weights, bias, centre, probe)):
+        raise ValueError("its arrays are not all finite floating-point numbers")
+    size, labels = centre.size, len(about.labels)
+    shapes = [weights.shape, bias.shape, centre.shape, probe.shape[1:]]
+    if labels < 2 or shapes != [(len(about.phrases) + size, labels), (labels,), (size,), (size,)]:
         raise ValueError("its arrays do not fit together")
     norms = Norms(about.most_words, about.most_unknown, about.most_symbols)
     return SavedScorer(
@@ -135,7 +141,7 @@ def _assembled(about: _About, arrays: dict[str, Array]) -> SavedScorer:
         encoder=about.encoder,
         revision=about.revision,
         layers=about.layers,
-        probe=arrays["probe"],
+        probe=probe,
         credit=about.credit,
     )
 

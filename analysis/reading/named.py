@@ -26,7 +26,7 @@ STANFORD_SHA256 = {
     "stack-exchange": "eba1c462fdb81b265d7e8ce3fbb4867745a857bedd477f9014c990365428a044",
 }
 MISMATCHED_ROWS = range(4003, 6400)
-"""In Stack Exchange's file, from 0: about the rows whose ratings are unrelated to their texts."""
+"""In roughly these rows of Stack Exchange's file, from 0, the ratings are unrelated to the texts."""
 _MISMATCH = (
     "In the published Stack Exchange file, the ratings of rows 4,004 to about 6,350 are unrelated to their "
     'texts, which weakens every effect. --where "Community=092011 Stack Overflow" leaves them out.'
@@ -38,7 +38,7 @@ _SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data,
 def load_corpus(
     sources: str | Sequence[str], how: Reading, seed: int, downloads: Path, progress: Progress = silent
 ) -> Corpus:
-    """Each source is a name or a path. Several are joined."""
+    """Each source is a name or a path. Several sources are joined into one corpus."""
     listed = [sources] if isinstance(sources, str) else sources
     files = corpus_files(listed, downloads, progress)
     first, *others = files.values()
@@ -52,7 +52,7 @@ def load_corpus(
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
-    """By their names, with as much of the path as tells them apart."""
+    """Map a name for each source to its file. A name has as much of the path as tells it apart."""
     located = list(map(locate, sources))
     if len(set(located)) < len(located):
         raise CorpusError("The same corpus is given twice. Give each once.")
@@ -63,16 +63,19 @@ def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = s
     return {name: _file_of(path, downloads, progress) for name, path in zip(names, located, strict=True)}
 
 
+def named_file(name: str, downloads: Path) -> Path:
+    """Say where a named corpus is kept, whether or not it has been downloaded yet."""
+    return Path(__file__).with_name("sample.tsv") if name == "sample" else downloads / f"{name}.annotated.csv"
+
+
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
-    if source == "sample":
-        return Path(__file__).with_name("sample.tsv")
     if source in STANFORD_SHA256:
         return _fetch(source, downloads, progress)
-    return sheet_file(Path(source))
+    return named_file(source, downloads) if source in NAMED_CORPORA else sheet_file(Path(source))
 
 
 def locate(source: str) -> str:
-    """A corpus's name, or the full path of a file that exists."""
+    """Return a named corpus's name, or the full path of a file. A missing file is refused."""
     if source in NAMED_CORPORA:
         return source
     path = os.path.abspath(os.path.expanduser(source))
@@ -84,7 +87,7 @@ def locate(source: str) -> str:
 
 
 def _fetch(name: str, folder: Path, progress: Progress) -> Path:
-    path, checksum = folder / f"{name}.annotated.csv", STANFORD_SHA256[name]
+    path, checksum = named_file(name, folder), STANFORD_SHA256[name]
     if path.is_file() and digest_of(path) == checksum:
         return path
     import pooch

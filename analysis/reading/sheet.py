@@ -1,13 +1,15 @@
 """What every format is read into: named columns of strings, each row with its line number."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import check_size
+from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import ReadingError
 
+MAX_CELLS = 50_000_000
 _RATERS_IDS = re.compile(r"turk ?id ?\d*|meta\.annotations(\..*)?")
 """The Stanford corpus's columns that identify the people who rated it."""
 _MOST_LISTED, _LONGEST_LISTED = 40, 200
@@ -19,9 +21,11 @@ class Row:
     line: int
     cells: list[str]
     fault: str | None = None
-    """Why its cells cannot be trusted."""
+    """The reason why the row's cells cannot be trusted, if there is one."""
     file: str = ""
-    """Only where several are joined."""
+    """The name of the row's file. It is empty unless several files are joined."""
+    extra_cells: Sequence[str] = ()
+    """The cells that stand beyond the header's last column."""
 
 
 @dataclass
@@ -29,11 +33,11 @@ class Sheet:
     columns: list[str]
     rows: list[Row]
     notes: list[str]
-    """How it was read, a sentence each."""
+    """Sentences that say how the sheet was read."""
     notices: list[str] = field(default_factory=list)
-    """What the user should hear of without asking: a guess, or an option that has no effect."""
+    """Warnings for the user, about a guess or an option that has no effect."""
     class_names: dict[str, list[str]] = field(default_factory=dict)
-    """By column: the classes that the file's metadata lists, in its order."""
+    """For each column, the classes that the file's metadata lists, in the file's order."""
     has_header_row: bool = False
 
     def cells_of(self, column: int) -> list[str]:
@@ -45,6 +49,7 @@ class Sheet:
             row.cells.append(cell)
 
     def asking(self, message: str) -> ReadingError:
+        """Make an error that lists the columns, so that the user can choose one."""
         listed = ", ".join(repr(name[:_LONGEST_LISTED]) for name in self.columns[:_MOST_LISTED] if name)
         return ReadingError(f"{message} The columns are: {listed}.")
 
@@ -54,20 +59,28 @@ class Sheet:
                 self.blank(column)
 
     def blank(self, column: int) -> None:
-        """A column without a name or a cell is as good as none, and the others keep their numbers."""
+        """Empty a column and its name instead of removing it, so that the others keep their numbers."""
         self.columns[column] = ""
         for row in self.rows:
             row.cells[column] = ""
 
 
 def limited(rows: Iterable[Row], name: str) -> list[Row]:
+    """List the rows, and refuse them as soon as they pass a limit."""
     kept: list[Row] = []
-    size = 0
+    size = cells = 0
     for count, row in enumerate(rows):
         size += sum(map(len, row.cells)) + len(row.cells)
+        cells += len(row.cells)
         check_size(name, size=size, rows=count)
+        check_cells(name, cells)
         kept.append(row)
     return kept
+
+
+def check_cells(name: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise CorpusError(f"{name} has more than the limit of {MAX_CELLS:,} cells. Use a part of it.")
 
 
 def cell_of(value: object) -> str:

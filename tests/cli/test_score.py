@@ -2,11 +2,13 @@ import csv
 import hashlib
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 import polite_tui
 from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, read_scorer
@@ -58,6 +60,20 @@ def test_every_row_and_column_is_kept_and_no_name_is_overwritten(score):
     assert "already exists" in score("--file", "in.csv", "-o", "out.csv", status=2)
 
 
+@pytest.mark.parametrize("command", ["score", "classify"])
+def test_a_row_with_more_cells_than_the_header_loses_none(run, options, score, command):
+    write_csv("in.csv", [("1", POLITE), ("2", "Well", " fix it", "now"), ("3", IMPOLITE, "")], ("id", "text"))
+    ask = score if command == "score" else lambda *more: run("classify", *options, *more)
+    rows = list(csv.DictReader(ask("-f", "in.csv").splitlines()))
+    assert [(row["text"], row["extra_cells"], bool(row["label"])) for row in rows] == [
+        (POLITE, "", True),
+        ("Well", "fix it | now", False),
+        (IMPOLITE, "", True),
+    ]
+    record = json.loads(ask("-f", "in.csv", "--json").splitlines()[1])
+    assert (record["text"], record["columns"]) == ("Well", {"id": "2", "extra_cells": "fix it | now"})
+
+
 @pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.jsonl"])
 @pytest.mark.parametrize("rows", [ROWS[:40], [row for row in ROWS[:8] if row[1] == "polite"]])
 def test_the_output_opens_as_a_corpus_with_no_option(run, score, output, rows):
@@ -72,6 +88,41 @@ def test_the_output_opens_as_a_corpus_with_no_option(run, score, output, rows):
     )
     groups = json.loads(run("groups", "--by", "team", "-c", output, "--json"))["groups"]
     assert {each["name"]: each["mean"] > 0 for each in groups} == {name: name == "polite" for _, name in rows}
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+@pytest.mark.parametrize("output", ["in.csv", "link.csv", "own.scorer"])
+def test_score_never_replaces_its_file_or_its_scorer(score, output, force):
+    Path("link.csv").symlink_to(write_csv("in.csv"))
+    before = Path(output).read_bytes()
+    message = score("-f", "in.csv", "-o", output, "--format", "csv", *force, status=2)
+    assert "is read as an input" in message
+    assert "--force" not in message
+    assert Path(output).read_bytes() == before
+
+
+def test_score_never_replaces_the_file_on_its_standard_input():
+    before = Path(write_csv("in.csv")).read_bytes()
+    with open("in.csv") as file:
+        command = [sys.executable, "-m", "polite_tui", "score", "-o", "in.csv", "--force"]
+        result = subprocess.run(command, stdin=file, capture_output=True, text=True)
+    assert "is read as an input" in result.stderr
+    assert Path("in.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize("output", ["texts.txt", "labels.txt", "encoder/model.safetensors"])
+def test_a_scorer_is_never_saved_over_what_it_learns_from(run, model, output):
+    Path("texts.txt").write_text("\n".join(text for text, _ in ROWS))
+    Path("labels.txt").write_text("\n".join(label for _, label in ROWS))
+    shutil.copytree(model, "encoder")
+    before = Path(output).read_bytes()
+    corpus = "-c", "texts.txt", "--labels-file", "labels.txt", "--model", "encoder"
+    assert "is read as an input" in run("build", *corpus, "--save-scorer", output, "--force", status=2)
+    reading, settings = polite_tui.Reading(labels_file="labels.txt"), polite_tui.Settings(model="encoder")
+    study = polite_tui.open_corpus("texts.txt", reading=reading, settings=settings)
+    with pytest.raises(polite_tui.PoliteError, match="is read as an input"):
+        study.save_scorer(output, overwrite=True)
+    assert Path(output).read_bytes() == before
 
 
 def test_a_scorer_of_many_labels(run, options):
@@ -127,6 +178,24 @@ def test_a_damaged_file_is_refused(score):
     for data in (b"", whole[:-1], b"text,label\n", save({"a": np.ones(2)}), *flipped):
         Path("own.scorer").write_bytes(data)
         assert "is no scorer, or it is damaged" in score("hi", status=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("weights", lambda array: array.view(np.int32)),
+        ("centre", lambda array: array.view(np.uint32)),
+        ("bias", lambda array: array.view(np.int64)),
+        ("probe", lambda array: array.view(np.int16)),
+        ("centre", lambda array: array.reshape(2, -1)),
+        ("probe", np.ravel),
+    ],
+)
+def test_a_header_that_gives_the_same_bytes_another_type_or_shape_is_refused(name, change):
+    arrays = load_file(READY_SCORER)
+    Path("changed").write_bytes(save(arrays | {name: change(arrays[name])}))
+    with pytest.raises(polite_tui.PoliteError, match="is no scorer, or it is damaged"):
+        polite_tui.load_scorer("changed")
 
 
 def write_by_hand(builder, version):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Row, Sheet, check_cells
 
 HEADER_WITHIN = 30
 
@@ -26,21 +26,23 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
             sheet.columns.insert(0, "row")
             sheet.notes.append("The first column has no heading: it holds row names, as R writes them.")
     width = len(sheet.columns)
+    check_cells(name, width * len(rows))  # Short rows are about to be padded to this width.
     named = max(at for at, column in enumerate(sheet.columns) if column) + 1
     for row in rows:
         if not header.line < row.line <= filled[-1].line:
             continue
-        fault = None
+        fault, extra_cells = None, row.cells[width:]
         if row.cells and row.cells == header.cells:
             fault = "repeats the header"
-        elif any(map(str.strip, row.cells[width:])):
+        elif any(map(str.strip, extra_cells)):
             fault = f"has {len(row.cells)} cells under {named} column names: is a quote missing?"
-        sheet.rows.append(Row(row.line, row.cells[:width] + [""] * (width - len(row.cells)), fault))
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        sheet.rows.append(Row(row.line, cells, fault, extra_cells=extra_cells if fault else ()))
     return sheet
 
 
 def _find_header(rows: list[Row], how: Reading) -> Row:
-    """The first row with the most known names that is as wide as rows usually are."""
+    """Choose the row with the most known names. Among equals, take the first that has the usual width."""
     widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     usual_width, known = Counter(widths).most_common(1)[0][0], how.known_names
     best = max(
@@ -51,7 +53,8 @@ def _find_header(rows: list[Row], how: Reading) -> Row:
 
 
 def _has_row_names(header: Row, rows: list[Row]) -> bool:
+    """R starts each row with a name of its own, and gives that column no heading."""
     if not all(len(row.cells) == len(header.cells) + 1 for row in rows):
         return False
-    are_distinct = len({row.cells[0] for row in rows}) == len(rows) > 1
-    return are_distinct and any(row.cells[-1].strip() for row in rows)
+    are_distinct = len({row.cells[0] for row in rows}) == len(rows)
+    return len(rows) > 1 and are_distinct and any(row.cells[-1].strip() for row in rows)

@@ -40,9 +40,12 @@ class Recipe:
 
     @property
     def inputs(self) -> list[Path]:
-        """The corpus is read from these files and folders, so no output may replace one of them."""
-        given = [Path(each).expanduser() for each in (*self.sources, *self.reading.labels_file) if each]
-        return [*given, *corpora_folder().glob("*.annotated.csv")]
+        """A build reads these files and folders, so no output may replace one of them."""
+        given = (*self.sources, *self.reading.labels_file, self.settings.model)
+        return [
+            *(Path(each).expanduser() for each in given if each),
+            *corpora_folder().glob("*.annotated.csv"),
+        ]
 
     def read(self, progress: Progress = silent) -> Corpus:
         return load_corpus(self.sources, self.reading, self.settings.seed, corpora_folder(), progress)
