@@ -13,7 +13,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.query import Option, Query, Word
+from polite_tui.analysis.cues.query import Option, Query, Word, Wording
 from polite_tui.analysis.cues.runs import Runs, any_of, in_order, one_after_another
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import PoliteError, QueryError
@@ -25,8 +25,7 @@ UsesOfCluster = Callable[[str], Array]
 
 
 def names_a_cluster(query: Query, lexicon: Lexicon) -> bool:
-    options = (option for term in query.terms for option in term)
-    return any(option.kind == "cluster" and not _is_a_word(option, lexicon) for option in options)
+    return any(option.kind == "cluster" and not _is_a_word(option, lexicon) for option in query.options)
 
 
 class Matcher:
@@ -38,22 +37,19 @@ class Matcher:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""
         if query.pattern is not None:
             return self._by_pattern(query)
-        first, last = one_after_another(self._cues, (self._term(query, term) for term in query.terms))
-        kept = np.ones(len(first), bool)
-        if query.at_start:
-            kept &= self._cues.opens_sentence[first]
-        if query.at_end:
-            kept &= self._cues.ends_sentence[last]
-        first, last = in_order(first[kept], last[kept])
+        first, last = _either([self._wording(query, wording) for wording in query.wordings])
         is_longest = np.diff(first, append=-1) != 0
         return Uses.between(self._corpus, self._lexicon, first[is_longest], last[is_longest])
 
-    def _term(self, query: Query, options: tuple[Option, ...]) -> Runs:
-        found = [self._option(query, option) for option in options]
-        if len(found) == 1:
-            return found[0]
-        firsts, lasts = zip(*found, strict=True)
-        return in_order(np.concatenate(firsts), np.concatenate(lasts))
+    def _wording(self, query: Query, wording: Wording) -> Runs:
+        terms = (_either([self._option(query, option) for option in term]) for term in wording.terms)
+        first, last = one_after_another(self._cues, terms)
+        kept = np.ones(len(first), bool)
+        if wording.at_start:
+            kept &= self._cues.opens_sentence[first]
+        if wording.at_end:
+            kept &= self._cues.ends_sentence[last]
+        return in_order(first[kept], last[kept])
 
     def _option(self, query: Query, option: Option) -> Runs:
         if option.kind == "any":
@@ -99,3 +95,10 @@ class Matcher:
 
 def _is_a_word(option: Option, lexicon: Lexicon) -> bool:
     return len(option.words) == 1 and option.words[0].parts[0] in lexicon.numbers
+
+
+def _either(found: list[Runs]) -> Runs:
+    if len(found) == 1:
+        return found[0]
+    firsts, lasts = zip(*found, strict=True)
+    return in_order(np.concatenate(firsts), np.concatenate(lasts))

@@ -13,6 +13,8 @@ _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
+_Term = tuple[int, str]
+"""A term is typed at a place in the query, and has no space in it."""
 _MOST_REPEATS = 100_000
 """The library unrolls counted repeats as it compiles, where no time limit applies."""
 
@@ -20,7 +22,7 @@ _MOST_REPEATS = 100_000
 @dataclass(frozen=True)
 class Word:
     parts: tuple[str, ...]
-    """Folded. Any letters may stand between two parts: `thank*` is ("thank", "")."""
+    """They are in lower case. Any letters may stand between two parts: `thank*` is ("thank", "")."""
 
 
 @dataclass(frozen=True)
@@ -28,37 +30,62 @@ class Option:
     kind: Literal["words", "any", "strategy", "cluster"]
     """The last two are only what it looks like: `@name` may be a word of the corpus."""
     words: tuple[Word, ...]
-    """Several for `I've` or `:)`."""
+    """`I've` and `:)` are several words each."""
     typed: str
     place: int
 
 
 @dataclass(frozen=True)
+class Wording:
+    """A wording is some words in a row. Each term lists the options for one place."""
+
+    terms: tuple[tuple[Option, ...], ...]
+    at_start: bool
+    at_end: bool
+
+
+@dataclass(frozen=True)
 class Query:
     text: str
-    terms: tuple[tuple[Option, ...], ...] = ()
-    """Each with its alternatives."""
-    at_start: bool = False
-    at_end: bool = False
+    wordings: tuple[Wording, ...] = ()
+    """A hit of any one of them is a hit of the query."""
     pattern: "regex.Pattern[str] | None" = None
-    """In place of terms."""
+    """A regular expression stands in place of wordings."""
+
+    @property
+    def options(self) -> list[Option]:
+        return [option for wording in self.wordings for term in wording.terms for option in term]
 
 
 def parse_query(typed: str) -> Query:
     text = typed.strip()
     if text.startswith("/") and text.strip("/"):
         return Query(text, pattern=_pattern(text))
-    terms = [(match.start(), match[0]) for match in _TERM.finditer(text)]
-    at_start = bool(regex.match(r"\^(\s|[\p{L}\p{N}@]|$)", text))
-    at_end = bool(regex.search(r"(^|(?<!\\)\s|[\p{L}*])\$$", text))
+    alternatives: list[list[_Term]] = [[]]
+    for match in _TERM.finditer(text):
+        if match[0] != "|":
+            alternatives[-1].append((match.start(), match[0]))
+        elif alternatives[-1] and match.end() < len(text):
+            alternatives.append([])
+        else:
+            raise QueryError(
+                "| needs a phrase on each side. Write \\| for the sign itself.", text, match.start()
+            )
+    return Query(text, tuple(_wording(text, terms) for terms in alternatives))
+
+
+def _wording(text: str, terms: list[_Term]) -> Wording:
+    spelt = " ".join(term for _, term in terms)
+    at_start = bool(regex.match(r"\^(\s|[\p{L}\p{N}@]|$)", spelt))
+    at_end = bool(regex.search(r"(^|(?<!\\)\s|[\p{L}*])\$$", spelt))
     if at_start:
-        terms[0] = (1, terms[0][1][1:])
+        terms[0] = (terms[0][0] + 1, terms[0][1][1:])
     if at_end:
         terms[-1] = (terms[-1][0], terms[-1][1][:-1])
     options = tuple(_options(text, place, term) for place, term in terms if term)
     if not options:
         raise QueryError("A word is missing. Try `could you` or `^ so`; `\\$` finds the sign itself.", text)
-    return Query(text, options, at_start, at_end)
+    return Wording(options, at_start, at_end)
 
 
 def _pattern(text: str) -> "regex.Pattern[str]":
@@ -97,7 +124,7 @@ def _options(text: str, place: int, term: str) -> tuple[Option, ...]:
         if not characters:
             at = place - 1 if options else place
             raise QueryError(
-                "| needs a word on each side, with no space. Write \\| for the sign itself.", text, at
+                "| needs a word on each side, or a space on each. Write \\| for the sign itself.", text, at
             )
         options.append(_option(text, place, characters))
         place += len(options[-1].typed) + 1

@@ -36,6 +36,7 @@ _FORMS = (
     ("could you", "those words in a row, within a sentence"),
     ("^ so   please $", "at a sentence's start; at its end"),
     ("could|can you", "either word"),
+    ("thank you | thx", "either phrase"),
     ("thank*", "any ending"),
     ("would _ please", "any one word"),
     ("@hedges", "a strategy"),
