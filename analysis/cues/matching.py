@@ -37,6 +37,8 @@ class Matcher:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""
         if query.pattern is not None:
             return self._by_pattern(query)
+        if not query.wordings:
+            return Uses.whole_texts(self._corpus, np.arange(len(self._corpus.texts)))
         first, last = _either([self._wording(query, wording) for wording in query.wordings])
         is_longest = np.diff(first, append=-1) != 0
         return Uses.between(self._corpus, self._lexicon, first[is_longest], last[is_longest])

@@ -12,6 +12,8 @@ from polite_tui.analysis.errors import QueryError
 _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
+_LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
+_QUALIFIER = regex.compile(r'(?<!\S)(where):((?:"[^"]*"|\S)+)', regex.IGNORECASE)
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
 _Term = tuple[int, str]
 """A term is typed at a place in the query, and has no space in it."""
@@ -45,12 +47,23 @@ class Wording:
 
 
 @dataclass(frozen=True)
+class Qualifier:
+    """A qualifier, such as `where:team=sales`, keeps only the hits in some rows."""
+
+    name: str
+    value: str
+    place: int
+
+
+@dataclass(frozen=True)
 class Query:
     text: str
     wordings: tuple[Wording, ...] = ()
     """A hit of any one of them is a hit of the query."""
     pattern: "regex.Pattern[str] | None" = None
     """A regular expression stands in place of wordings."""
+    qualifiers: tuple[Qualifier, ...] = ()
+    """With neither a wording nor a pattern, they select whole texts."""
 
     @property
     def options(self) -> list[Option]:
@@ -59,19 +72,34 @@ class Query:
 
 def parse_query(typed: str) -> Query:
     text = typed.strip()
-    if text.startswith("/") and text.strip("/"):
-        return Query(text, pattern=_pattern(text))
+    qualifiers, rest = _take_qualifiers(text)
+    if qualifiers and not rest:
+        return Query(text, qualifiers=qualifiers)
+    if rest.lstrip().startswith("/") and rest.strip(" /"):
+        return Query(text, pattern=_pattern(rest.strip()), qualifiers=qualifiers)
     alternatives: list[list[_Term]] = [[]]
-    for match in _TERM.finditer(text):
+    for match in _TERM.finditer(rest):
         if match[0] != "|":
             alternatives[-1].append((match.start(), match[0]))
-        elif alternatives[-1] and match.end() < len(text):
+        elif alternatives[-1] and match.end() < len(rest):
             alternatives.append([])
         else:
             raise QueryError(
                 "| needs a phrase on each side. Write \\| for the sign itself.", text, match.start()
             )
-    return Query(text, tuple(_wording(text, terms) for terms in alternatives))
+    return Query(text, tuple(_wording(text, terms) for terms in alternatives), qualifiers=qualifiers)
+
+
+def _take_qualifiers(text: str) -> tuple[tuple[Qualifier, ...], str]:
+    """Spaces take the place of the qualifiers, so that the rest keeps its places in the query."""
+    qualifiers, rest = [], text
+    pattern = _LEADING_REGEX.match(text)
+    for match in _QUALIFIER.finditer(text, pos=pattern.end() if pattern else 0):
+        if match[2].count('"') % 2:
+            raise QueryError("This quotation mark is never closed.", text, text.rindex('"', 0, match.end()))
+        qualifiers.append(Qualifier(match[1].lower(), match[2].replace('"', ""), match.start()))
+        rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
+    return tuple(qualifiers), rest.rstrip()
 
 
 def _wording(text: str, terms: list[_Term]) -> Wording:

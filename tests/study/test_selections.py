@@ -153,3 +153,23 @@ def test_an_input_is_never_an_output(run, command, force):
     with pytest.raises(polite_tui.PoliteError, match="never replaced"):
         polite_tui.open_corpus("me.csv").export("please", path="me.csv", overwrite=True)
     assert Path("me.csv").read_bytes() == before
+
+
+def test_where_keeps_the_hits_in_some_rows():
+    texts = ["Yes please", "Yes please", "No, please", "where:team=b", "Fine"]
+    teams = ["a", "North East", "North East", "a", "a"]
+    study = polite_tui.from_frame({"text": texts, "team": teams})
+
+    def lines(query):
+        return [hit.line for hit in study.search(query).hits]
+
+    assert lines("please where:team=a") == lines("where:team=A /ple/") == [1]
+    assert lines('yes | no where:"team=North East"') == lines("where:team!=a") == [2, 3]
+    assert lines(r"where\:team") == lines("/ ?where:team/") == [4]
+    for query, cause in (
+        ("a where:tean=a", "'team'"),
+        ("where:team=c", "North East"),
+        ('where:"a', "closed"),
+    ):
+        with pytest.raises(polite_tui.PoliteError, match=cause):
+            lines(query)

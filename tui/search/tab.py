@@ -41,6 +41,7 @@ _FORMS = (
     ("would _ please", "any one word"),
     ("@hedges", "a strategy"),
     ("please_2", "a cluster; please_b is a sense"),
+    ("so where:team=a", "only in those rows"),
     ("/regex/", "a regular expression; /regex/i ignores case"),
     ("\\|", "a backslash makes the next character plain"),
 )

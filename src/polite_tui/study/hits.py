@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
+from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
-from polite_tui.analysis.cues.query import parse_query
+from polite_tui.analysis.cues.query import Query, parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
-from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
+from polite_tui.analysis.reading.where import meets
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
@@ -40,7 +42,9 @@ class QuerySelection(Selection):
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
         matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
-        return matcher.find(parse_query(self.query)).in_each_copy(scanned.as_read)
+        query = parse_query(self.query)
+        hits = matcher.find(query).in_each_copy(scanned.as_read)
+        return hits[_qualifying_rows(scanned, query)[hits.rows]] if query.qualifiers else hits
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         """Only a query that names a cluster or a sense needs the encoder."""
@@ -92,3 +96,16 @@ def _uses_of_cluster(scanned: ScannedCorpus, name: str) -> Array:
         raise PoliteError(f"{name} must wait until the trees are built.")
     (branch,) = find_clusters(scanned, name)
     return branch.tree.numbers_under(branch.node)
+
+
+def _qualifying_rows(scanned: ScannedCorpus, query: Query) -> Array:
+    corpus = scanned.as_read
+
+    def column_of(name: str) -> tuple[str, list[str]]:
+        title = column_named(corpus, name)
+        return title, corpus.columns[title]
+
+    try:
+        return meets([each.value for each in query.qualifiers], column_of, len(corpus.texts))
+    except CorpusError as error:
+        raise QueryError(str(error), query.text, query.qualifiers[0].place) from None
