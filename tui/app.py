@@ -21,7 +21,6 @@ from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.note import NoteDialog
 from polite_tui.tui.dialogs.picker import PickerDialog
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.faults import explained
 from polite_tui.tui.jobs import Jobs
 from polite_tui.tui.main import MainScreen
 from polite_tui.tui.ordered import OrderedApp
@@ -63,10 +62,6 @@ class Explorer(OrderedApp):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        # Textual's stand-in for stderr claims descriptor −1. Under `spawn`, as on macOS, that breaks the
-        # helper process which tqdm's and joblib's locks start.
-        if sys.stderr is self._capture_stderr:
-            sys.stderr.fileno = lambda: 2  # type: ignore[method-assign]
         if sys.platform != "win32" and not self.is_headless:
             self._handle_signals()
         self.open(self._recipe)
@@ -152,11 +147,6 @@ class Explorer(OrderedApp):
             self.screen.keep_draft()
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
         signal.raise_signal(signal.SIGHUP)
-
-    def _fatal_error(self) -> None:
-        """In place of Textual's traceback, which would print the user's texts among its variables."""
-        assert self._exception is not None
-        self.panic(plain(f"polite-tui had to stop. {explained(self._exception)}"))
 
     def _warn(self, message: str) -> None:
         self.notify(harmless(message), severity="warning", timeout=12, markup=False)

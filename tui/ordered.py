@@ -7,20 +7,17 @@ key before it may not have moved the focus or closed its dialog yet.
 import asyncio
 
 from textual import events
-from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.app import App
 from textual.message_pump import MessagePump
+
+from polite_tui.tui.textual_private import PatchedApp
 
 _POLL_SECONDS = 0.005
 _MOST_ROUNDS = 50
 """A screen that never comes to rest must not hold input up for good."""
 
-# Textual reads ESC 2 as ™, for the sake of one terminal. Everywhere else it is Alt+2.
-for _digit in "0123456789":
-    ANSI_SEQUENCES_KEYS.pop(f"\x1b{_digit}", None)  # type: ignore[attr-defined]
 
-
-class OrderedApp(App[None]):
+class OrderedApp(PatchedApp):
     def __init__(self) -> None:
         super().__init__()
         self._input = asyncio.Queue[events.Event]()

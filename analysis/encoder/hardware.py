@@ -2,6 +2,7 @@
 
 import torch
 
+from polite_tui.analysis.encoder.torch_private import cpu_has
 from polite_tui.analysis.errors import ModelError
 
 # Only CUDA raises torch's own error. These are the words of MPS, the CPU's allocator and a failed mapping.
@@ -47,12 +48,6 @@ def pick_precision(wanted: str, device: torch.device) -> str:
     else:
         native = device.type == "cpu" and cpu_has("avx512_bf16")
     return "bfloat16" if native else "float32"
-
-
-def cpu_has(instructions: str) -> bool:
-    """Torch answers only through private functions. Without them, the answer that is always safe is no."""
-    ask = getattr(torch.cpu, f"_is_{instructions}_supported", None)
-    return bool(ask and ask())
 
 
 def is_out_of_memory(error: Exception) -> bool:

@@ -14,13 +14,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from polite_tui.analysis.encoder.failures import lacking_weights
-from polite_tui.analysis.encoder.hardware import cpu_has
 from polite_tui.analysis.encoder.source import ModelSource
+from polite_tui.analysis.encoder.torch_private import can_prepack, prepacked_linear
 
 Step = Callable[[Tensor], Tensor]
-_USUAL_ROWS = 512
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
-_PRIVATE_OPERATORS = ("_reorder_linear_weight", "_linear_pointwise")
 
 
 def can_pack(source: ModelSource) -> bool:
@@ -126,19 +124,8 @@ class _Weights:
     def linear(self, *names: str, gelu: bool = False) -> Step:
         """Several projections of one input become one product."""
         weight, bias = (torch.cat([self[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
-        if _can_prepack(self._device, self._dtype):
-            # oneDNN otherwise rearranges the weights on every call, which doubles one sentence's time.
-            packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
-            after, variant = ("gelu", "none") if gelu else ("none", "")
-            return lambda hidden: torch.ops.mkldnn._linear_pointwise(hidden, packed, bias, after, [], variant)
+        if self._device.type == "cpu" and can_prepack(self._dtype):
+            return prepacked_linear(weight, bias, gelu)
         if gelu:
             return lambda hidden: functional.gelu(functional.linear(hidden, weight, bias))
         return lambda hidden: functional.linear(hidden, weight, bias)
-
-
-def _can_prepack(device: torch.device, dtype: torch.dtype) -> bool:
-    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
-    has_operators = all(hasattr(torch.ops.mkldnn, name) for name in _PRIVATE_OPERATORS)
-    if device.type != "cpu" or not (has_onednn and has_operators and cpu_has("avx2")):
-        return False
-    return dtype == torch.float32 or (dtype == torch.bfloat16 and cpu_has("avx512_bf16"))

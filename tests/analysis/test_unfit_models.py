@@ -19,6 +19,7 @@ from polite_tui import PoliteError
 from polite_tui.analysis.encoder import packed
 from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
 from polite_tui.analysis.encoder.source import ModelSource, fetch_model
+from polite_tui.analysis.encoder.torch_private import can_prepack, cpu_has
 from tests.analysis.test_encoder import encoder_of
 from tests.support import POLITE, save_model, wordpiece_tokenizer
 
@@ -210,16 +211,42 @@ def test_a_gpu_that_cannot_compute_is_passed_over_unless_it_was_asked_for(monkey
         pick_device("cuda")
 
 
-@pytest.mark.parametrize("lacking", ["operators", "questions"])
-def test_a_torch_without_its_private_functions_takes_the_plain_path(model, monkeypatch, lacking):
+@pytest.fixture
+def untried_torch():
+    can_prepack.cache_clear()
+    yield
+    can_prepack.cache_clear()
+
+
+@pytest.mark.skipif(not cpu_has("avx2"), reason="the processor lacks AVX2")
+def test_the_tested_torch_takes_the_fast_path(untried_torch):
+    assert can_prepack(torch.float32)
+
+
+@pytest.mark.parametrize(
+    "operators",
+    [
+        {},
+        {"_reorder_linear_weight": raising(RuntimeError("Unknown schema"))},
+        {"_reorder_linear_weight": lambda weight, _: weight, "_linear_pointwise": lambda hidden, *_: hidden},
+    ],
+    ids=["gone", "other arguments", "other results"],
+)
+def test_a_torch_with_other_private_operators_takes_the_plain_path(
+    model, monkeypatch, untried_torch, operators
+):
     expected = encoder_of(model).encode([POLITE])
-    if lacking == "operators":
-        monkeypatch.setattr(torch.ops, "mkldnn", SimpleNamespace())
-    else:
-        for name in ("_is_avx2_supported", "_is_avx512_bf16_supported"):
-            monkeypatch.delattr(torch.cpu, name, raising=False)
-        assert pick_precision("auto", torch.device("cpu")) == "float32"
+    can_prepack.cache_clear()
+    monkeypatch.setattr(torch.ops, "mkldnn", SimpleNamespace(**operators))
+    assert not can_prepack(torch.float32)
     np.testing.assert_allclose(encoder_of(model).encode([POLITE]), expected, atol=3e-3)
+
+
+def test_a_torch_that_cannot_describe_the_processor_takes_the_plain_path(monkeypatch, untried_torch):
+    for name in ("_is_avx2_supported", "_is_avx512_bf16_supported"):
+        monkeypatch.delattr(torch.cpu, name, raising=False)
+    assert pick_precision("auto", torch.device("cpu")) == "float32"
+    assert not can_prepack(torch.float32)
 
 
 def test_a_build_with_a_decoder_warns(tmp_path, recipe):
