@@ -71,6 +71,10 @@ class Explorer(OrderedApp):
         self.jobs.close()
         self._save_history()
 
+    @property
+    def can_take_notes(self) -> bool:
+        return self.main is not None and not self.main.state.is_building
+
     def must_wait(self, event: events.Event) -> bool:
         """Space after a query is meant for its hits. Typing itself never waits."""
         if not isinstance(event, events.Key):

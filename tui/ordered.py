@@ -2,6 +2,8 @@
 
 Textual hands each key to the widget that has the focus when the key arrives. In a burst, as over SSH, the
 key before it may not have moved the focus or closed its dialog yet.
+
+Ctrl+Q alone jumps the queue. Where the keys before it might be a note, it does so only when pressed again.
 """
 
 import asyncio
@@ -22,6 +24,7 @@ class OrderedApp(PatchedApp):
         super().__init__()
         self._input = asyncio.Queue[events.Event]()
         self._inputs_under_way = 0
+        self._is_quitting = False
 
     @property
     def has_input(self) -> bool:
@@ -32,15 +35,25 @@ class OrderedApp(PatchedApp):
         """Whether it needs the result of some work that is about to finish."""
         return False
 
+    @property
+    def can_take_notes(self) -> bool:
+        """Whether the input that has yet to act might write something that must not be lost."""
+        return False
+
     def on_mount(self) -> None:
         self.run_worker(self._pass_input_on(), group="input")
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
-            self._inputs_under_way += 1
-            self._input.put_nowait(event)
-        else:
+        if not isinstance(event, events.InputEvent | events.Paste) or event.is_forwarded:
             await super().on_event(event)
+            return
+        if isinstance(event, events.Key) and event.key == "ctrl+q":
+            if self._is_quitting or not self.can_take_notes:
+                self.exit()
+                return
+            self._is_quitting = True
+        self._inputs_under_way += 1
+        self._input.put_nowait(event)
 
     async def _pass_input_on(self) -> None:
         while True:

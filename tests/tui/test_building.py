@@ -4,6 +4,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from textual import events
 
 from polite_tui.analysis import settings as choices
 from polite_tui.build.builder import Builder
@@ -84,3 +85,19 @@ async def test_a_long_wait_offers_the_quick_model(using, cold, monkeypatch, tmp_
 
 def test_quick_and_a_model_contradict_each_other(run, options):
     assert "not both" in run("build", *options, "--quick", status=2)
+
+
+@pytest.mark.parametrize(("is_building", "presses"), [(True, 1), (False, 2)])
+async def test_quitting_does_not_wait_for_earlier_keys(using, cold, monkeypatch, is_building, presses):
+    gate = hold(monkeypatch, Builder, "build")
+    if not is_building:
+        gate.set()
+    async with using(cold, wait=False) as user:
+        await user.until(lambda: "Examples · please · " in user.screen_text)
+        await user.until(lambda: user.app.main.state.is_building == is_building)
+        monkeypatch.setattr(user.app, "must_wait", lambda _: True)
+        for key in ["down"] * 20 + ["ctrl+q"] * (presses - 1):
+            await user.app.on_event(events.Key(key, None))
+        assert user.app.return_code is None
+        await user.app.on_event(events.Key("ctrl+q", None))
+        assert user.app.return_code == 0
