@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from polite_tui.analysis.arrays import Array, offsets_of
 from polite_tui.analysis.corpus.suitability import spread_sample
-from polite_tui.analysis.encoder.failures import loading, no_memory
+from polite_tui.analysis.encoder.failures import loading, no_memory, unstorable_vectors
 from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
 from polite_tui.analysis.encoder.layout import no_tokenizer
 from polite_tui.analysis.encoder.packed import PackedNetwork, can_pack
@@ -23,10 +23,12 @@ Network = Callable[[Sequence[list[int]]], torch.Tensor]
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 16_384
 _FEWEST_PIECES = 10
+_LARGEST_FLOAT16 = float(np.finfo(np.float16).max)
 
 
 class Encoder:
     def __init__(self, source: ModelSource, settings: Settings) -> None:
+        self._name = source.name
         self.device = pick_device(settings.device)
         self.precision = pick_precision(settings.precision, self.device)
         self.batch_pieces = _CPU_BATCH_PIECES if self.device.type == "cpu" else _GPU_BATCH_PIECES
@@ -79,8 +81,11 @@ class Encoder:
         outputs = (output for group in groups for output in self._run(windows[group]))
         for pieces in texts:
             kept = np.concatenate([next(outputs)[window.keep] for window in pieces.windows])
+            vectors = pieces.pool(kept)
+            if not np.all(np.abs(vectors) <= _LARGEST_FLOAT16):  # NaN fails this test too.
+                raise unstorable_vectors(self._name, self.precision)
             # Half precision halves the cache and moves a cosine by less than a millionth.
-            yield pieces.pool(kept).astype(np.float16)
+            yield vectors.astype(np.float16)
 
     def _run(self, windows: list[list[int]]) -> list[Array]:
         bounds = offsets_of(len(window) for window in windows)

@@ -37,6 +37,14 @@ def no_memory(device: torch.device, purpose: str) -> ModelError:
     )
 
 
+def unstorable_vectors(name: str, precision: str) -> ModelError:
+    cure = "--precision float32, " if precision == "float16" else ""
+    return ModelError(
+        f"{name} gives values that float16 cannot hold (over 65,504, or not numbers), and vectors are "
+        f"stored in float16. Try {cure}--layers 1 for the last layer alone, or another --model."
+    )
+
+
 def lacking_weights(source: ModelSource, names: Sequence[str]) -> ModelError:
     more = f" and {len(names) - 1} more" if len(names) > 1 else ""
     return ModelError(

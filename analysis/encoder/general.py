@@ -59,6 +59,8 @@ def _load_encoder(source: ModelSource, dtype: torch.dtype) -> Any:
     options = {"dtype": dtype, "output_loading_info": True, "ignore_mismatched_sizes": True}
     model, report = load_pretrained(transformers.AutoModel, source, **options)
     encoder = model.get_encoder() if model.config.is_encoder_decoder else model
+    if (reads := getattr(encoder, "main_input_name", "input_ids")) != "input_ids":
+        raise ModelError(f"{source.name} is no text encoder: it reads {reads}. Choose another --model.")
     used = {id(weights) for name, weights in encoder.named_parameters() if "pooler" not in name}
     random = {*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])}
     if lacking := [

@@ -20,6 +20,8 @@ from polite_tui.analysis.files import digest_of
 DEFAULT_LAYER_COUNT = 6
 _LONGEST_WINDOW = 512
 _DECODER_FAMILIES = re.compile("bloom|falcon|gemma|gpt|llama|mistral|olmo|openai-gpt|opt|phi|qwen")
+# T5 normalises only its last layer. The earlier ones reach 100,000 and more, which float16 cannot hold.
+_T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
 _READ_THEIR_POSITION_TYPE = ("esm", "granitemoehybrid")
 
 
@@ -34,7 +36,7 @@ class ModelSource:
 
     @property
     def depth(self) -> int:
-        for key in ("num_hidden_layers", "n_layers", "n_layer", "num_layers"):
+        for key in ("encoder_layers", "num_hidden_layers", "n_layers", "n_layer", "num_layers"):
             if key in self.config:
                 return int(self.config[key])
         raise ModelError(f"The config.json of {self.name} gives no number of layers. Is it a text encoder?")
@@ -72,7 +74,8 @@ class ModelSource:
     def layers(self, wanted: str | None) -> range:
         """The layers to average, counted from 1: the input embedding is not a layer."""
         if wanted is None:
-            return range(max(1, self.depth - DEFAULT_LAYER_COUNT + 1), self.depth + 1)
+            count = 1 if self.config.get("model_type") in _T5_FAMILY else DEFAULT_LAYER_COUNT
+            return range(max(1, self.depth - count + 1), self.depth + 1)
         if match := re.fullmatch(r"(\d+)(?:-(\d+))?", str(wanted)):
             first = int(match[1]) if match[2] else self.depth - int(match[1]) + 1
             last = int(match[2] or self.depth)

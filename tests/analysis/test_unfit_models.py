@@ -110,6 +110,48 @@ def test_weights_that_are_never_used_may_lack(tmp_path, kind, unused, options):
     np.testing.assert_array_equal(encoder_of(tmp_path).encode([POLITE]), whole)
 
 
+def test_a_saved_bart_gives_the_vectors_of_its_encoder(tmp_path):
+    save_model(tmp_path, "bart", layers=3, decoder_layers=1, decoder_attention_heads=2)
+    assert "num_hidden_layers" not in json.loads((tmp_path / "config.json").read_text())
+    ids = torch.tensor([wordpiece_tokenizer().encode("please stop").ids])
+    reference = transformers.AutoModel.from_pretrained(tmp_path).get_encoder()
+    states = reference(ids, output_hidden_states=True).hidden_states
+    expected = torch.cat(states[1:]).mean(dim=0)[1:-1].detach()
+    np.testing.assert_allclose(encoder_of(tmp_path).encode(["please stop"])[0], expected, atol=3e-3)
+
+
+def test_an_encoder_of_speech(tmp_path):
+    special = dict.fromkeys(["pad_token_id", "bos_token_id", "eos_token_id", "decoder_start_token_id"], 0)
+    save_model(tmp_path, "whisper", decoder_layers=1, decoder_attention_heads=2, **special)
+    assert "is no text encoder: it reads input_features" in refusal(tmp_path)
+
+
+def multiply_weights(folder, part_of_name, factor):
+    file = folder / "model.safetensors"
+    weights = {name: each * (factor if part_of_name in name else 1) for name, each in load_file(file).items()}
+    save_file(weights, file, {"format": "pt"})
+
+
+def test_a_t5_whose_inner_layers_overflow_works_unless_they_are_asked_for(tmp_path, corpus_file, run):
+    t5 = save_model(tmp_path / "t5", "t5")
+    multiply_weights(t5, "block.0.layer.1.DenseReluDense.wo", 1e6)
+    build = ("build", "-c", corpus_file, "--model", t5, "--precision", "float32")
+    assert "Embedded 240 texts" in run(*build)
+    message = " ".join(run(*build, "--layers", "2", status=2).split())
+    assert "float16 cannot hold" in message
+    assert "Try --layers 1" in message
+
+
+@pytest.mark.parametrize(
+    ("factor", "precision", "cure"),
+    [(np.nan, "float32", "Try --layers 1"), (1e6, "float16", "Try --precision float32")],
+)
+def test_vectors_that_are_not_numbers(folder, factor, precision, cure):
+    multiply_weights(folder, "word_embeddings", factor)
+    with pytest.raises(PoliteError, match=cure):
+        encoder_of(folder, precision=precision).encode([POLITE])
+
+
 def test_positions_that_are_not_absolute(folder):
     change(folder / "config.json", position_embedding_type="relative_key")
     assert "position_embedding_type 'relative_key'" in refusal(folder)
