@@ -1,4 +1,4 @@
-"""Which entries make up each build, when it was last used, and whether a program is using it now."""
+"""Claims record which entries make up each build, when it was last used, and whether it is in use now."""
 
 import secrets
 import weakref
@@ -10,7 +10,7 @@ from polite_tui.analysis.files import holding, is_held, writing
 
 
 class Claims:
-    """A build is a file of key names, whose time is its last use. Each user holds a lock beside it."""
+    """Each build has a file of key names, dated by its last use. A program that uses it holds a lock."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -19,7 +19,7 @@ class Claims:
         weakref.finalize(self, self._holding.close)
 
     def hold(self, build: str) -> None:
-        """Until another build is held, or this object is gone."""
+        """Mark a build as in use, until another is held or this object is gone."""
         self._holding.close()
         self._folder.mkdir(exist_ok=True)
         self._own_lock = self._folder / f"{build}.{secrets.token_hex(6)}.lock"

@@ -1,4 +1,4 @@
-"""Values as bytes: arrays in safetensors, the rest in JSON."""
+"""A codec turns values into bytes: arrays as safetensors, and the rest as JSON."""
 
 import json
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Codec(Generic[T]):
 
 
 def codec_of(kind: type[T]) -> Codec[T]:
-    """For a dataclass of arrays, plain values and more such dataclasses."""
+    """Return a codec for a dataclass that holds arrays, plain values and more such dataclasses."""
 
     def encode(value: T) -> bytes:
         arrays: dict[str, Array] = {}

@@ -1,4 +1,4 @@
-"""Keeping the cache under its size limit. Half a build is of no use, so builds go whole."""
+"""The cache stays under its size limit. Half a build is of no use, so builds are evicted whole."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class LimitedStore(Store):
         self._build: str | None = None
 
     def claim(self, build: str) -> None:
-        """The entries that this store has used, and will use, belong to the build, which is now in use."""
+        """Mark a build as in use. The entries that this store has used, and will use, belong to it."""
         if build != self._build:
             self._build = build
             with suppress(OSError):  # The store itself says when its folder cannot be written.
@@ -47,7 +47,7 @@ class LimitedStore(Store):
         keys_of = {build: self._claims.keys(build) for build in self._claims.oldest_first()}
         claimants = Counter(key for keys in keys_of.values() for key in keys)
         elsewhere = self._claims.held_by_others()
-        # Entries of no build are left by interrupted ones. Another program's may not be listed yet.
+        # An interrupted build leaves unlisted entries. So does a running one, in another program.
         if not elsewhere:
             self.remove(self.key_names() - claimants.keys() - self.used)
         for build, keys in keys_of.items():

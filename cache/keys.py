@@ -20,11 +20,11 @@ class Key(Generic[T]):
 class Kind(Generic[T]):
     name: str
     version: int
-    """Raise it with any change to how values of this kind are computed or stored. Other kinds stay."""
+    """Raise the version with any change to how this kind is computed or stored. Other kinds are kept."""
     codec: Codec[T]
 
     def key(self, *inputs: object) -> Key[T]:
-        """`inputs` are plain JSON values. Another key's name among them chains one result to another."""
+        """Make a key from plain JSON values. Another key's name among them chains one result to another."""
         return Key(f"{self.name}:{digest_of_values(self.version, *inputs)}", self.codec)
 
 

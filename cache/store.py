@@ -1,4 +1,4 @@
-"""A diskcache that survives damage, a full disk and other processes, and never unpickles."""
+"""The store is a diskcache that survives damage, a full disk and other processes, and never unpickles."""
 
 import gc
 import sqlite3
@@ -21,7 +21,7 @@ _DAMAGE = ("malformed", "not a database", "no such", "unsupported file format")
 
 
 class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
-    """Bytes under string keys, all inside the database. Whatever else a row holds reads as empty."""
+    """Only bytes are stored, under string keys and inside the database. Anything else reads as empty."""
 
     def get(self, key: Any, raw: bool) -> str:
         return key if raw and isinstance(key, str) else ""
@@ -37,7 +37,7 @@ class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
 
 
 class _Database(diskcache.Cache):  # type: ignore[misc]
-    """It can let go of its files, since Windows removes none that is open."""
+    """This database can close its files in all threads, since Windows removes no file that is open."""
 
     def __init__(self, folder: Path) -> None:
         try:
@@ -54,7 +54,7 @@ class _Database(diskcache.Cache):  # type: ignore[misc]
 
 
 class Store:
-    """A fault never stops the work: `warn` hears of it once, and values stay in memory instead."""
+    """A fault of the cache never stops the work: `warn` is called once, and values stay in memory."""
 
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self.folder = folder
@@ -89,7 +89,7 @@ class Store:
         self.put_all({key: value})
 
     def put_all(self, values: Mapping[Key[T], T]) -> None:
-        """All or none, so that an interrupted build leaves whole batches."""
+        """Store all the values or none, so that an interrupted build leaves whole batches."""
         sealed = {}
         for key, value in values.items():
             data = key.codec.encode(value)
@@ -128,7 +128,7 @@ class Store:
         return self._guarded(set) or set()
 
     def entries(self) -> dict[str, int]:
-        """How many of each kind."""
+        """Count the entries of each kind."""
         return dict(Counter(map(kind_of, self.key_names())))
 
     def size(self) -> int:
@@ -142,12 +142,15 @@ class Store:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._cache = _Database(self.folder)
-        except (*_FAULTS, TypeError, ValueError) as error:  # The last two come of mangled settings.
+        except (*_FAULTS, TypeError, ValueError) as error:  # Mangled settings raise the last two.
             self._cache = None
             self._recover(error, may_reset)
 
     def _guarded(self, action: Callable[[diskcache.Cache], T]) -> T | None:
-        """No call asks diskcache to retry: it would take a read-only database for a busy one, for ever."""
+        """Run an action on the database, and return None after a fault.
+
+        No action may ask diskcache to retry, since it would wait on a read-only database for ever.
+        """
         cache = self._cache
         if cache is None:
             return None

@@ -1,4 +1,4 @@
-"""All words' trees on one corpus, in the routers' numbering of nodes."""
+"""A forest holds all words' trees on one corpus, in the routers' numbering of nodes."""
 
 import hashlib
 from collections.abc import Collection, Mapping
@@ -19,7 +19,7 @@ _OF_USES = ("uses", "placements", "distance")
 
 @dataclass(frozen=True, eq=False)
 class Forest:
-    """The arrays of each word's `Tree`, one after another."""
+    """The arrays of each word's `Tree` lie here one after another."""
 
     routers: Routers
     counts: Array
@@ -32,7 +32,7 @@ class Forest:
     placements: Array
     distance: Array
     digest: str
-    """Equal only for forests that place every use alike. What is derived from a forest is kept under it."""
+    """Forests share a digest only if they place every use alike. It keys what is derived from a forest."""
 
     @classmethod
     def of(cls, trees: Mapping[str, Tree]) -> "Forest":
@@ -55,13 +55,13 @@ class Forest:
         return Tree(router=self.routers[word], **of_nodes, **of_uses)
 
     def only(self, words: Collection[str]) -> "Forest":
-        """The forest of some of its words."""
+        """Return a forest with the trees of these words alone."""
         if len(words) == len(self.routers.words):
             return self
         return Forest.of({word: self.tree(word) for word in words})
 
     def leaf_of(self, lexicon: Lexicon, assign: Assign) -> Array:
-        """(uses,) the leaf of each use in the lexicon that the forest grew on, or NONE."""
+        """Return the leaf, or NONE, of each use in the lexicon that the forest grew on."""
         root_of = np.repeat(self.routers.node_offsets[:-1], np.diff(self.use_offsets))
         leaf_of = np.full(len(lexicon.word_of), NONE, np.int32)
         leaf_of[self.uses] = root_of + self.placements[:, WAYS.index(assign)]
@@ -69,7 +69,7 @@ class Forest:
 
 
 def frequent_words(lexicon: Lexicon, in_training: Array, min_count: int) -> list[str]:
-    """The words that get a tree, the most used first, so that the longest jobs start first."""
+    """Return the words that get a tree, the most used first, so that the longest jobs start first."""
     counts = np.bincount(lexicon.word_of[in_training[lexicon.text_of]], minlength=len(lexicon.words))
     if counts.max(initial=0) < min_count:
         raise CorpusError(f"No word has {min_count} training uses. Add texts, or lower --min-count.")

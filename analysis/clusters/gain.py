@@ -6,13 +6,13 @@ from polite_tui.analysis.arrays import Array
 
 
 def n_log_n(largest: int) -> Array:
-    """n·log₂(n) for every count up to `largest`, so that scoring a split takes no logarithm."""
+    """Tabulate n·log₂(n) for every count up to `largest`, so that scoring a split takes no logarithm."""
     counts = np.arange(largest + 1)
     return np.multiply(counts, np.log2(np.maximum(counts, 1)))
 
 
 def information_gain(parent: Array, first: Array, table: Array) -> Array:
-    """The parent's entropy less its children's, weighted by size.
+    """Return the parent's entropy less its children's, which are weighted by size.
 
     `parent` and `first` count each label, along their first axis, in a node and in its first child.
     `table` is `n_log_n` of at least the node's size.

@@ -1,4 +1,4 @@
-"""A word's uses as points: on a plane, and by their likeness to a new use."""
+"""A word's uses are points, which can be drawn on a plane or compared with a new use."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from polite_tui.analysis.arrays import Array
 
 
 def principal_plane(vectors: Array) -> tuple[Array, float]:
-    """(uses, 2) on the first two principal components, and the share of the variance that they hold."""
+    """Return the (uses, 2) points on the first two principal components, and their share of the variance."""
     centred = vectors.astype(np.float32) - vectors.mean(axis=0, dtype=np.float32)
     few = len(centred) < centred.shape[1]
     variances, axes = np.linalg.eigh(centred @ centred.T if few else centred.T @ centred)

@@ -1,4 +1,4 @@
-"""Algorithm 1's recursion: from a word's labelled vectors to its tree."""
+"""The recursion of Algorithm 1 grows a word's tree from its labelled vectors."""
 
 import zlib
 from dataclasses import dataclass, field
@@ -14,17 +14,17 @@ PERMUTATIONS = 199
 
 @dataclass(frozen=True, eq=False)
 class WordVectors:
-    """Some uses of one word; each array has a row per use."""
+    """These are some uses of one word. Each array has a row for each use."""
 
     word: str
     numbers: Array
-    """In the lexicon."""
+    """(uses,) Each use's number in the lexicon."""
     vectors: Array
 
 
 @dataclass(frozen=True, eq=False)
 class WordUses(WordVectors):
-    """Every labelled use, held-out ones included."""
+    """These are all labelled uses of one word, the held-out ones included."""
 
     label_of: Array
     unit_of: Array
@@ -41,7 +41,7 @@ class Growth:
 
 
 def max_depth(frequency: int) -> int:
-    """The paper's rule."""
+    """Return how deep the paper lets the tree of a word with so many uses grow."""
     if frequency < 10:
         return 1
     if frequency < 100:
@@ -78,7 +78,7 @@ def grow_tree(uses: WordUses, growth: Growth) -> Tree:
 
 
 def distances_on_the_way(children: Array, placements: Array, squared: Array) -> Array:
-    """`Tree.distance`, from the (nodes, uses) squared distances to every node's mean."""
+    """Compute `Tree.distance` from the (nodes, uses) squared distances to every node's mean."""
     distance = np.zeros((*placements.shape, LEVELS), np.float16)
     for node, level in enumerate(levels_of(children)):
         below = subtree(children, node)
@@ -102,7 +102,7 @@ class _Grower:
     def __init__(self, uses: WordUses, growth: Growth) -> None:
         self._uses, self._growth = uses, growth
         self._nodes: list[_Node] = []
-        # Seeded by the word, so that neither the order of words nor threads matter.
+        # The word is part of the seed, so that neither the order of words nor threads matter.
         word_rng = np.random.default_rng([growth.seed, zlib.crc32(uses.word.encode())])
         self._pair_rng, self._shuffle_rng = word_rng.spawn(2)
 
@@ -133,7 +133,7 @@ class _Grower:
         return node.members[split.in_first], node.members[~split.in_first]
 
     def _shuffled_labels(self, members: Array) -> Array:
-        """(permutations, members). The uses of one unit keep one label between them."""
+        """Return shuffled labels, as (permutations, members). The uses of one unit keep sharing a label."""
         units = self._uses.unit_of[members]
         _, first_use, unit_of = np.unique(units, return_index=True, return_inverse=True)
         label_of_unit = self._uses.label_of[members[first_use]].astype(np.int8)

@@ -1,4 +1,4 @@
-"""Growing many words' trees on all cores, or on whichever joblib backend is configured."""
+"""Many words' trees grow on a few threads, or on whichever joblib backend is configured."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -21,7 +21,7 @@ filterwarnings("ignore", message=".*adjusting the input task iterator", module="
 
 
 def grow_trees(words: Iterable[Uses], grow: Callable[[Uses], Grown]) -> Iterator[dict[str, Grown]]:
-    """Batches of trees. `words` is read only a few tasks ahead, so that few vectors are in memory."""
+    """Yield batches of trees. `words` is read only a few tasks ahead, so that few vectors are in memory."""
     parallel = Parallel(n_jobs=_workers(), prefer="threads", batch_size=1, return_as="generator")
     tasks = (delayed(_grow_batch)(batch, grow) for batch in _batches(words))
     with threadpool_limits(1, user_api="blas"), closing(parallel(tasks)) as results:
@@ -29,7 +29,7 @@ def grow_trees(words: Iterable[Uses], grow: Callable[[Uses], Grown]) -> Iterator
 
 
 def _workers() -> int:
-    """Each holds a word's distances, so on many cores the memory would grow without a limit."""
+    """Return joblib's `n_jobs`. Threads are limited, since each holds a word's distances in memory."""
     backend, _ = get_active_backend(prefer="threads")
     return min(cpu_count(), _MOST_THREADS) if getattr(backend, "uses_threads", False) else -1
 

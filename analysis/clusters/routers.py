@@ -1,4 +1,4 @@
-"""All words' routers in one numbering of nodes. They place the uses of any text, and know no corpus."""
+"""All words' routers share one numbering of nodes. They place the uses of any text, and know no corpus."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,15 +12,15 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.settings import Assign
 
 VectorsOfWord = Callable[[int], tuple[Array, Array]]
-"""From a word's number in a lexicon to some of its uses, and their (uses, size) vectors."""
+"""Such a function takes a word's number in a lexicon, and gives uses of it and their (uses, size) vectors."""
 
 
 @dataclass(frozen=True, eq=False)
 class Routers:
-    """The arrays of each word's `Router`, one after another."""
+    """The arrays of each word's `Router` lie here one after another."""
 
     words: list[str]
-    """Alphabetical."""
+    """The words are in alphabetical order."""
     node_offsets: Array
     children: Array
     centres: Array
@@ -57,12 +57,12 @@ class Routers:
 
     @cached_property
     def leaves_before(self) -> Array:
-        """(nodes + 1,) For a leaf, this is its column among the cluster features."""
+        """(nodes + 1,) How many leaves precede each node, which is a leaf's column among the features."""
         return np.concatenate([[0], np.cumsum(self.is_leaf)])
 
     @cached_property
     def word_of(self) -> Array:
-        """(nodes,) indices into `words`."""
+        """(nodes,) The index in `words` of each node's word."""
         return np.repeat(np.arange(len(self.words)), np.diff(self.node_offsets))
 
     @property
@@ -74,16 +74,16 @@ class Routers:
         return slice(int(self.node_offsets[number]), int(self.node_offsets[number + 1]))
 
     def number_of(self, leaf: int) -> int:
-        """A cluster's number within its word."""
+        """Return a cluster's number within its word."""
         root = self.node_offsets[self.word_of[leaf]]
         return int(self.leaves_before[leaf] - self.leaves_before[root])
 
     def id_of(self, leaf: int) -> str:
-        """`please_2`"""
+        """Return a cluster's id, such as `please_2`."""
         return f"{self.words[self.word_of[leaf]]}_{self.number_of(leaf)}"
 
     def assign(self, lexicon: Lexicon, vectors_of: VectorsOfWord, how: Assign) -> Array:
-        """(uses,) each use's leaf, or NONE. All uses of a word go down its tree together."""
+        """Return each use's leaf, or NONE. All uses of a word go down its tree together."""
         leaf_of = np.full(len(lexicon.word_of), NONE, np.int32)
         for number, word in enumerate(lexicon.words):
             if word in self:

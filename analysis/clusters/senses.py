@@ -1,4 +1,4 @@
-"""Sense trees: a word's uses split by their vectors alone, so that every text is left to test them."""
+"""A sense tree splits a word's uses by their vectors alone, so every text is left to test the splits."""
 
 import hashlib
 from collections.abc import Mapping
@@ -21,20 +21,20 @@ _MOST_ROUNDS = 100
 @dataclass(frozen=True, eq=False)
 class SenseTree:
     router: Router
-    """It has no means, since a use always walks down a sense tree."""
+    """This router has no means, since a use always walks down a sense tree."""
     uses: Array
     leaf_of: Array
     distance: Array
-    """(uses, LEVELS) from the mean of each node on the way to the leaf."""
+    """(uses, LEVELS) Each use's distance from the mean of each node on the way to its leaf."""
 
 
 @dataclass(frozen=True, eq=False)
 class SenseForest:
-    """A word without a router has too few uses to split: its tree is one node."""
+    """These are all words' sense trees. A word with too few uses to split has one node and no router."""
 
     routers: Routers
     leaf_of: Array
-    """(the lexicon's uses,) in the word's own numbering of nodes; NONE in a text that was not embedded."""
+    """(uses,) Each use's leaf, numbered within its word, or NONE if its text was not embedded."""
     distance: Array
 
     @classmethod
@@ -48,14 +48,14 @@ class SenseForest:
 
     @cached_property
     def digest(self) -> str:
-        """What is derived from a forest is kept under it."""
+        """The digest that keys whatever is derived from this forest."""
         return hashlib.sha256(self.routers.children.tobytes() + self.leaf_of.tobytes()).hexdigest()
 
     def children_of(self, word: str) -> Array:
         return self.routers[word].children if word in self.routers else np.array([[NONE, NONE]])
 
     def placed(self, lexicon: Lexicon) -> Array:
-        """(uses,) each use's leaf in the routers' numbering of nodes, or NONE."""
+        """Return each use's leaf in the routers' numbering of nodes, or NONE."""
         root_of_word = np.full(len(lexicon.words), NONE)
         root_of_word[[lexicon.numbers[word] for word in self.routers.words]] = self.routers.node_offsets[:-1]
         root_of = root_of_word[lexicon.word_of]
@@ -63,14 +63,17 @@ class SenseForest:
 
     @cached_property
     def splits(self) -> Array:
-        """(inner nodes, 3) each with its two children, in the routers' numbering."""
+        """(inner nodes, 3) Each inner node and its two children, in the routers' numbering."""
         routers = self.routers
         inner = np.flatnonzero(~routers.is_leaf)
         roots = routers.node_offsets[routers.word_of[inner]]
         return np.column_stack([inner, routers.children[inner] + roots[:, None]])
 
     def memberships(self, leaf_of: Array) -> tuple[Array, Array]:
-        """Each node below a root and each use under it, from the uses' leaves in any corpus."""
+        """Pair each use with every node that holds it, the root aside, and return the nodes and the uses.
+
+        `leaf_of` may come from any corpus.
+        """
         parent_of = np.full(len(self.routers.children), NONE)
         parent_of[self.splits[:, 1:]] = self.splits[:, :1]
         uses = np.flatnonzero(leaf_of != NONE)
@@ -97,7 +100,7 @@ def grow_sense_tree(word: WordVectors) -> SenseTree:
         mean, found = _mean_and_centres(vectors[members], depth_left > 0 and len(members) >= FEWEST_TO_SPLIT)
         means.append(mean)
         if found is not None:
-            # By the stored centres, so that a use is where a typed copy of it would go.
+            # The stored centres decide, so that a use lies where a typed copy of it would go.
             in_first = goes_first(found, vectors[members])
             if in_first.any() and not in_first.all():
                 centres.append(found)
@@ -113,7 +116,10 @@ def grow_sense_tree(word: WordVectors) -> SenseTree:
 
 
 def _mean_and_centres(vectors: Array, may_split: bool) -> tuple[Array, Array | None]:
-    """It makes one wide copy, which is gone before the children make theirs."""
+    """Return a node's mean, and its two centres if it splits.
+
+    This is a function of its own so that its float32 copy is freed before the children make theirs.
+    """
     centred = vectors.astype(np.float32)
     mean = centred.mean(axis=0)
     centred -= mean
@@ -121,7 +127,10 @@ def _mean_and_centres(vectors: Array, may_split: bool) -> tuple[Array, Array | N
 
 
 def _two_means(centred: Array, mean: Array) -> Array | None:
-    """(2, size), the smaller side's first. It starts from the sign of the first principal component."""
+    """Run 2-means from the sign of the first principal component.
+
+    Return the (2, size) centres, the smaller side's first, or None if a side is empty.
+    """
     in_first = _first_component(centred) > 0
     for _ in range(_MOST_ROUNDS):
         if in_first.all() or not in_first.any():
@@ -132,13 +141,14 @@ def _two_means(centred: Array, mean: Array) -> Array | None:
         if np.array_equal(nearer_first, in_first):
             break
         in_first = nearer_first
-    # Of equal sides, the one with the earliest use: the component's sign is arbitrary.
-    is_smaller = (in_first.sum(), not in_first[0]) < ((~in_first).sum(), in_first[0])
+    # The component's sign is arbitrary, so of two equal sides the one with the earliest use comes first.
+    first_size, second_size = in_first.sum(), (~in_first).sum()
+    is_smaller = in_first[0] if first_size == second_size else first_size < second_size
     return np.asarray(mean + ([first, second] if is_smaller else [second, first]), np.float16)
 
 
 def _first_component(centred: Array) -> Array:
-    """(uses,) up to a factor, from the smaller of the two Gram matrices."""
+    """Return each use's first principal component, up to a factor, by the smaller Gram matrix."""
     from scipy.sparse.linalg import eigsh
 
     few = len(centred) < centred.shape[1]

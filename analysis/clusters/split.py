@@ -1,4 +1,4 @@
-"""Algorithm 1 of the paper, for one node: the pair of centres whose split gains most."""
+"""For one node, Algorithm 1 of the paper finds the pair of centres whose split gains most."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,16 +10,19 @@ from polite_tui.analysis.clusters.gain import information_gain, n_log_n
 
 MAX_PAIRS = 20_000
 GAIN_DECIMALS = 10
-"""Gains that agree this far are equal, and the earlier pair wins."""
+"""Gains that agree to this many decimals are equal, and the earlier pair wins."""
 
-_FEWEST_CENTRES = 201  # The fewest that make MAX_PAIRS pairs.
+_FEWEST_CENTRES = 201  # It takes this many centres to make MAX_PAIRS pairs.
 _MAX_DISTANCES = 1 << 25
 _BLOCK_CELLS = 1 << 17
 _BLOCK_DISTANCES = 1 << 21
 
 
 def squared_distances(centres: Array, vectors: Array) -> Array:
-    """(centres, vectors). Products of float16 are exact in float64, so threads cannot change a split."""
+    """Return the squared distances, as (centres, vectors).
+
+    Products of float16 are exact in float64, so threads cannot change a split.
+    """
     wide = centres.astype(np.float64)
     lengths = np.einsum("ij,ij->i", wide, wide)[:, None]
     distances = np.empty((len(centres), len(vectors)), np.float32)
@@ -42,14 +45,14 @@ def goes_first(centres: Array, vectors: Array) -> Array:
 @dataclass(frozen=True)
 class Split:
     centres: Array
-    """(2,) indices of the node's uses."""
+    """(2,) The indices, among the node's uses, of the two centres."""
     in_first: Array
-    """(uses,)"""
+    """(uses,) Whether each use goes to the first child."""
     gain: float
 
 
 class Candidates:
-    """The partitions of a node's uses that pairs of centres make. They do not depend on the labels."""
+    """Each pair of centres partitions a node's uses. The partitions do not depend on the labels."""
 
     def __init__(self, vectors: Array, rng: np.random.Generator) -> None:
         count = len(vectors)
@@ -70,14 +73,14 @@ class Candidates:
         return Split(self._pool[[first, second]], in_first, float(gains[best]))
 
     def best_gains(self, labellings: Array) -> Array:
-        """What the same search gains under each of (labellings, uses)."""
+        """Return the best gain of the same search under each row of (labellings, uses)."""
         parent, columns = _label_columns(labellings)
         blocks = self._extremes(columns[:1]) if len(parent) == 2 else self._count_first_sides(columns)
         gains = [information_gain(parent, block.astype(np.intp), self._table).max(axis=0) for block in blocks]
         return np.asarray(np.max(gains, axis=0)).round(GAIN_DECIMALS)
 
     def _count_first_sides(self, columns: Array) -> Iterator[Array]:
-        """Blocks of (labels, pairs, labellings). One matrix product counts every label on each first side."""
+        """Count every label on each pair's first side, and yield blocks of (labels, pairs, labellings)."""
         labels, uses, labellings = columns.shape
         step = max(32, _BLOCK_CELLS // max(uses, labels * labellings))
         for start in range(0, len(self._first), step):
@@ -86,9 +89,10 @@ class Candidates:
             yield in_first.astype(np.float32) @ columns
 
     def _extremes(self, first_label: Array) -> Iterator[Array]:
-        """With two labels, the gain of a side of one size is convex in its count of either label.
+        """Yield only the first sides that can win, when there are two labels.
 
-        So of all sides of that size, only the two with the lowest and the highest count can win.
+        Among sides of one size, the gain is convex in the count of either label. So only the sides with the
+        lowest and the highest count can win.
         """
         and_all = np.pad(first_label, [(0, 0), (0, 0), (0, 1)], constant_values=1)
         (counts,) = np.concatenate(list(self._count_first_sides(and_all)), axis=1)
@@ -101,13 +105,16 @@ class Candidates:
 
 
 def _label_columns(labellings: Array) -> tuple[Array, Array]:
-    """(labels, 1, labellings) counts, and (labels, uses, labellings) indicators, of the labels present."""
+    """Return the present labels' counts and indicators.
+
+    Their shapes are (labels, 1, labellings) and (labels, uses, labellings).
+    """
     has_label = labellings == np.flatnonzero(np.bincount(labellings[0]))[:, None, None]
     return has_label.sum(axis=2)[:, None], has_label.transpose(0, 2, 1).astype(np.float32, order="C")
 
 
 def _pairs(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """All pairs i < j in order, or a sample of MAX_PAIRS of them."""
+    """Return all pairs i < j in order, or a sample of MAX_PAIRS of them."""
     total = count * (count - 1) // 2
     ranks = np.arange(total) if total <= MAX_PAIRS else np.sort(rng.choice(total, MAX_PAIRS, replace=False))
     rows = np.arange(count)

@@ -14,11 +14,11 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 
 Embed = Callable[[Sequence[str], Progress], Iterable[Array]]
-"""From texts to each one's (words, size) vectors in float16, in the same order."""
+"""Such a function gives each text's (words, size) vectors in float16, in the order of the texts."""
 
 
 class Spool:
-    """The vectors of some of a list's texts. Only the word being read is in memory.
+    """A spool holds the vectors of the chosen texts. Only the word being read is in memory.
 
     Nothing is embedded until `fill` or `means` asks for it. Leave the `with` block to free the file.
     """
@@ -27,7 +27,7 @@ class Spool:
         self.lexicon, self.chosen = lexicon, chosen
         self._texts, self._embed = texts, embed
         self._uses = lexicon.by_word[chosen[lexicon.text_of[lexicon.by_word]]]
-        """In the order of the file's rows."""
+        """The chosen texts' uses are listed in the order of the file's rows."""
         self._offsets = offsets_of(np.bincount(lexicon.word_of[self._uses], minlength=len(lexicon.words)))
         self._means: dict[int, Array] = {}
         self._size = 0
@@ -54,7 +54,7 @@ class Spool:
         self._is_filled = True
 
     def of_word(self, word: int) -> tuple[Array, Array]:
-        """The word's uses in the chosen texts, and their (uses, size) vectors. Call `fill` first."""
+        """Return the word's uses in the chosen texts, and their (uses, size) vectors. Call `fill` first."""
         first, last = self._offsets[word : word + 2].tolist()
         row_bytes = self._size * np.dtype(np.float16).itemsize
         with self._lock:
@@ -63,14 +63,14 @@ class Spool:
         return self._uses[first:last], np.frombuffer(data, np.float16).reshape(last - first, self._size)
 
     def means(self, wanted: Array, progress: Progress = silent) -> Array:
-        """(wanted texts, size) the mean of each one's word vectors. They need not be chosen texts."""
+        """Return each wanted text's mean word vector, as (texts, size). They need not be chosen texts."""
         texts = np.flatnonzero(wanted).tolist()
         for _ in self._each([text for text in texts if text not in self._means], progress):
             pass
         return np.array([self._means[text] for text in texts])
 
     def _each(self, texts: list[int], progress: Progress) -> Iterator[tuple[int, Array]]:
-        """Each text's vectors. Their means are kept on the way."""
+        """Yield each text's number and vectors, and remember their mean."""
         embedded = self._embed([self._texts[text] for text in texts], progress)
         for text, vectors in zip(texts, embedded, strict=True):
             self._size = vectors.shape[1]

@@ -1,1 +1,1 @@
-"""From a text to one contextual vector per word."""
+"""The encoder turns a text into one contextual vector for each word."""

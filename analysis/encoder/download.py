@@ -1,4 +1,4 @@
-"""Getting a model's data files from the Hugging Face hub, and saying why that failed."""
+"""A model's data files come from the Hugging Face hub. A failure is explained by its cause."""
 
 import errno
 import os
@@ -18,7 +18,7 @@ _OR_A_FOLDER = "or give --model a folder that holds the model."
 
 
 def download_model(name: str, lacking: str) -> Path:
-    """The snapshot's folder. `lacking` is what a failure says could not be had."""
+    """Download a model and return its folder. An error message names the download as `lacking`."""
     disable_progress_bars()
     try:
         return _download_files(name)
@@ -29,7 +29,7 @@ def download_model(name: str, lacking: str) -> Path:
 
 
 def _download_files(name: str) -> Path:
-    """File by file, as transformers does, since a mirror of the hub need not list folders."""
+    """Download file by file, as transformers does, since a mirror of the hub need not list folders."""
     folder = Path(huggingface_hub.hf_hub_download(name, "config.json")).parent
     _download_if_there(name, "tokenizer_config.json")
     if not _download_if_there(name, "tokenizer.json"):
@@ -59,13 +59,13 @@ def _download_if_there(name: str, file: str) -> bool:
 
 
 def _cause_and_cure(error: Exception) -> str:
-    # By name, since the HTTP client differs between the hub's releases.
+    # Errors are told apart by name, since the HTTP client differs between the hub's releases.
     kinds = {kind.__name__ for cause in _chain(error) for kind in type(cause).__mro__}
     said = " ".join(map(str, _chain(error)))
     status = _status_of(error)
 
     def system_said(*numbers: int) -> bool:
-        # By text, since the hub's Rust downloader passes on no error number.
+        # The text is searched, since the hub's Rust downloader passes on no error number.
         return any(os.strerror(number) in said for number in numbers)
 
     if system_said(errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -106,7 +106,7 @@ def _cause_and_cure(error: Exception) -> str:
 
 
 def _status_of(error: BaseException) -> int | None:
-    """Of the answer that caused the error, if one came."""
+    """Return the HTTP status of the response that caused the error, if there was a response."""
     responses = (getattr(cause, "response", None) for cause in _chain(error))
     return next((response.status_code for response in responses if response is not None), None)
 

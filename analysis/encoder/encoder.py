@@ -1,4 +1,4 @@
-"""Texts in, one vector per word out."""
+"""The encoder takes texts in batches, and gives one vector for each word."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
@@ -38,22 +38,22 @@ class Encoder:
             self.network = _load_network(source, layers, self.device, getattr(torch, self.precision))
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
-        """For each text, (words, size) in float16."""
+        """Return each text's vectors, as (words, size) in float16."""
         vectors = {index: array for batch in self.batches(texts) for index, array in batch.items()}
         return [vectors[index] for index in range(len(texts))]
 
     def unknown_share(self, texts: Sequence[str]) -> float:
-        """Of the words in a sample of the texts, the share with a piece that the model does not know."""
+        """Return the share of words, in a sample of the texts, that have a piece the model does not know."""
         cut = [self.cutter.cut(text) for text in spread_sample(texts)]
         return sum(pieces.unknown_words for pieces in cut) / sum(len(pieces.first) for pieces in cut)
 
     def batches(
         self, texts: Sequence[str], progress: Progress = silent, done_meanwhile: Container[str] = ()
     ) -> Iterator[dict[int, Array]]:
-        """Vectors by text index, shortest texts first. `done_meanwhile` may grow between batches.
+        """Yield batches of vectors by text index, shortest texts first, skipping those in `done_meanwhile`.
 
-        Given the texts that an interrupted run left, it forms the batches that run would have formed,
-        so the vectors agree to the last bit.
+        `done_meanwhile` may grow between batches. Given the texts that an interrupted run left, this forms
+        the batches that run would have formed, so the vectors agree to the last bit.
         """
         cut = [self.cutter.cut(text) for text in texts]
         sizes = [pieces.size for pieces in cut]
@@ -97,7 +97,7 @@ class Encoder:
                 raise
             if len(windows) == 1:
                 raise no_memory(self.device, "one text") from error
-        # Outside the handler, so that the failed batch's tensors are freed first.
+        # The retry stands outside the handler, so that the failed batch's tensors are freed first.
         self.batch_pieces = int(bounds[-1]) // 2
         half = len(windows) // 2
         return self._run(windows[:half]) + self._run(windows[half:])
@@ -110,7 +110,7 @@ def _load_tokenizer(source: ModelSource) -> Tokenizer:
         from polite_tui.analysis.encoder.general import convert_tokenizer
 
         tokenizer = convert_tokenizer(source)
-    # Without a vocabulary that suits it, transformers makes a tokenizer of special pieces, and will save it.
+    # If transformers finds no vocabulary, it makes and saves a tokenizer of special pieces alone.
     special = sum(piece.special for piece in tokenizer.get_added_tokens_decoder().values())
     if tokenizer.get_vocab_size() - special < _FEWEST_PIECES:
         raise no_tokenizer(source.name)

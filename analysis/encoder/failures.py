@@ -1,4 +1,4 @@
-"""Why a model that is on disk could not be loaded or run."""
+"""These errors say why a model that is on disk could not be loaded or run."""
 
 import errno
 import re
@@ -55,7 +55,7 @@ def lacking_weights(source: ModelSource, names: Sequence[str]) -> ModelError:
 
 
 def _require_readable(source: ModelSource) -> None:
-    """The loaders report a file that they may not open as missing or damaged."""
+    """Check the permissions, since the loaders call a file that they may not open missing or damaged."""
     try:
         for file in model_files(source.folder):
             file.open("rb").close()
@@ -67,7 +67,8 @@ def _cause_and_cure(error: Exception, source: ModelSource) -> str:
     said = re.split(r"\n|\. ", str(error))[0].rstrip(".") or type(error).__name__
     if "trust_remote_code" in str(error):
         return "it needs its own code, which is never run. Choose another --model."
-    if "tiktoken" in said and any(source.folder.glob("*.model")):  # What transformers tries last.
+    # Without sentencepiece, transformers tries tiktoken last, and reports only that failure.
+    if "tiktoken" in said and any(source.folder.glob("*.model")):
         return "its tokenizer is a SentencePiece file. Run `pip install sentencepiece protobuf` to read it."
     if isinstance(error, ImportError):
         return (
@@ -81,6 +82,6 @@ def _cause_and_cure(error: Exception, source: ModelSource) -> str:
 
 
 def _is_damage(error: Exception) -> bool:
-    # By where it ends, a PyTorch file that was cut short gives one of these two.
+    # A PyTorch file that was cut short gives one of these two errors, depending on where it ends.
     is_cut_short = "zip archive" in str(error) or getattr(error, "errno", None) == errno.EINVAL
     return is_cut_short or type(error) is Exception or type(error).__name__ in _DAMAGE

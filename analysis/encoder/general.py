@@ -1,4 +1,4 @@
-"""Any other encoder, through transformers. Code that comes with a model is never run."""
+"""Encoders that `packed.py` cannot run go through transformers. Code that comes with a model is never run."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from polite_tui.analysis.errors import ModelError
 
 
 def load_pretrained(loader: Any, source: ModelSource, **options: Any) -> Any:
-    """`from_pretrained` on local files, with its report and progress bar kept off the screen."""
+    """Call `from_pretrained` on local files, keeping its report and progress bar off the screen."""
     logging: Any = transformers.logging
     logging.set_verbosity_error()
     logging.disable_progress_bar()
@@ -24,7 +24,7 @@ def load_pretrained(loader: Any, source: ModelSource, **options: Any) -> Any:
 
 
 def convert_tokenizer(source: ModelSource) -> Tokenizer:
-    # Asked first, or the user would install a package for a tokenizer that is then refused.
+    # The class is checked first, or the user would install a package for a tokenizer that is then refused.
     if declared := _declared_tokenizer(source):
         _require_fast(declared, source)
     loaded = load_pretrained(transformers.AutoTokenizer, source)
@@ -55,7 +55,7 @@ def padded(windows: Sequence[list[int]], padding: int | None, device: torch.devi
 
 
 def _load_encoder(source: ModelSource, dtype: torch.dtype) -> Any:
-    """transformers fills what it cannot find with random numbers. Only parts that are not used may be so."""
+    """Load the encoder, and refuse it if it lacks weights: transformers would fill in random numbers."""
     options = {"dtype": dtype, "output_loading_info": True, "ignore_mismatched_sizes": True}
     model, report = load_pretrained(transformers.AutoModel, source, **options)
     encoder = model.get_encoder() if model.config.is_encoder_decoder else model
@@ -63,9 +63,8 @@ def _load_encoder(source: ModelSource, dtype: torch.dtype) -> Any:
         raise ModelError(f"{source.name} is no text encoder: it reads {reads}. Choose another --model.")
     used = {id(weights) for name, weights in encoder.named_parameters() if "pooler" not in name}
     random = {*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])}
-    if lacking := [
-        name for name, weights in model.named_parameters() if name in random and id(weights) in used
-    ]:
+    lacking = [name for name, weights in model.named_parameters() if name in random and id(weights) in used]
+    if lacking:
         raise lacking_weights(source, lacking)
     return encoder
 

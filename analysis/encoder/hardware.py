@@ -1,11 +1,11 @@
-"""Which device and number format to run on."""
+"""The device and the number format are chosen by what the hardware can do."""
 
 import torch
 
 from polite_tui.analysis.encoder.torch_private import cpu_has
 from polite_tui.analysis.errors import ModelError
 
-# Only CUDA raises torch's own error. These are the words of MPS, the CPU's allocator and a failed mapping.
+# Only CUDA raises torch's OutOfMemoryError. MPS, the CPU's allocator and a failed mapping use these words.
 _NO_MEMORY = ("out of memory", "allocate memory", "not enough memory")
 
 
@@ -25,7 +25,7 @@ def _best_device() -> str:
 
 
 def _tried(name: str) -> torch.device:
-    """A GPU that this torch has no code for still lends its memory, so it must compute something."""
+    """Compute something on the device. Allocating is no test, since even an unsupported GPU allows it."""
     probe = torch.ones(1, device=name)
     (probe + probe).cpu()
     return probe.device
@@ -40,7 +40,7 @@ def _fault_of(error: Exception) -> str:
 
 
 def pick_precision(wanted: str, device: torch.device) -> str:
-    """bfloat16 only where the hardware has it: emulated, it is slower than float32."""
+    """Resolve `auto` to bfloat16 only where the hardware has it. Emulated, it is slower than float32."""
     if wanted != "auto":
         return wanted
     if device.type == "cuda":

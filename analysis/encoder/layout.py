@@ -1,4 +1,4 @@
-"""Which files make up a model, and whether a folder has them."""
+"""A model is a set of files, and a folder may lack some of them."""
 
 import json
 from pathlib import Path

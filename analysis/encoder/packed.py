@@ -1,4 +1,4 @@
-"""BERT, RoBERTa and XLM-R with no padding, no pooler and no import of transformers.
+"""BERT, RoBERTa and XLM-R run here with no padding, no pooler and no import of transformers.
 
 All windows of a batch lie end to end in one matrix, so every product is spent on real pieces.
 """
@@ -58,7 +58,10 @@ class PackedNetwork:
         self._stack = [weights.layer(f"encoder.layer.{index}.") for index in range(layers[-1])]
 
     def __call__(self, windows: Sequence[list[int]]) -> Tensor:
-        """(all pieces, size): the mean of the chosen layers. Fastest with equal lengths side by side."""
+        """Return the mean of the chosen layers, as (all pieces, size).
+
+        It is fastest when windows of equal length are neighbours.
+        """
         lengths = [len(window) for window in windows]
         runs = [(len(list(run)), length) for length, run in groupby(lengths)]
         ids = torch.tensor([piece for window in windows for piece in window], device=self._device)
@@ -89,7 +92,7 @@ class PackedNetwork:
 
 
 class _Weights:
-    """A checkpoint's tensors, read only when they are asked for."""
+    """A checkpoint's tensors are read only when they are asked for."""
 
     def __init__(self, source: ModelSource, device: torch.device, dtype: torch.dtype) -> None:
         self._file: Any = safe_open(source.folder / "model.safetensors", framework="pt")
@@ -122,7 +125,7 @@ class _Weights:
         return lambda hidden: functional.layer_norm(hidden, weight.shape, weight, bias, epsilon)
 
     def linear(self, *names: str, gelu: bool = False) -> Step:
-        """Several projections of one input become one product."""
+        """Join the named projections, which share an input, into one matrix product."""
         weight, bias = (torch.cat([self[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
         if self._device.type == "cpu" and can_prepack(self._dtype):
             return prepacked_linear(weight, bias, gelu)

@@ -1,4 +1,4 @@
-"""Cutting a text into the model's pieces and windows, and matching the pieces to our words."""
+"""A text is cut into the model's pieces and windows, and the pieces are matched to our words."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -16,16 +16,16 @@ _UNKNOWN_PIECES = ("[UNK]", "<unk>")
 class Window:
     ids: list[int]
     keep: slice
-    """The rows whose vectors count. Joined over a text's windows, they are its pieces, each once."""
+    """Only these rows of the window's vectors count. Over a text's windows, they hold each piece once."""
 
 
 @dataclass(frozen=True)
 class Pieces:
     windows: list[Window]
     first: Array
-    """(words,) each word's first piece."""
+    """(words,) The index of each word's first piece."""
     last: Array
-    """(words,) one past its last piece. A piece that straddles two words serves both."""
+    """(words,) The index after each word's last piece. A piece that straddles two words serves both."""
     unknown_words: int
 
     @property
@@ -33,7 +33,7 @@ class Pieces:
         return sum(len(window.ids) for window in self.windows)
 
     def pool(self, piece_vectors: Array) -> Array:
-        """(pieces, size) to (words, size): the mean of each word's pieces."""
+        """Average each word's pieces, which turns (pieces, size) into (words, size)."""
         vectors = np.take(piece_vectors, self.first, axis=0)
         for word in np.flatnonzero(self.last - self.first > 1):
             vectors[word] = piece_vectors[self.first[word] : self.last[word]].mean(axis=0)
@@ -41,7 +41,7 @@ class Pieces:
 
 
 class Cutter:
-    """Safe to share between threads: the tokenizer is never reconfigured after this set-up."""
+    """Threads may share a cutter, since its tokenizer is configured only once."""
 
     def __init__(self, tokenizer: Tokenizer, window: int) -> None:
         tokenizer.no_padding()
@@ -52,7 +52,8 @@ class Cutter:
         body = [place for place, sequence in enumerate(probe.sequence_ids) if sequence is not None]
         self._opening, self._closing = probe.ids[: body[0]], probe.ids[body[-1] + 1 :]
         self._room = window - len(self._opening) - len(self._closing)
-        self._unknown = [i for piece in _UNKNOWN_PIECES if (i := tokenizer.token_to_id(piece)) is not None]
+        unknown = map(tokenizer.token_to_id, _UNKNOWN_PIECES)
+        self._unknown = [number for number in unknown if number is not None]
 
     def cut(self, text: str) -> Pieces:
         plain, starts, ends = _as_the_model_reads(text)
@@ -67,7 +68,7 @@ class Cutter:
         return Pieces(self._windows(ids), first, last, unknown_words)
 
     def _windows(self, ids: list[int]) -> list[Window]:
-        """Overlapping windows, so that each piece has context on both sides."""
+        """Cut the pieces into windows that overlap, so that each piece has context on both sides."""
         margin = self._room // 8
         windows: list[Window] = []
         done = 0
@@ -83,13 +84,18 @@ class Cutter:
 
 
 def _as_the_model_reads(text: str) -> tuple[str, list[int], list[int]]:
-    """The words in one spelling, with a space wherever a tokenizer would fuse two (`thanks🙏`)."""
+    """Return the text as the tokenizer gets it, and where each word starts and ends in it.
+
+    The spelling is normalised, and a space parts words that a tokenizer would fuse (`thanks🙏`).
+    """
     plain, previous, previous_end = "", "", 0
     starts, ends = [], []
     for start, end in word_spans(text):
         word = spelling(text[start:end])
-        if previous and (start > previous_end or not (_splits_off(previous[-1]) or _splits_off(word[0]))):
-            plain += " "
+        if previous:
+            would_fuse = not (_splits_off(previous[-1]) or _splits_off(word[0]))
+            if start > previous_end or would_fuse:
+                plain += " "
         starts.append(len(plain))
         plain += word
         ends.append(len(plain))

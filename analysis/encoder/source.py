@@ -1,4 +1,4 @@
-"""Finding a model's files, without importing anything that runs it."""
+"""A model's files are found without importing anything that runs it."""
 
 import hashlib
 import json
@@ -32,7 +32,7 @@ class ModelSource:
     revision: str
     config: dict[str, Any]
     is_local: bool = False
-    """Then `revision` changes whenever the folder is moved or touched; `content_digest` does not."""
+    """Whether the model is the user's own folder, whose `revision` changes when it is moved or touched."""
 
     @property
     def depth(self) -> int:
@@ -43,7 +43,7 @@ class ModelSource:
 
     @property
     def window(self) -> int:
-        """The most pieces in one pass, the special ones included."""
+        """The most pieces that the model reads in one pass, the special ones included."""
         positions = int(self.config.get("max_position_embeddings", _LONGEST_WINDOW + 2))
         # RoBERTa and its kin spend their first two positions on padding.
         reserved = 0 if self.config.get("model_type") == "bert" else 2
@@ -63,7 +63,7 @@ class ModelSource:
 
     @property
     def warning(self) -> str | None:
-        """For a model that runs, but suits the analysis badly."""
+        """A warning if the model runs but suits the analysis badly, or else None."""
         if not self.is_decoder:
             return None
         return (
@@ -88,7 +88,7 @@ class ModelSource:
 
 
 def find_model(name: str) -> ModelSource | None:
-    """A local folder or an earlier, whole download. It never waits for the network."""
+    """Find a local folder or a complete earlier download, without using the network."""
     try:
         if (folder := Path(name).expanduser()).is_dir():
             return replace(_source(name, folder, _state_of(folder)), is_local=True)
@@ -101,7 +101,7 @@ def find_model(name: str) -> ModelSource | None:
 
 
 def fetch_model(name: str) -> ModelSource:
-    """Like `find_model`, but download what is missing: data files only, never code."""
+    """Find a model, and download what is missing. Only data files are fetched, never code."""
     if source := find_model(name):
         return source
     if Path(name).expanduser().is_absolute() or name.startswith("."):
@@ -141,9 +141,10 @@ def _snapshot_with_weights(name: str) -> Path | None:
 
 
 def _revision_of(snapshot: Path) -> str:
-    """A commit fixes what each file holds, but not which of them were fetched.
+    """Name a download by its commit and by the tokenizer files that were fetched.
 
-    tokenizer.json is used alone. Without it, each further file may change how a text is cut.
+    A commit fixes what each file holds, but not which were fetched. tokenizer.json is used alone. Without
+    it, each further file may change how a text is cut.
     """
     if (snapshot / "tokenizer.json").is_file():
         return snapshot.name
@@ -154,7 +155,10 @@ def _revision_of(snapshot: Path) -> str:
 
 
 def _state_of(folder: Path) -> str:
-    """Unlike the time of modification, the time of change cannot be copied or set back."""
+    """Digest the files' paths, sizes and change times.
+
+    Unlike the time of modification, the time of change cannot be copied or set back.
+    """
     states = [(file.resolve(), file.stat().st_size, file.stat().st_ctime_ns) for file in model_files(folder)]
     return hashlib.sha256(repr(states).encode()).hexdigest()
 

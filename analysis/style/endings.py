@@ -1,4 +1,4 @@
-"""Sentence-final phrases, which carry much of the style in Japanese, as single words."""
+"""Sentence-final phrases carry much of the style in Japanese, so they can be treated as single words."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ def frequent_endings(utterances: Iterable[list[str]], most: int) -> set[Phrase]:
 
 
 def merge_endings(words: list[str], endings: set[Phrase]) -> list[str]:
-    """The longest known ending of each clause becomes one word, without spaces."""
+    """Join the longest known ending of each clause into one word, without spaces."""
     merged = list(words)
     for start, end in reversed(list(_clauses(words))):
         for length in _LENGTHS:
@@ -30,7 +30,7 @@ def merge_endings(words: list[str], endings: set[Phrase]) -> list[str]:
 
 
 def _clauses(words: list[str]) -> Iterator[tuple[int, int]]:
-    """The runs of words between punctuation marks."""
+    """Yield the start and end of each run of words between punctuation marks."""
     start = 0
     for place, word in enumerate([*words, "."]):
         if not word[-1].isalnum():

@@ -1,4 +1,7 @@
-"""Making the extras for trained vectors. The figures were chosen on every second row of the rated files."""
+"""The extras of trained vectors are made here.
+
+The constants were tuned on every second row of the rated files.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,19 +20,19 @@ FORMALITY_SEEDS = Path(__file__).with_name("formality_seeds.tsv")
 _FEWEST_SEEDS = 3
 _MEANING_SIZE = 256
 _WHITENING = 0.25
-"""The power of each component's variance that it is divided by."""
+"""Each principal component is divided by its variance to this power."""
 _STYLE_WEIGHT, _LENGTH_WEIGHT = 0.4, 0.3
 _WEAKEST_SYNONYM = 0.62
-"""The cosine in meaning plus the thesaurus's closeness."""
+"""A synonym's cosine in meaning and its closeness in the thesaurus must add up to this."""
 
 
 def read_seeds(path: Path) -> list[tuple[str, str]]:
-    """The word at the low end, then the one at the high end."""
+    """Read pairs of words, each with the word at the scale's low end first."""
     return [(low, high) for _, (low, high, *_) in read_rows(path, 2)]
 
 
 def seed_rows(words: Sequence[str], seeds: list[tuple[str, str]], warn: Callable[[str], None]) -> Array:
-    """(pairs, 2) of those whose words both have a vector."""
+    """Return the rows, as (pairs, 2), of the seed pairs whose words both have a vector."""
     rows = {word: row for row, word in enumerate(words)}
     found = [[rows.get(word, rows.get(word_key(word))) for word in pair] for pair in seeds]
     usable = [pair for pair in found if None not in pair and pair[0] != pair[1]]
@@ -44,7 +47,7 @@ def seed_rows(words: Sequence[str], seeds: list[tuple[str, str]], warn: Callable
 
 
 def meaning_of(encoded: Sequence[Array]) -> Array:
-    """(words, size) in int8, from each encoder's vectors of the words alone."""
+    """Reduce the encoders' vectors of the words to one (words, size) matrix in int8."""
     joined = np.hstack([_centred(vectors) for vectors in encoded])
     components, variances = _principal(joined, _MEANING_SIZE)
     reduced = components / variances**_WHITENING
@@ -53,7 +56,7 @@ def meaning_of(encoded: Sequence[Array]) -> Array:
 
 
 def scale_of(words: Sequence[str], style: Array, encoded: Sequence[Array], seeds: Array) -> Array:
-    """(words,) how far each lies along the seeds' mean difference, in each space and in length.
+    """Place each word along the seeds' mean difference, in each space and in word length.
 
     `words` has the most frequent first.
     """
@@ -74,12 +77,18 @@ def scale_of(words: Sequence[str], style: Array, encoded: Sequence[Array], seeds
 
 
 def _from_ordinary_text(scale: Array) -> Array:
-    """Rare words are the formal ones, so a text lies below the vocabulary's mean. Zipf's law weighs them."""
+    """Move the scale's zero to the mean of ordinary text, weighing the words by Zipf's law.
+
+    Rare words are the formal ones, so a text lies below the vocabulary's mean.
+    """
     return np.asarray(scale - np.average(scale, weights=1 / (np.arange(len(scale)) + 10)))
 
 
 def register_of(style: Array, syntax: Array, meaning: Array | None, scale: Array) -> Array:
-    """Each space's main directions tell the register and the kind of word. The lesser ones tell topics."""
+    """Join each space's main directions, which tell the register and the kind of word.
+
+    The lesser directions tell topics, and are left out.
+    """
     parts = [_main_directions(style, 8), 0.5 * scale[:, None], 0.5 * _main_directions(syntax, 16)]
     if meaning is not None:
         parts.append(0.7 * unit_rows(meaning[:, :24]))
@@ -87,7 +96,10 @@ def register_of(style: Array, syntax: Array, meaning: Array | None, scale: Array
 
 
 def synonyms_of(words: Sequence[str], meaning: Array, related: Callable[[str], dict[str, float]]) -> Array:
-    """(words, MOST_RUNGS) those that the thesaurus relates and the encoder finds close."""
+    """Return each word's synonyms, as (words, MOST_RUNGS).
+
+    A synonym is a word that the thesaurus relates and the encoder finds close.
+    """
     rows, unit = {word: row for row, word in enumerate(words)}, unit_rows(meaning)
     synonyms = np.full((len(words), MOST_RUNGS), NO_WORD, np.int32)
     for row, word in enumerate(words):
@@ -109,7 +121,7 @@ def _main_directions(vectors: Array, count: int) -> Array:
 
 
 def _principal(centred: Array, most: int) -> tuple[Array, Array]:
-    """The rows' first components, and the variance of each."""
+    """Return the rows' first principal components, and the variance of each."""
     variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
     kept = np.flatnonzero(variances > 1e-6)[::-1][:most]
     return centred @ axes[:, kept], variances[kept]

@@ -1,4 +1,4 @@
-"""The poster's two measures: agreement with rated word pairs, and with word classes."""
+"""The paper measures vectors by their agreement with rated word pairs, and with word classes."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class ClassScore:
 
 
 def read_pairs(path: Path) -> list[tuple[str, str, float]]:
-    """Two words and a rating on each row. The authors' file tags each word: `word/pos`."""
+    """Read two words and a rating from each row. The authors' file tags each word, as `word/pos`."""
     rows = read_rows(path, 3)
     tagged = rows[0][1][0].startswith("word/pos")
     pairs = []
@@ -49,7 +49,9 @@ def read_pairs(path: Path) -> list[tuple[str, str, float]]:
 
 def read_classes(path: Path) -> dict[str, str]:
     rows = [cells for _, cells in read_rows(path, 2)]
-    return {word: kind for word, kind, *_ in rows[rows[0][0].casefold() == "word" :]}
+    if rows[0][0].casefold() == "word":
+        del rows[0]
+    return {word: kind for word, kind, *_ in rows}
 
 
 def score_pairs(vectors: StyleVectors, space: Array, pairs: list[tuple[str, str, float]]) -> PairScore:
@@ -68,7 +70,7 @@ def score_pairs(vectors: StyleVectors, space: Array, pairs: list[tuple[str, str,
 
 
 def score_classes(vectors: StyleVectors, space: Array, classes: dict[str, str]) -> ClassScore:
-    """The share of each word's nearest neighbours, among the classed words, that have its class."""
+    """Measure the share of each word's nearest neighbours, among the classed words, that have its class."""
     known = {row: kind for word, kind in classes.items() if (row := vectors.find(word)) is not None}
     if len(known) <= 10:
         raise PoliteError(f"{vectors.name} has only {len(known)} of the classed words; 11 are needed.")

@@ -1,4 +1,4 @@
-"""The compiled inner loop: CBOW with negative sampling, linear in the utterance's length.
+"""The compiled inner loop is CBOW with negative sampling, in time linear in the utterance's length.
 
 An utterance's contexts are differences of prefix sums of its input vectors, and the updates that they
 owe their words gather in a difference array, which is applied once at the utterance's end.
@@ -37,7 +37,7 @@ def _error(is_target: bool, score: np.float32, rate: np.float32) -> np.float32:
 
 @_compiled
 def _predict(outputs: Array, samples: Array, context: Array, owed: Array, rate: np.float32) -> None:
-    """Plain CBOW: one context predicts the target, `samples[0]`, against the negatives after it."""
+    """Take a plain CBOW step: one context predicts `samples[0]` against the negatives after it."""
     for index in range(len(samples)):
         if index and samples[index] == samples[0]:
             continue
@@ -86,7 +86,10 @@ def _predict_both(
 def learn_utterance(
     inputs: Array, outputs: Array, samples: Array, mode: int, window: int, rate: np.float32, room: Array
 ) -> None:
-    """`samples` is (words, 1 + negatives), each word before its negatives. `room` is from `make_room`."""
+    """Update the vectors from one utterance.
+
+    `samples` is (words, 1 + negatives), each word before its negatives. `room` comes from `make_room`.
+    """
     length, size = len(samples), inputs.shape[1]
     half = size // 2
     sums, changes, contexts, owed = room[0], room[1], room[2, :2], room[3, :2]
@@ -126,7 +129,7 @@ def learn_utterance(
             _owe(closes, opens, to_far, far_size)
             for d in range(far_size):
                 everywhere[d] += to_far[d]
-    # A style half hears from two predictions, so it moves at half the rate.
+    # The style half is updated by two predictions, so it moves at half the rate.
     pace = room[2, 2]
     pace[:] = 1
     if mode == SEPARATED:
@@ -163,7 +166,7 @@ def learn_chunk(
     window: int,
     rates: tuple[float, float],
 ) -> None:
-    """`ids` are utterances, each closed by END; `noise` has a row of negatives for each id."""
+    """Learn the utterances in `ids`, each closed by END. `noise` has a row of negatives for each id."""
     room = make_room(inputs.shape[1])
     samples = np.empty((LONGEST, 1 + noise.shape[1]), np.int32)
     length = 0

@@ -1,4 +1,4 @@
-"""Without a thesaurus: which of a word's neighbours in meaning may be synonyms."""
+"""Without a thesaurus, these rules say which of a word's neighbours in meaning may be synonyms."""
 
 from difflib import SequenceMatcher
 
@@ -10,7 +10,10 @@ _ALIKE = 0.66
 
 
 def is_mere_variant(word: str, other: str) -> bool:
-    """An inflection, a negation or a look-alike, which an encoder finds close by their letters."""
+    """Whether one word inflects, negates or looks like the other.
+
+    An encoder finds such words close by their letters alone.
+    """
     shorter, longer = sorted((word, other), key=len)
     shares_stem = longer.startswith(shorter[: max(_STEM_LETTERS, len(shorter) - 2)])
     is_negation = longer.removesuffix(shorter) in _NEGATIONS

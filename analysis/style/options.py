@@ -1,4 +1,4 @@
-"""What can be chosen when training, with the authors' defaults; and what training gives."""
+"""These are the options of training, with the authors' defaults, and its result."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -33,7 +33,7 @@ class Training:
 
     @property
     def style_size(self) -> int:
-        """The baselines learn one space, and have no style half."""
+        """The size of the style half. It is 0 for the baselines, which learn a single space."""
         return self.size // 2 if self.mode == "separated" else 0
 
 
@@ -42,4 +42,4 @@ class TrainedVectors:
     words: list[str]
     counts: Array
     matrix: Array
-    """(words, size), the style half first."""
+    """(words, size) Each word's vector, with its style half first."""

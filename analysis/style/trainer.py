@@ -1,4 +1,4 @@
-"""Training on several threads, which share the vectors without locks as word2vec's do."""
+"""Training runs on several threads, which share the vectors without locks, as word2vec's do."""
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -38,7 +38,7 @@ class _Trainer:
         self._inputs /= training.size
         self._outputs = np.zeros_like(self._inputs)
         ratio = training.subsampling * counts.sum() / counts
-        # The two places at the end are what RARE and END index: never kept, and always.
+        # RARE and END index the last two places. A rare word is never kept, and an end always is.
         self._keep = np.append(np.sqrt(ratio) + ratio, [0, 1]).astype(np.float32)
         weights = np.cumsum(counts**_NOISE_POWER)
         slots = np.linspace(0, weights[-1], _NOISE_SLOTS_PER_WORD * len(counts), endpoint=False)
@@ -51,7 +51,7 @@ class _Trainer:
         done = 0
         with ThreadPoolExecutor(threads) as pool:
             for _ in range(self._training.epochs):
-                # In a new order each epoch, so that the last file does not have the last word.
+                # Each epoch takes the chunks in a new order, so that the last file does not weigh most.
                 for chunk in self._rng.permutation(len(chunks)).tolist():
                     if len(running) > threads:
                         running.popleft().result()

@@ -1,4 +1,4 @@
-"""Utterances as word ids in a temporary file, so that memory grows with the vocabulary alone."""
+"""Utterances are kept as word ids in a temporary file, so that memory grows with the vocabulary alone."""
 
 import tempfile
 import threading
@@ -19,7 +19,7 @@ from polite_tui.analysis.style.endings import frequent_endings, merge_endings
 from polite_tui.analysis.style.options import Training
 
 Lines = Callable[[], Iterable[str]]
-"""Gives the utterances from the start, each time it is called."""
+"""Each call of such a function gives the utterances from the start."""
 
 END, RARE = -1, -2
 _CHUNK_IDS = 50_000
@@ -36,7 +36,7 @@ def lines_of(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 class Utterances:
-    """Close it to free the file."""
+    """The utterances lie in a temporary file, in chunks. Call `close` to free the file."""
 
     def __init__(self, lines: Lines, training: Training, progress: Progress) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115 (closed by `close`)
@@ -63,7 +63,8 @@ class Utterances:
         counts, ids = np.zeros(0, np.int64), array("i")
 
         def flush() -> Array:
-            start = sum(self.chunks[-1]) if self.chunks else 0
+            last_start, last_length = self.chunks[-1] if self.chunks else (0, 0)
+            start = last_start + last_length
             self.chunks.append((start, len(ids)))
             self._file.write(ids)
             chunk = np.array(ids)
@@ -82,7 +83,7 @@ class Utterances:
         return list(numbers), counts
 
     def read(self, chunk: int) -> Array:
-        """Word numbers, with RARE for a word below the minimum count and END after each utterance."""
+        """Return a chunk's word numbers, with RARE for a word that is too rare and END after an utterance."""
         start, length = self.chunks[chunk]
         with self._lock:
             self._file.seek(start * 4)

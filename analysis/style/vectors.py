@@ -1,4 +1,4 @@
-"""A set of style vectors, and a word's neighbours in its two spaces."""
+"""Style vectors give each word neighbours in two spaces: style and meaning."""
 
 import difflib
 from dataclasses import dataclass, field
@@ -20,22 +20,22 @@ Listed = list[tuple[str, float]]
 
 @dataclass(frozen=True, kw_only=True)
 class Neighbors:
-    """Words with their cosines to `word`, the nearest first."""
+    """The neighbours of `word` are listed with their cosines to it, the nearest first."""
 
     word: str
     style: Listed
-    """In the style half alone, as in the paper."""
+    """The nearest words in the style half alone, as in the paper."""
     meaning: Listed
     other_style: Listed
-    """Close in meaning and far in style, with the meaning cosine less the style cosine."""
+    """The words close in meaning and far in style, each with its meaning cosine less its style cosine."""
     formality: float | None = None
     """The word's place on the scale; None for vectors that have none."""
     ladder: Listed = field(default_factory=list)
-    """Its near-synonyms and itself, with their places on the scale, the highest first."""
+    """The word and its near-synonyms, with their places on the scale, the highest first."""
     register: Listed = field(default_factory=list)
     """Words of the same register, the nearest first, with their places on the scale."""
     scale: tuple[str, str] = FORMALITY
-    """Its ends, the low one first."""
+    """The names of the scale's ends, the low one first."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +50,7 @@ class FormalWord:
 class Formality:
     text: str
     formality: float | None
-    """The mean of its known words, in standard deviations of the vocabulary. Higher is more formal."""
+    """The mean of the text's known words, in standard deviations of the vocabulary. Higher is more formal."""
     words: list[FormalWord]
     scale: tuple[str, str] = FORMALITY
 
@@ -87,7 +87,7 @@ class StyleVectors:
         return self._rows.get(word, self._rows.get(word_key(word)))
 
     def complete(self, prefix: str) -> str | None:
-        """The most frequent word that starts so."""
+        """Return the most frequent word that starts with the prefix, or None if the prefix is a word."""
         if self.find(prefix) is not None:
             return None
         return next((word for word in self.words if word.startswith(prefix)), None)
@@ -121,7 +121,7 @@ class StyleVectors:
 
     @property
     def lacks(self) -> str | None:
-        """What cannot be shown for these vectors, and how to get it."""
+        """A message on what these vectors cannot show and how to get it, or None if they lack nothing."""
         if self.extras.scale is None:
             return (
                 f"{self.name} has no scale of formality, and so no ladders or registers. "
@@ -148,7 +148,7 @@ class StyleVectors:
         return Formality(text=text, formality=mean, words=words, scale=self.extras.ends)
 
     def ladder(self, word: str) -> Listed:
-        """Empty where the word has no good synonym."""
+        """Return the word and its synonyms by their places on the scale, or nothing if it has no synonym."""
         row = self.find(word)
         if row is None or self.lacks or not (synonyms := self._synonyms(row)):
             return []
@@ -161,9 +161,8 @@ class StyleVectors:
         close = _best(
             cosines, self._has_letters[cosines[self._has_letters] >= WEAKEST_COSINE], _CLOSE_IN_MEANING
         )
-        return [other for other in close.tolist() if not is_mere_variant(word, self.words[other])][
-            :MOST_RUNGS
-        ]
+        synonyms = [other for other in close.tolist() if not is_mere_variant(word, self.words[other])]
+        return synonyms[:MOST_RUNGS]
 
     def _same_register(self, row: int, among: Array, count: int) -> Listed:
         if self.extras.register is None:
@@ -186,7 +185,7 @@ class StyleVectors:
 
     @cached_property
     def _has_letters(self) -> Array:
-        """Punctuation and numbers have vectors, but say little as neighbours."""
+        """The rows of the words that have letters. Punctuation and numbers say little as neighbours."""
         return np.flatnonzero([word != "</s>" and any(map(str.isalpha, word)) for word in self.words])
 
 

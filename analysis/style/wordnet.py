@@ -1,4 +1,4 @@
-"""Which words of a vocabulary WordNet relates as near-synonyms, form for form."""
+"""WordNet says which words of a vocabulary are near-synonyms in the same inflection."""
 
 import re
 from collections import defaultdict
@@ -9,32 +9,32 @@ from pathlib import Path
 from polite_tui.analysis.files import reading
 
 Sense = tuple[str, str]
-"""A part of speech, and a synset's offset in its file."""
+"""A sense is a part of speech, and a synset's offset in that part's file."""
 Form = tuple[Sense, str]
-"""With an ending: `kids` and `children` share a form."""
+"""A form is a sense with an inflectional ending: `kids` and `children` share one."""
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _PARTS_BY_NUMBER = dict(zip("12345", ("noun", "verb", "adj", "adv", "adj"), strict=True))
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
 _CLOSENESS = {"&": 0.7, "^": 0.6, "$": 0.6, "@": 0.5, "~": 0.5}
-"""Similar, see also, verb group, broader, narrower. The same synset is 1."""
+"""How close each pointer leads: similar, see also, verb group, broader, narrower. The same synset is 1."""
 _SIBLING_ADJECTIVES = 0.5
 _MOST_SIBLINGS = 30
-"""An adjective with more heads a kind, as `chromatic` heads the colours."""
+"""An adjective with more satellites than this heads a whole kind, as `chromatic` heads the colours."""
 _NARROWER_NOUN = 0.2
-"""A widow is a kind of woman, and no other word for one."""
+"""A narrower noun counts little: a widow is a kind of woman, and not another word for one."""
 _INSULTS = {"ethnic_slur", "disparagement"}
 _SAID_OF_INSULTS = re.compile(r"offensive (term|name|word)|derogatory|pejorative|disparaging (term|name)")
 _UNMARKED_INSULTS = {"colored", "coloured", "homo", "queer"}
 _MOST_INSULTING = 0.2
-"""A word is never offered if more of its uses are insults."""
+"""A word is never offered if more than this share of its uses are insults."""
 _INFLECTED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
 class _Synset:
     lemmas: list[str]
-    """As written: a name has its capital."""
+    """The lemmas are as WordNet writes them, so a name has its capital."""
     pointers: list[tuple[str, Sense]]
     is_satellite: bool
     gloss: str
@@ -57,7 +57,10 @@ class WordNet:
                     self._words_with[form].append((word, share))
 
     def related(self, word: str) -> dict[str, float]:
-        """From 0 to 1: high where a usual sense of the one is, or is next to, a usual sense of the other."""
+        """Return the related words, each with a closeness from 0 to 1.
+
+        It is high where a usual sense of one word is, or is next to, a usual sense of the other.
+        """
         found: dict[str, float] = defaultdict(float)
         opposites = set()
         for (sense, ending), share in self._forms[word].items():
@@ -82,7 +85,8 @@ class WordNet:
         for kind, to in synset.pointers:
             if kind in _CLOSENESS:
                 yield to, _NARROWER_NOUN if (kind, to[0]) == ("~", "noun") else _CLOSENESS[kind]
-        for head in self._pointed(sense, "&") if synset.is_satellite else ():
+        heads = self._pointed(sense, "&") if synset.is_satellite else []
+        for head in heads:
             if len(siblings := self._pointed(head, "&")) <= _MOST_SIBLINGS:
                 yield from ((sibling, _SIBLING_ADJECTIVES) for sibling in siblings)
 
@@ -95,17 +99,16 @@ class WordNet:
             is_marked = any(_INSULTS.intersection(lemmas) for lemmas in usages)
             return is_marked or bool(_SAID_OF_INSULTS.search(self._synsets[sense].gloss))
 
-        return (
-            sum(share for (sense, _), share in self._shares(word).items() if insults(sense)) > _MOST_INSULTING
-        )
+        insulting = sum(share for (sense, _), share in self._shares(word).items() if insults(sense))
+        return insulting > _MOST_INSULTING
 
     def _forms_of(self, word: str) -> dict[Form, float]:
-        """Not those in which it is a name."""
+        """Return each form's share of the word's uses, leaving out the forms in which it is a name."""
         lemmas, shares = self._lemmas(word), self._shares(word)
         return {form: shares[form] for form in shares if lemmas.intersection(self._synsets[form[0]].lemmas)}
 
     def _shares(self, word: str) -> dict[Form, float]:
-        """Each form's share of the word's uses."""
+        """Return each form's share of the word's uses."""
         weights = {
             (sense, ending): count * (_INFLECTED_SHARE if ending else 1)
             for lemma, part, ending in self._readings[word]
@@ -115,7 +118,7 @@ class WordNet:
         return {form: weight / total for form, weight in weights.items()}
 
     def _readings_of(self, word: str) -> list[tuple[str, str, str]]:
-        """Each is a lemma, a part of speech and an ending."""
+        """Return the ways to read a word, each as a lemma, a part of speech and an ending."""
         readings = []
         for part, endings in _ENDINGS.items():
             readings.append((word, part, ""))
@@ -138,7 +141,10 @@ class WordNet:
                 yield (part, offset), _Synset(lemmas, pointers, kind == "s", gloss)
 
     def _read_senses(self) -> dict[tuple[str, str], list[tuple[Sense, float]]]:
-        """By lemma and part of speech, with how often each was seen; an unseen one counts a little."""
+        """Map each lemma and part of speech to its senses and their counts.
+
+        An unseen sense counts a little.
+        """
         counts = {}
         for key, number, count in self._rows("cntlist.rev"):
             lemma, _, code = key.partition("%")
@@ -161,7 +167,7 @@ class WordNet:
 
 
 def _stems(word: str, ending: str) -> list[str]:
-    """The likeliest first."""
+    """Return the stems that the word may have without its ending, the likeliest first."""
     stem = word.removesuffix(ending)
     if len(stem) < 2 or word.endswith("ss"):
         return []

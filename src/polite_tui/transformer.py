@@ -1,4 +1,4 @@
-"""Cluster features as a scikit-learn transformer."""
+"""Cluster features are offered as a scikit-learn transformer."""
 
 from collections.abc import Iterable
 from typing import Any, Self
@@ -24,7 +24,7 @@ from polite_tui.build.loose import spool_of_texts
 
 
 class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Texts to a sparse matrix that says which clusters each one has. The arguments are `Settings`'s.
+    """Turn texts into a sparse matrix of the clusters that each has. The arguments are as in `Settings`.
 
     `fit` grows trees on the texts that it is given alone, so nothing leaks in cross-validation.
     Word vectors do not depend on labels, and are shared through the cache.
@@ -59,7 +59,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return cluster_features(routers, spool.lexicon, leaf_of)
 
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """Cluster ids, such as `please_2`."""
+        """Return the id of each column's cluster, such as `please_2`."""
         check_is_fitted(self)
         routers = Routers.of(self.routers_)
         leaves = np.flatnonzero(routers.is_leaf).tolist()
@@ -75,7 +75,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _training_corpus(texts: list[str], labels: list[object]) -> Corpus:
-    """Sorted, so that the order of the texts does not change the trees."""
+    """Make a corpus of the texts in sorted order, so that their given order cannot change the trees."""
     classes, label_of = np.unique(np.array(labels), return_inverse=True)
     check_consistent_length(texts, label_of)
     if not 2 <= len(classes) <= MAX_LABELS:

@@ -1,4 +1,4 @@
-"""One word's tree ahead of the build. Its vectors are cached, so the build grows the same tree."""
+"""One word's tree can be grown ahead of the build. Its vectors are cached, so the build grows it alike."""
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from polite_tui.study.trees import WordTree, all_uses_of, require_word
 
 
 def grow_early(builder: Builder, word: str, kind: TreeKind, progress: Progress) -> WordTree:
-    """A build that is under way waits meanwhile."""
+    """Grow one word's tree now. A build that is under way waits meanwhile."""
     with builder.embedder.right_of_way:
         return _gain_tree(builder, word, progress) if kind == "gain" else _sense_tree(builder, word, progress)
 

@@ -1,4 +1,4 @@
-"""Word vectors by text, computed once. A finished build is opened without importing torch."""
+"""Each text's word vectors are computed once. A finished build is opened without importing torch."""
 
 import os
 import platform
@@ -23,7 +23,7 @@ _TEXTS_PER_REPORT = 256
 
 @dataclass(frozen=True)
 class Encoding:
-    """All that decides a text's vectors."""
+    """A model, its layers and a precision together decide a text's vectors."""
 
     source: ModelSource
     layers: range
@@ -45,12 +45,12 @@ class Embedder:
         self._encoder: Encoder | None = None
         self._lock = threading.RLock()
         self.right_of_way = threading.RLock()
-        """While a thread holds it, the others stop embedding after their current batch."""
+        """While one thread holds this lock, the others stop embedding after their current batch."""
         self.embedded = 0
-        """Texts computed, rather than found in the cache."""
+        """How many texts were computed rather than found in the cache."""
 
     def recall(self) -> Encoding | None:
-        """The encoding that these settings last gave on this machine. It needs no network and no torch.
+        """Return the encoding that these settings last gave on this machine, without network or torch.
 
         It serves only to find what is cached: the device, and so the meaning of `auto`, may have changed.
         """
@@ -62,7 +62,7 @@ class Embedder:
         return self._encoding
 
     def prepare(self, progress: Progress = silent) -> Encoding:
-        """The encoding on the device that is in use now. The model is downloaded if need be."""
+        """Return the encoding on the device that is in use now, downloading the model if need be."""
         with self._lock:
             if (recalled := self.recall()) and self._is_certain:
                 return recalled
@@ -90,11 +90,11 @@ class Embedder:
             return self._encoder
 
     def of_typed(self, texts: Sequence[str]) -> list[Array]:
-        """Not cached: half-written sentences would fill the cache."""
+        """Embed texts without the cache, which half-written sentences would fill."""
         return self.load().encode(texts)
 
     def of_corpus(self, texts: Sequence[str], progress: Progress = silent) -> Iterator[Array]:
-        """Each text's (words, size) vectors, one text in memory at a time."""
+        """Yield each text's (words, size) vectors through the cache, holding one text's at a time."""
         if not texts:
             return
         self.embed(texts, progress)
@@ -102,7 +102,7 @@ class Embedder:
             if index % _TEXTS_PER_REPORT == 0:
                 progress("Gathering vectors", index, len(texts))
             vectors = self._store.get(key)
-            if vectors is None:  # It was damaged, or the cache was cleared meanwhile.
+            if vectors is None:  # The entry was damaged, or the cache was cleared meanwhile.
                 self.embed(texts[index:], progress)
                 vectors = self._store.get(key)
             yield self.of_typed([texts[index]])[0] if vectors is None else vectors
@@ -121,10 +121,11 @@ class Embedder:
             self._give_way()
 
     def __contains__(self, text: object) -> bool:
-        """Whether its vectors are cached."""
+        """Whether the text's vectors are cached."""
         return self._keys([str(text)])[0] in self._store
 
     def _give_way(self) -> None:
+        """Wait while another thread has the right of way."""
         with self.right_of_way:
             pass
 

@@ -1,4 +1,4 @@
-"""Adding an encoder's meaning, a scale and a thesaurus's synonyms to trained vectors."""
+"""Trained vectors can gain an encoder's meaning, a scale and a thesaurus's synonyms."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ from polite_tui.build.store import Warn, open_store
 class Enrichment:
     encoders: Sequence[Settings] = ()
     seeds: list[tuple[str, str]] | None = None
-    """None for ours, of formality in English."""
+    """The word pairs that define the scale. None means the built-in pairs, for formality in English."""
     ends: tuple[str, str] = FORMALITY
     wordnet: Path | None = None
 
     def extras(self, words: list[str], matrix: Array, warn: Warn, progress: Progress) -> Extras:
-        """`matrix` has the style half first."""
+        """Make the extras for a (words, size) matrix whose style half comes first."""
         style, syntax = np.hsplit(matrix, [matrix.shape[1] // 2])
         seeds = self._seed_rows(words, warn)
         encoded = [_encode(words, settings, warn, progress) for settings in self.encoders]
@@ -59,7 +59,7 @@ class Enrichment:
 
 
 def _encode(words: list[str], settings: Settings, warn: Warn, progress: Progress) -> Array:
-    """(words, size) each as a text of its own."""
+    """Embed each word as a text of its own, and return (words, size)."""
     embedder = Embedder(settings, open_store(warn))
     embedder.load(progress)
     sums: list[Array] = []

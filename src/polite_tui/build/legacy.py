@@ -1,4 +1,4 @@
-"""The clusters that version 1 of the notes names by a digest alone, grown again to find their uses.
+"""Version 1 of the notes names a cluster by a digest alone, so its tree is grown again to find its uses.
 
 Release 0.1.0 split by row, cut scores row by row and kept repeats. It also took `#tag`, `&amp;` and links
 apart. Those rules stand here, and never change.
@@ -34,7 +34,7 @@ _TENTHS = (TRAIN, TEST, DEV, TRAIN, TRAIN, TRAIN, TEST, TRAIN, TRAIN, TRAIN)
 
 
 def first_clusters(builder: Builder, words: list[str], progress: Progress) -> dict[str, list[str]]:
-    """By the digest that named each node of these words' trees: the digests of its uses, typical first."""
+    """Map the digest of each node in these words' trees to the digests of its uses, most typical first."""
     as_read, settings = builder.opened.as_read, builder.opened.settings
     encoding = builder.embedder.recall() or builder.embedder.prepare(progress)
 
@@ -58,7 +58,7 @@ def _first_spans(text: str) -> list[Span]:
 
 
 def _with_first_words(text: str) -> str:
-    """A text that today's rules cut into the words that the first ones gave."""
+    """Respace a text so that today's rules cut it into the words that release 0.1.0 found."""
     spans = _first_spans(text)
     return text if spans == word_spans(text) else " ".join(text[start:end] for start, end in spans)
 

@@ -1,4 +1,4 @@
-"""Vectors for texts that belong to no open corpus, through the same cache."""
+"""Texts that belong to no open corpus get their vectors through the same cache."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from polite_tui.cache.keys import digest_of_values
 
 @contextmanager
 def spool_of_texts(texts: list[str], settings: Settings, warn: Warn) -> Iterator[Spool]:
-    """It is filled, with all of them."""
+    """Yield a spool that already holds the vectors of all the texts."""
     store = open_store(warn)
     embedder = Embedder(settings, store)
     store.claim(digest_of_values(texts, embedder.prepare().key))

@@ -1,4 +1,4 @@
-"""A look at how a recipe reads its files, and the command line that does the same."""
+"""A preview shows how a recipe reads its files, and the command line that does the same."""
 
 import shlex
 from dataclasses import dataclass, field, fields
@@ -24,7 +24,7 @@ class Preview:
     columns: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     guesses: dict[str, str] = field(default_factory=dict)
-    """A first offer for the text's column and the label's, where no name tells the text's."""
+    """The likely columns of the text and the label. They are guessed only if no name marks the text's."""
 
 
 def preview(recipe: Recipe) -> Preview:

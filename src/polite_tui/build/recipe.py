@@ -1,4 +1,4 @@
-"""Which corpus to open and how; and the parsed corpus, cached by its file's content."""
+"""A recipe says which corpus to open and how. The parsed corpus is cached by its files' content."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
@@ -20,13 +20,13 @@ from polite_tui.folders import corpora_folder
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that it takes to open a corpus again."""
+    """A recipe holds all that it takes to open a corpus again."""
 
     source: str = "sample"
     reading: Reading = Reading()
     settings: Settings = Settings()
     more_sources: tuple[str, ...] = ()
-    """Joined to the first."""
+    """These sources are read after `source`, and joined to it."""
 
     @classmethod
     def of(cls, sources: Sequence[str], reading: Reading, settings: Settings) -> "Recipe":
@@ -49,14 +49,15 @@ class Recipe:
         corpus = store.get(key) if key else None
         if corpus is None:
             corpus = self.read(progress)
-            if key and key == self._key(files):  # Unless a file was saved anew in between.
+            if key and key == self._key(files):  # A file may have been saved anew while it was read.
                 store.put(key, corpus)
         return Builder(corpus, self.settings, store, warn)
 
     def for_cross(self, source: str) -> "Recipe":
-        """A second corpus, read as this one is, unless it has a name and this is the user's own file.
+        """Return the recipe of a second corpus, to test on.
 
-        What picks this corpus's rows or names its files does not carry over.
+        It is read as this corpus is, less the options that pick rows or name files. But the options for a
+        user's own file do not apply to a named corpus.
         """
         is_other_kind = source in NAMED_CORPORA and self.source not in NAMED_CORPORA
         reading = Reading() if is_other_kind else replace(self.reading, where=(), labels_file=())
@@ -64,7 +65,7 @@ class Recipe:
 
     @property
     def location(self) -> str:
-        """The source, whichever folder the program runs in."""
+        """The source's name or absolute path, which holds in any working folder."""
         return _located(self.source)
 
     def located(self) -> "Recipe":

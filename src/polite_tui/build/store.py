@@ -1,4 +1,4 @@
-"""Opening the cache where the user keeps it, under the limit that they set."""
+"""The cache is opened where the user keeps it, under the size limit that they set."""
 
 import os
 import re

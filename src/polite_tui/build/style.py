@@ -1,4 +1,4 @@
-"""Training style vectors through the cache."""
+"""Style vectors are trained once for the same texts and options, and then come from the cache."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -61,7 +61,7 @@ def smallness_warning(trained: TrainedVectors) -> str | None:
 
 
 def all_texts(corpus: Corpus) -> list[str]:
-    """Style needs no labels, so the texts without one follow the others."""
+    """Return the labelled texts and then the unlabelled ones, since style needs no labels."""
     return corpus.texts_in(corpus.is_labelled) + corpus.texts_in(~corpus.is_labelled)
 
 
