@@ -37,7 +37,7 @@ _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")
 class Explorer(OrderedApp):
     TITLE = "polite-tui"
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False  # Textual's searches in the background, and so misses an early Enter.
+    ENABLE_COMMAND_PALETTE = False  # Textual's palette searches in the background, and misses an early Enter.
     BINDINGS = [
         Binding("o", "open", "open", tooltip="Open another corpus"),
         Binding("O", "columns", "Choose the columns and rows to read", show=False),
@@ -76,7 +76,10 @@ class Explorer(OrderedApp):
         return self.main is not None and not self.main.state.is_building
 
     def must_wait(self, event: events.Event) -> bool:
-        """Space after a query is meant for its hits. Typing itself never waits."""
+        """Hold a key back for a quick job, since Space after a query is meant for its hits.
+
+        Typing itself never waits.
+        """
         if not isinstance(event, events.Key):
             return False
         is_editing = event.is_printable or event.key in _EDITING_KEYS
@@ -145,7 +148,7 @@ class Explorer(OrderedApp):
         loop.add_signal_handler(signal.SIGHUP, self._hang_up)
 
     def _hang_up(self) -> None:
-        """The terminal is gone, so there is nothing to restore, and drawing could block."""
+        """Save and die without drawing: the terminal is gone, so drawing could block."""
         self._save_history()
         if isinstance(self.screen, NoteDialog):
             self.screen.keep_draft()

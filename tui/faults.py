@@ -1,4 +1,4 @@
-"""An error that nobody foresaw: its traceback goes to a log, and the message says where that is."""
+"""The traceback of an unforeseen error goes to a log, and its message says where that is."""
 
 import traceback
 from datetime import datetime

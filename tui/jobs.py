@@ -1,4 +1,4 @@
-"""Work off the screen's thread. In each lane a newer job replaces the older, whose result is dropped.
+"""Jobs run off the screen's thread. In each lane a newer job replaces the older, whose result is dropped.
 
 Textual's own thread workers are joined at exit, so quitting would wait for a model to load.
 """
@@ -19,7 +19,7 @@ Failed = Callable[[Exception], None]
 
 
 class _ReplacedError(Exception):
-    """Stops a job that nobody waits for any more."""
+    """This is raised inside a job that nobody waits for any more, to stop it."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,9 @@ class Stage:
 
     @property
     def seconds_left(self) -> float | None:
-        return (
-            (time.monotonic() - self.started) * (self.total / self.done - 1)
-            if self.done and self.total
-            else None
-        )
+        if not (self.done and self.total):
+            return None
+        return (time.monotonic() - self.started) * (self.total / self.done - 1)
 
 
 @dataclass(eq=False)
@@ -65,11 +63,11 @@ class Jobs:
 
     @property
     def stage(self) -> Stage | None:
-        """Of the first job that reports its progress."""
+        """The stage of the first job that reports its progress."""
         return next((job.stage for lane in self._lanes.values() if (job := lane.latest) and job.stage), None)
 
     def youngest(self, *names: str) -> float:
-        """The age, in seconds, of these lanes' newest unfinished job; infinite if there is none."""
+        """Return the age in seconds of these lanes' newest unfinished job, or infinity if there is none."""
         jobs = [lane.latest for name, lane in self._lanes.items() if name in names]
         return min((time.monotonic() - job.asked for job in jobs if job), default=math.inf)
 
@@ -80,7 +78,7 @@ class Jobs:
         done: Callable[[T], object],
         failed: Failed | None = None,
     ) -> None:
-        """`done` and `failed` are called on the screen's thread."""
+        """Run `work` in the named lane, then call `done` or `failed` on the screen's thread."""
         if name not in self._lanes:
             self._lanes[name] = _Lane()
             threading.Thread(target=self._serve, args=[self._lanes[name]], name=name, daemon=True).start()
@@ -89,9 +87,10 @@ class Jobs:
         lane.queue.put(lane.latest)
 
     def cancel(self, *names: str) -> None:
-        """The named lanes' jobs, or all."""
-        for name in self._lanes.keys() & (names or self._lanes):
-            self._lanes[name].latest = None
+        """Cancel the jobs of the named lanes, or of all lanes if none is named."""
+        for name, lane in self._lanes.items():
+            if name in names or not names:
+                lane.latest = None
 
     def close(self) -> None:
         self.cancel()

@@ -28,11 +28,11 @@ class OrderedApp(PatchedApp):
 
     @property
     def has_input(self) -> bool:
-        """Whether some of it has yet to act."""
+        """Whether some key, click or paste has yet to act."""
         return self._inputs_under_way > 0
 
     def must_wait(self, event: events.Event) -> bool:
-        """Whether it needs the result of some work that is about to finish."""
+        """Whether the event needs the result of some work that is about to finish."""
         return False
 
     @property
@@ -69,11 +69,11 @@ class OrderedApp(PatchedApp):
         if isinstance(event, events.MouseEvent):
             under, _ = next(iter(self.screen.get_widgets_at(event.x, event.y)), (self.screen, None))
             if not under.is_attached:
-                return  # It is still drawn, but the click before removed it.
+                return  # The widget is still drawn, but the click before removed it.
         await super().on_event(event)
 
     async def _come_to_rest(self) -> None:
-        """Until the messages in flight, and those that they lead to, have been handled."""
+        """Wait until the messages in flight, and those that they lead to, have been handled."""
         for _ in range(_MOST_ROUNDS):
             screen, focused = self.screen, self.focused
             for node in (focused or screen).ancestors_with_self:
@@ -86,7 +86,7 @@ class OrderedApp(PatchedApp):
 
 
 async def _caught_up(node: MessagePump) -> None:
-    """Until it has handled what it has been sent so far, or has been removed."""
+    """Wait until the node has handled what it has been sent so far, or has been removed."""
     reached = asyncio.get_running_loop().create_future()
     if node.call_later(lambda: reached.set_result(None)):
         removed = [] if isinstance(node, App) else [node.task]

@@ -1,4 +1,4 @@
-"""A colour, a mark and a texture for each label, so that colour is never the only signal."""
+"""Each label has a colour, a mark and a texture, so that colour is never the only signal."""
 
 from collections.abc import Mapping
 from itertools import accumulate, cycle
@@ -29,7 +29,10 @@ class Palette:
         return mark
 
     def bar(self, amounts: Mapping[str, float], width: int) -> Text:
-        """Of two labels the second comes first, since it is the one whose share is quoted."""
+        """Draw the labels' shares.
+
+        Of two labels the second comes first, since its share is the one quoted.
+        """
         names = self.labels.names[::-1] if len(self.labels) == 2 else self.labels.names
         bar, total = Text(), sum(amounts.values()) or 1
         for name, so_far in zip(names, accumulate(amounts[name] for name in names), strict=True):

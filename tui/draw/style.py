@@ -1,4 +1,4 @@
-"""Formality drawn: a word's place on the scale, and a text's line of words."""
+"""Formality is drawn as a word's place on the scale, or as a line for a whole text."""
 
 from rich.text import Text
 
@@ -7,7 +7,7 @@ from polite_tui.present.style import place_on_scale
 from polite_tui.tui.draw.text import plain
 
 _REACH = 3
-"""Standard deviations to each end of a drawn scale."""
+"""A drawn scale reaches this many standard deviations to each side."""
 
 
 def scale(place: float, width: int, is_own: bool = False) -> Text:
@@ -18,7 +18,10 @@ def scale(place: float, width: int, is_own: bool = False) -> Text:
 
 
 def formality_line(found: Formality, telling: int | None = None) -> Text:
-    """Each word in order; or only the `telling` ones that lie furthest from the middle."""
+    """Draw a text's formality, then each word's.
+
+    With `telling`, only that many words are drawn: those furthest from the middle.
+    """
     low, high = found.scale
     if found.formality is None:
         return plain(f"No word of it has a place from {low} to {high}.", "dim")

@@ -1,4 +1,4 @@
-"""Users' text as Rich text, cut and aligned by terminal cells."""
+"""Users' text becomes Rich text here, and is cut and aligned by terminal cells."""
 
 from typing import Literal
 
@@ -17,7 +17,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def fitted(text: str | Text, width: int, align: Literal["left", "center", "right"] = "left") -> Text:
-    """Exactly `width` cells."""
+    """Cut or pad the text to exactly `width` cells."""
     fit = plain(text) if isinstance(text, str) else text.copy()
     if width < 1:
         return Text()
@@ -54,7 +54,7 @@ def _grid(table: Table) -> RichTable:
 
 
 def _stacked(table: Table) -> RichTable:
-    """For rows that end in an example and its label: a narrow screen has no room for figures beside them."""
+    """Draw each row's figures above its example, since a narrow screen has no room for them beside it."""
     drawn = RichTable.grid(padding=(0, 1))
     for name, *figures, example, label in table.rows:
         if name:

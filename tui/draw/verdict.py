@@ -1,4 +1,4 @@
-"""A verdict, and under each word its cluster and its contribution."""
+"""A verdict is drawn above the text's words, each with its cluster and its contribution."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,7 +21,7 @@ Changes = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _WORDS_BEFORE_AN_EXAMPLE = 2
 _FULL_HEIGHT = 1.0
-"""The contribution, in log-odds, that fills a cell."""
+"""A contribution of this many log-odds fills a cell."""
 
 
 def verdict(result: Verdict, palette: Palette) -> Text:
@@ -30,12 +30,12 @@ def verdict(result: Verdict, palette: Palette) -> Text:
     label, chance = palette.tint(result.label, result.label, "bold"), result.probabilities[result.label]
     if result.unsure:
         label = Text.assemble(("unsure", "bold"), ", leans ", palette.tint(result.label, result.label))
-    # No verdict is certain, so none is rounded up to that.
+    # No verdict is certain, so none is rounded up to 100%.
     return Text.assemble(label, " ", palette.bar(result.probabilities, 8), f" {min(chance, 0.99):.0%}")
 
 
 def pinned_line(pinned: Classification, palette: Palette) -> Table:
-    """On a narrow screen, the sentence gives way to its verdict."""
+    """Draw the pinned sentence and its verdict. On a narrow screen, the sentence is cut first."""
     row = Table.grid(Column(ratio=1, no_wrap=True), Column(no_wrap=True), expand=True)
     sentence = Text.assemble(("pinned ", "italic"), plain(pinned.text, "dim"))
     row.add_row(sentence, Text.assemble(" ", verdict(pinned, palette)))
@@ -61,7 +61,7 @@ def arithmetic(result: Classification, noun: str = " score") -> str:
 
 
 def remarks(result: Classification, palette: Palette) -> list[Text]:
-    """Why the verdict may be off, and the phrases that carry the wording."""
+    """Draw why the verdict may be off, and the phrases that carry the wording."""
     lines = [Text.assemble(("unusual", "bold reverse"), f" {result.unusual}")] if result.unusual else []
     weighed = [
         Text.assemble(
@@ -75,7 +75,7 @@ def remarks(result: Classification, palette: Palette) -> list[Text]:
 
 
 def advice_line(advice: Advice, palette: Palette, units: Units) -> Text:
-    """`Please … −0.81 against other please; compare: Could you please…`"""
+    """Draw a line such as `Please … −0.81 against other please; compare Could you please…`."""
     contrast = advice.contrast
     this, other = (side.wording.split(" · ")[0] for side in (contrast.a, contrast.b))
     before, word, after = around(advice.example)
@@ -101,7 +101,7 @@ def sentence_lines(result: Scored, palette: Palette) -> list[Text]:
 
 
 def _tinted(figure: str, weight: float, result: Verdict, palette: Palette) -> Text:
-    """In the colour of the label that it speaks for."""
+    """Colour a figure as the label that its weight speaks for."""
     names = palette.labels.names
     against = names[0] if len(names) == 2 else None
     return palette.tint(figure.replace("-", "−"), result.toward if weight > 0 else against)
@@ -115,7 +115,7 @@ def strategies_in(result: Classification) -> str:
 
 
 class WordCells:
-    """A text's words side by side, wrapped to a width; each word is a column of two or three lines."""
+    """A text's words stand side by side, wrapped to a width. Each is a column of two or three lines."""
 
     def __init__(
         self, result: Classification, palette: Palette, changes: Changes | None = None, has_trees: bool = True
@@ -123,8 +123,9 @@ class WordCells:
         self._result, self._palette, self._has_trees = result, palette, has_trees
         self.cells = [[self._name(word), self._contribution(word)] for word in result.words]
         self.height = 3 if changes else 2
-        for place, cell in enumerate(self.cells if changes else []):
-            cell.append(self._change(changes[place]) if changes and place in changes else Text())
+        if changes:
+            for place, cell in enumerate(self.cells):
+                cell.append(self._change(changes[place]) if place in changes else Text())
         self.widths = [max(line.cell_len for line in cell) + 1 for cell in self.cells]
 
     def rows(self, width: int) -> list[range]:
@@ -156,13 +157,16 @@ class WordCells:
             yield from self.lines(row)
 
     def _name(self, word: ClassifiedWord) -> Text:
-        """A word without a tree has a question mark where its cluster would be."""
+        """Draw a word with its cluster, or with a small question mark if it has no tree."""
         if not self._has_trees:
             return plain(word.text)
         return self._palette.tint(word.name, word.lean) if word.name else plain(f"{word.text}ˀ", "dim italic")
 
     def _contribution(self, word: ClassifiedWord) -> Text:
-        """Of `combined`, the wording alone: a single word's share of the tone tells nothing."""
+        """Draw a word's weight.
+
+        For `combined` that is its wording alone, since one word's share of the tone tells nothing.
+        """
         weight = word.wording if self._result.classifier == "combined" else word.contribution
         figure = f"{weight:+.2f}".replace("+0.", "+.").replace("-0.", "-.").replace("-", "−")
         if abs(weight) < 0.05:

@@ -1,4 +1,4 @@
-"""Lists of words, each with how the open corpus uses it."""
+"""These panes list words, each with how the open corpus uses it."""
 
 import numpy as np
 from rich.text import Text
@@ -15,6 +15,7 @@ from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Pane
 from polite_tui.tui.widgets.rows import Rows
 
+# These are widths in cells. A list narrower than _USES_FROM drops its column of uses.
 _USES_FROM, _USES, _FIGURE, _WORD = 32, 6, 5, 14
 
 
@@ -47,7 +48,7 @@ class NeighboursPane(Pane):
         return [self._columns(width, plain(word), written, *self._in_corpus(word))]
 
     def _in_corpus(self, word: str) -> tuple[str, Text]:
-        """All its uses, and the labels of those that have one."""
+        """Return how often the corpus uses the word, and which label its labelled uses lean to."""
         uses, palette = all_uses_of(self.state.opened, word), self.state.palette
         labels = uses.label_of[uses.label_of != NO_LABEL]
         if not len(labels):
@@ -66,7 +67,7 @@ class NeighboursPane(Pane):
 
 
 class LadderPane(NeighboursPane):
-    """A word's near-synonyms down a scale, the word itself among them."""
+    """The ladder shows a word's near-synonyms down a scale, the word itself among them."""
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state, "Ladder", "")

@@ -1,4 +1,4 @@
-"""The Style tab: a word's ladder of synonyms, and its neighbours in register, style and meaning."""
+"""The Style tab shows a word's ladder of synonyms, and its neighbours in register, style and meaning."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -78,7 +78,7 @@ class StyleTab(Tab):
 
     @property
     def lists(self) -> list[NeighboursPane]:
-        """Those in view."""
+        """The lists that are in view."""
         has_scale = self.vectors is None or self.vectors.extras.scale is not None
         return [self.ladder, self.register] if has_scale and not self._wants_papers else self._papers
 
@@ -164,7 +164,8 @@ class StyleTab(Tab):
 
     def action_side(self, step: int) -> None:
         pane = self._focused_list
-        (following(self.lists, pane, step) if pane else self.lists[0]).enter()
+        target = following(self.lists, pane, step) if pane else self.lists[0]
+        target.enter()
 
     def action_load(self) -> None:
         question = "A word2vec file, its style half first. Leave it empty for the built-in English vectors."
@@ -189,7 +190,7 @@ class StyleTab(Tab):
         self.action_side(0)
 
     def _open(self, file: VectorsFile | None) -> None:
-        """None for those that the explorer was started with."""
+        """Load the vectors in a file or, given None, those that the explorer was started with."""
 
         def work(progress: Progress) -> StyleVectors:
             progress("Loading the vectors", 0, 0)

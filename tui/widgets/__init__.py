@@ -1,1 +1,1 @@
-"""The building blocks that every tab and dialog uses."""
+"""Every tab and dialog is made of these widgets."""

@@ -1,4 +1,4 @@
-"""The lines at the screen's edges: title and tabs, progress, and keys."""
+"""The lines at the screen's edges show the title and tabs, the progress, and the keys."""
 
 import time
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class _Clickable(Widget):
     COMPONENT_CLASSES = {"bar--accent"}
 
     def button(self, key: str, *parts: str | Text) -> Text:
-        """Clicking it is pressing the key."""
+        """Return text that presses the key when it is clicked."""
         return Text.assemble(*parts, style=Style(meta={"key": key}))
 
     def accent(self, text: str) -> Text:
@@ -53,7 +53,7 @@ class TitleBar(_Clickable):
 
 
 class KeyBar(_Clickable):
-    """The keys that work now. Those that do not fit give way to help and quit, which always show."""
+    """The bar shows the keys that work now and fit. Help and quit always show."""
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -67,16 +67,17 @@ class KeyBar(_Clickable):
         last = [keys.pop(name) for name in _LAST_KEYS if name in keys]
         room, shown = self.size.width - sum(key.cell_len for key in last), []
         for key in keys.values():
-            if (room := room - key.cell_len) >= 0:
+            room -= key.cell_len
+            if room >= 0:
                 shown.append(key)
         return Text.assemble(*shown, *last, no_wrap=True)
 
 
 class ProgressLine(Widget):
-    """Takes no room until some job reports progress."""
+    """The progress line takes no room until some job reports progress."""
 
     def __init__(self, jobs: Jobs, offer: str = "") -> None:
-        """`offer` is a way out of a long wait for the embedding."""
+        """`offer` is shown when the embedding will take long, to suggest a quicker way."""
         super().__init__()
         self._jobs, self._offer = jobs, offer
         self.stage: Stage | None = None
@@ -86,7 +87,7 @@ class ProgressLine(Widget):
         self.set_interval(_POLL_SECONDS, self._poll)
 
     def _poll(self) -> None:
-        """Each repaint stalls the encoder's threads, so a stage that goes on is redrawn only now and then."""
+        """Redraw a stage that goes on only now and then, since each repaint stalls the encoder's threads."""
         stage, now = self._jobs.stage, time.monotonic()
         is_new = (stage and stage.name) != (self.stage and self.stage.name)
         if is_new or (stage and now - self._drawn_at >= _REDRAW_SECONDS):

@@ -1,4 +1,4 @@
-"""A one-line input that keeps all that is pasted into it."""
+"""A field is a one-line input that keeps all that is pasted into it."""
 
 from textual import events
 from textual.content import Content
@@ -16,7 +16,7 @@ class Field(Input):
         self.cursor_blink = False
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        """Textual knows no character for these key names, and would run their bindings in mid-sentence."""
+        """Claim / and Space as text, or Textual would run their bindings. Alt keys stay commands."""
         if key.startswith("alt+"):
             return False
         return key in ("slash", "space") or super().check_consume_key(key, character)
@@ -32,5 +32,5 @@ class Field(Input):
 
 
 def content(text: str) -> Content:
-    """For Textual's own widgets, which would read a plain string as markup."""
+    """Wrap text for Textual's own widgets, which would read a plain string as markup."""
     return Content(harmless(text))

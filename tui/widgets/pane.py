@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 class Region(Widget):
     HEADING: ClassVar[str] = ""
-    """Its name in the help and the palette."""
+    """The region has this name in the help and the palette."""
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__()
@@ -49,12 +49,12 @@ class Tab(Region):
 
     @property
     def subject(self) -> Subject | None:
-        """What marking, noting and exporting apply to."""
+        """The selected thing, which marking, noting and exporting apply to."""
         return None
 
     @property
     def word(self) -> str | None:
-        """What a style look-up applies to."""
+        """The selected word, which a style look-up applies to."""
         subject = self.subject
         if isinstance(subject, PlacedNote):
             return subject.note.word
@@ -69,12 +69,12 @@ class Tab(Region):
 
     @property
     def tables(self) -> list[Table]:
-        """What a tab without clusters exports."""
+        """The tables that a tab without clusters exports."""
         return []
 
     @property
     def exports(self) -> dict[str, Callable[[Format], str]]:
-        """What else it offers, by name."""
+        """The tab's other exports by name, each as a function that renders it in a format."""
         return {}
 
     @property
@@ -83,7 +83,7 @@ class Tab(Region):
         return None
 
     def find(self) -> bool:
-        """Whether the tab has its own place to type in."""
+        """Focus the tab's own search field, and return whether it has one."""
         return False
 
     async def reveal(self, kind: type[Pane]) -> Pane:
@@ -93,11 +93,11 @@ class Tab(Region):
         return pane
 
     def reload(self) -> None:
-        """The tab is in view again, the trees are ready, or a note has changed."""
+        """Update the tab when it comes into view, the trees are ready, or a note has changed."""
 
 
 def move_focus(widget: Widget) -> None:
-    """At once, unlike `Widget.focus`, so that the very next key already goes there."""
+    """Focus a widget at once, unlike `Widget.focus`, so that the very next key already goes there."""
     screen = widget.screen
     if screen.maximized and screen.maximized not in widget.ancestors_with_self:
         screen.maximized = None

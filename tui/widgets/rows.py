@@ -1,4 +1,4 @@
-"""A list that draws only the rows in view. A row may take several lines."""
+"""This list draws only the rows in view. A row may take several lines."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,12 +15,12 @@ from textual.widget import Widget
 from polite_tui.tui.draw.text import plain
 
 Draw = Callable[[int, int], Sequence[Text]]
-"""A row's lines, given its index and the width."""
+"""Such a function gives a row's lines, from its index and the width."""
 Moved = Callable[[], None]
-"""Called at once, not through a message, so that the panes downstream change in the same frame."""
+"""This is called as the cursor moves, not through a message, so that other panes change in the same frame."""
 Line = list[Segment]
 _DIM = Style(dim=True)
-_MARGINS = 2  # The cursor's mark on the left, the scroll thumb on the right.
+_MARGINS = 2  # The cursor's mark takes a cell on the left, and the scroll thumb one on the right.
 
 
 class Rows(Widget, can_focus=True):
@@ -37,7 +37,7 @@ class Rows(Widget, can_focus=True):
     ]
 
     class Chosen(Message):
-        """Enter, or a double click, on the cursor's row."""
+        """The user pressed Enter on the cursor's row, or double-clicked it."""
 
     def __init__(
         self, draw: Draw, heading: Callable[[int], Text] | None = None, moved: Moved = lambda: None
@@ -52,10 +52,11 @@ class Rows(Widget, can_focus=True):
         self._frame: list[Strip] = []
 
     def show(self, count: int, cursor: int = 0, empty: str = "") -> None:
-        """New content. `empty` says what to do when there is none."""
+        """Show `count` new rows. `empty` tells the user what to do when there are none."""
         before = self.count
         self.count, self.cursor, self.empty = count, max(0, min(cursor, count - 1)), empty
-        self._centre = not self._top <= self.cursor < self._top + max(len(self._drawn), 1) or count != before
+        is_in_view = self._top <= self.cursor < self._top + max(len(self._drawn), 1)
+        self._centre = count != before or not is_in_view
         self.redraw()
 
     def redraw(self) -> None:
@@ -99,12 +100,12 @@ class Rows(Widget, can_focus=True):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Textual works styles out anew whenever they are asked for, so they are asked for once a frame.
-        styles = self.rich_style, self.get_component_rich_style("rows--cursor")
+        usual, at_cursor = self.rich_style, self.get_component_rich_style("rows--cursor")
         view, (width, height) = self._visible(), self.size
         scrolls = self.count > 1 and bool(view) and (self._top > 0 or view[-1][0] != self.count - 1)
         thumb = round(self.cursor / (self.count - 1) * (height - 1)) if scrolls else None
         self._frame = [
-            _finished(line, styles[row == self.cursor], row == self.cursor, y == thumb, width)
+            _finished(line, at_cursor if row == self.cursor else usual, row == self.cursor, y == thumb, width)
             for y, (row, line) in enumerate(view + [(None, [])] * (height - len(view)))
         ]
         return super().render_lines(crop)
@@ -113,7 +114,7 @@ class Rows(Widget, can_focus=True):
         return self._frame[y]
 
     def _visible(self) -> list[tuple[int | None, Line]]:
-        """Each line on screen, with the row that it belongs to."""
+        """Return each line on screen, with the row that it belongs to."""
         if self._view_size != self.size:
             self._view_size, self._view = self.size, None
             self._drawn.clear()
@@ -137,17 +138,21 @@ class Rows(Widget, can_focus=True):
             return self._drawn[row]
 
         def top_for(bottom: int, highest: int, room: int) -> int:
-            while bottom >= highest and (room := room - len(lines(bottom))) >= 0:
+            """Return the first row in view when `bottom` is the last, going no higher than `highest`."""
+            while bottom >= highest and len(lines(bottom)) <= room:
+                room -= len(lines(bottom))
                 bottom -= 1
             return bottom + 1
 
         room = height - len(view)
-        top = (
-            top_for(self.cursor, 0, room // 2 + 1) if self._centre else top_for(self.cursor, self._top, room)
-        )
+        if self._centre:
+            top = top_for(self.cursor, 0, room // 2 + 1)
+        else:
+            top = top_for(self.cursor, self._top, room)
         if top and self.count - top < room:  # Leave no empty lines below the last row.
             top = min(top, top_for(self.count - 1, 0, room))
-        self._top = row = top = min(top, self.cursor)
+        top = min(top, self.cursor)
+        self._top = row = top
         self._centre = False
         while row < self.count and len(view) < height:
             view += [(row, line) for line in lines(row)]

@@ -1,4 +1,4 @@
-"""A classified text, with a cursor that moves from word to word."""
+"""The grid shows a classified text, with a cursor that moves from word to word."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.verdict import Changes, WordCells
 
 _ARROW = 1
-"""The column that shows whether there are more words above or below."""
+"""One column is kept for the arrows that show whether there are more words above or below."""
 
 
 class WordGrid(Widget, can_focus=True):
@@ -44,7 +44,7 @@ class WordGrid(Widget, can_focus=True):
         return self.result.words[self.cursor] if self.result and self.result.words else None
 
     def show(self, result: Classification, at: int, changes: Changes | None = None) -> None:
-        """The cursor goes to the word at the character `at`."""
+        """Show a result, with the cursor on the word at the character `at`."""
         before = self._height(self.size.width)
         self.result, self._cells = result, WordCells(result, self._palette, changes) if result.words else None
         self._message = ""
@@ -56,7 +56,8 @@ class WordGrid(Widget, can_focus=True):
         self.refresh(layout=True)
 
     def point_at(self, at: int) -> None:
-        self.cursor = max(sum(word.start <= at for word in self.result.words) - 1, 0) if self.result else 0
+        words_begun = sum(word.start <= at for word in self.result.words) if self.result else 0
+        self.cursor = max(words_begun - 1, 0)
         self.refresh()
 
     def action_move(self, step: int) -> None:
@@ -69,22 +70,24 @@ class WordGrid(Widget, can_focus=True):
             rows = self._rows(self.size.width)
             here = next(number for number, row in enumerate(rows) if self.cursor in row)
             x = sum(self._cells.widths[rows[here].start : self.cursor])
-            self.action_move(
-                self._cells.place_at(rows[max(0, min(here + step, len(rows) - 1))], x) - self.cursor
-            )
+            there = max(0, min(here + step, len(rows) - 1))
+            self.action_move(self._cells.place_at(rows[there], x) - self.cursor)
 
     def action_choose(self) -> None:
         if self.word:
             self.post_message(self.Chosen(self.word))
 
     def on_click(self, event: events.Click) -> None:
-        if self._cells and (rows := self._rows_in_view(self._cells)[event.y // self._cells.height :]):
-            self.action_move(self._cells.place_at(rows[0], event.x) - self.cursor)
+        if not self._cells:
+            return
+        rows, clicked = self._rows_in_view(self._cells), event.y // self._cells.height
+        if 0 <= clicked < len(rows):
+            self.action_move(self._cells.place_at(rows[clicked], event.x) - self.cursor)
             if event.chain == 2:
                 self.action_choose()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        """Textual leaves a relative max-height out of the height of a parent that fits its children."""
+        """Apply max-height here, since Textual ignores a relative one when it sizes the parent."""
         height, highest = self._height(width), self.styles.max_height
         return min(height, int(highest.resolve(container, self.app.size))) if highest else height
 
@@ -111,4 +114,5 @@ class WordGrid(Widget, can_focus=True):
     def _rows_in_view(self, cells: WordCells) -> list[range]:
         rows, fitting = self._rows(self.size.width), max(self.size.height // cells.height, 1)
         here = next(number for number, row in enumerate(rows) if self.cursor in row)
-        return rows[max(here + 1 - fitting, 0) :][:fitting]
+        top = max(here + 1 - fitting, 0)
+        return rows[top : top + fitting]
