@@ -21,7 +21,6 @@ from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.note import NoteDialog
 from polite_tui.tui.dialogs.picker import PickerDialog
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.faults import explained
 from polite_tui.tui.jobs import Jobs
 from polite_tui.tui.main import MainScreen
 from polite_tui.tui.ordered import OrderedApp
@@ -38,7 +37,7 @@ _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")
 class Explorer(OrderedApp):
     TITLE = "polite-tui"
     CSS_PATH = "app.tcss"
-    ENABLE_COMMAND_PALETTE = False  # Textual's searches in the background, and so misses an early Enter.
+    ENABLE_COMMAND_PALETTE = False  # Textual's palette searches in the background, and misses an early Enter.
     BINDINGS = [
         Binding("o", "open", "open", tooltip="Open another corpus"),
         Binding("O", "columns", "Choose the columns and rows to read", show=False),
@@ -63,10 +62,6 @@ class Explorer(OrderedApp):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        # Textual's stand-in for stderr claims descriptor −1. Under `spawn`, as on macOS, that breaks the
-        # helper process which tqdm's and joblib's locks start.
-        if sys.stderr is self._capture_stderr:
-            sys.stderr.fileno = lambda: 2  # type: ignore[method-assign]
         if sys.platform != "win32" and not self.is_headless:
             self._handle_signals()
         self.open(self._recipe)
@@ -76,8 +71,15 @@ class Explorer(OrderedApp):
         self.jobs.close()
         self._save_history()
 
+    @property
+    def can_take_notes(self) -> bool:
+        return self.main is not None and not self.main.state.is_building
+
     def must_wait(self, event: events.Event) -> bool:
-        """Space after a query is meant for its hits. Typing itself never waits."""
+        """Hold a key back for a quick job, since Space after a query is meant for its hits.
+
+        Typing itself never waits.
+        """
         if not isinstance(event, events.Key):
             return False
         is_editing = event.is_printable or event.key in _EDITING_KEYS
@@ -146,17 +148,12 @@ class Explorer(OrderedApp):
         loop.add_signal_handler(signal.SIGHUP, self._hang_up)
 
     def _hang_up(self) -> None:
-        """The terminal is gone, so there is nothing to restore, and drawing could block."""
+        """Save and die without drawing: the terminal is gone, so drawing could block."""
         self._save_history()
         if isinstance(self.screen, NoteDialog):
             self.screen.keep_draft()
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
         signal.raise_signal(signal.SIGHUP)
-
-    def _fatal_error(self) -> None:
-        """In place of Textual's traceback, which would print the user's texts among its variables."""
-        assert self._exception is not None
-        self.panic(plain(f"polite-tui had to stop. {explained(self._exception)}"))
 
     def _warn(self, message: str) -> None:
         self.notify(harmless(message), severity="warning", timeout=12, markup=False)

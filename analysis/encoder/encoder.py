@@ -1,4 +1,4 @@
-"""Texts in, one vector per word out."""
+"""The encoder takes texts in batches, and gives one vector for each word."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from polite_tui.analysis.arrays import Array, offsets_of
 from polite_tui.analysis.corpus.suitability import spread_sample
-from polite_tui.analysis.encoder.failures import loading, no_memory
+from polite_tui.analysis.encoder.failures import loading, no_memory, unstorable_vectors
 from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
 from polite_tui.analysis.encoder.layout import no_tokenizer
 from polite_tui.analysis.encoder.packed import PackedNetwork, can_pack
@@ -23,10 +23,12 @@ Network = Callable[[Sequence[list[int]]], torch.Tensor]
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 16_384
 _FEWEST_PIECES = 10
+_LARGEST_FLOAT16 = float(np.finfo(np.float16).max)
 
 
 class Encoder:
     def __init__(self, source: ModelSource, settings: Settings) -> None:
+        self._name = source.name
         self.device = pick_device(settings.device)
         self.precision = pick_precision(settings.precision, self.device)
         self.batch_pieces = _CPU_BATCH_PIECES if self.device.type == "cpu" else _GPU_BATCH_PIECES
@@ -36,22 +38,22 @@ class Encoder:
             self.network = _load_network(source, layers, self.device, getattr(torch, self.precision))
 
     def encode(self, texts: Sequence[str]) -> list[Array]:
-        """For each text, (words, size) in float16."""
+        """Return each text's vectors, as (words, size) in float16."""
         vectors = {index: array for batch in self.batches(texts) for index, array in batch.items()}
         return [vectors[index] for index in range(len(texts))]
 
     def unknown_share(self, texts: Sequence[str]) -> float:
-        """Of the words in a sample of the texts, the share with a piece that the model does not know."""
+        """Return the share of words, in a sample of the texts, that have a piece the model does not know."""
         cut = [self.cutter.cut(text) for text in spread_sample(texts)]
         return sum(pieces.unknown_words for pieces in cut) / sum(len(pieces.first) for pieces in cut)
 
     def batches(
         self, texts: Sequence[str], progress: Progress = silent, done_meanwhile: Container[str] = ()
     ) -> Iterator[dict[int, Array]]:
-        """Vectors by text index, shortest texts first. `done_meanwhile` may grow between batches.
+        """Yield batches of vectors by text index, shortest texts first, skipping those in `done_meanwhile`.
 
-        Given the texts that an interrupted run left, it forms the batches that run would have formed,
-        so the vectors agree to the last bit.
+        `done_meanwhile` may grow between batches. Given the texts that an interrupted run left, this forms
+        the batches that run would have formed, so the vectors agree to the last bit.
         """
         cut = [self.cutter.cut(text) for text in texts]
         sizes = [pieces.size for pieces in cut]
@@ -79,8 +81,11 @@ class Encoder:
         outputs = (output for group in groups for output in self._run(windows[group]))
         for pieces in texts:
             kept = np.concatenate([next(outputs)[window.keep] for window in pieces.windows])
+            vectors = pieces.pool(kept)
+            if not np.all(np.abs(vectors) <= _LARGEST_FLOAT16):  # NaN fails this test too.
+                raise unstorable_vectors(self._name, self.precision)
             # Half precision halves the cache and moves a cosine by less than a millionth.
-            yield pieces.pool(kept).astype(np.float16)
+            yield vectors.astype(np.float16)
 
     def _run(self, windows: list[list[int]]) -> list[Array]:
         bounds = offsets_of(len(window) for window in windows)
@@ -92,7 +97,7 @@ class Encoder:
                 raise
             if len(windows) == 1:
                 raise no_memory(self.device, "one text") from error
-        # Outside the handler, so that the failed batch's tensors are freed first.
+        # The retry stands outside the handler, so that the failed batch's tensors are freed first.
         self.batch_pieces = int(bounds[-1]) // 2
         half = len(windows) // 2
         return self._run(windows[:half]) + self._run(windows[half:])
@@ -105,7 +110,7 @@ def _load_tokenizer(source: ModelSource) -> Tokenizer:
         from polite_tui.analysis.encoder.general import convert_tokenizer
 
         tokenizer = convert_tokenizer(source)
-    # Without a vocabulary that suits it, transformers makes a tokenizer of special pieces, and will save it.
+    # If transformers finds no vocabulary, it makes and saves a tokenizer of special pieces alone.
     special = sum(piece.special for piece in tokenizer.get_added_tokens_decoder().values())
     if tokenizer.get_vocab_size() - special < _FEWEST_PIECES:
         raise no_tokenizer(source.name)

@@ -1,4 +1,4 @@
-"""BERT, RoBERTa and XLM-R with no padding, no pooler and no import of transformers.
+"""BERT, RoBERTa and XLM-R run here with no padding, no pooler and no import of transformers.
 
 All windows of a batch lie end to end in one matrix, so every product is spent on real pieces.
 """
@@ -14,13 +14,11 @@ from torch import Tensor
 from torch.nn import functional
 
 from polite_tui.analysis.encoder.failures import lacking_weights
-from polite_tui.analysis.encoder.hardware import cpu_has
 from polite_tui.analysis.encoder.source import ModelSource
+from polite_tui.analysis.encoder.torch_private import can_prepack, prepacked_linear
 
 Step = Callable[[Tensor], Tensor]
-_USUAL_ROWS = 512
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}
-_PRIVATE_OPERATORS = ("_reorder_linear_weight", "_linear_pointwise")
 
 
 def can_pack(source: ModelSource) -> bool:
@@ -60,7 +58,10 @@ class PackedNetwork:
         self._stack = [weights.layer(f"encoder.layer.{index}.") for index in range(layers[-1])]
 
     def __call__(self, windows: Sequence[list[int]]) -> Tensor:
-        """(all pieces, size): the mean of the chosen layers. Fastest with equal lengths side by side."""
+        """Return the mean of the chosen layers, as (all pieces, size).
+
+        It is fastest when windows of equal length are neighbours.
+        """
         lengths = [len(window) for window in windows]
         runs = [(len(list(run)), length) for length, run in groupby(lengths)]
         ids = torch.tensor([piece for window in windows for piece in window], device=self._device)
@@ -91,7 +92,7 @@ class PackedNetwork:
 
 
 class _Weights:
-    """A checkpoint's tensors, read only when they are asked for."""
+    """A checkpoint's tensors are read only when they are asked for."""
 
     def __init__(self, source: ModelSource, device: torch.device, dtype: torch.dtype) -> None:
         self._file: Any = safe_open(source.folder / "model.safetensors", framework="pt")
@@ -124,21 +125,10 @@ class _Weights:
         return lambda hidden: functional.layer_norm(hidden, weight.shape, weight, bias, epsilon)
 
     def linear(self, *names: str, gelu: bool = False) -> Step:
-        """Several projections of one input become one product."""
+        """Join the named projections, which share an input, into one matrix product."""
         weight, bias = (torch.cat([self[f"{name}.{kind}"] for name in names]) for kind in ("weight", "bias"))
-        if _can_prepack(self._device, self._dtype):
-            # oneDNN otherwise rearranges the weights on every call, which doubles one sentence's time.
-            packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
-            after, variant = ("gelu", "none") if gelu else ("none", "")
-            return lambda hidden: torch.ops.mkldnn._linear_pointwise(hidden, packed, bias, after, [], variant)
+        if self._device.type == "cpu" and can_prepack(self._dtype):
+            return prepacked_linear(weight, bias, gelu)
         if gelu:
             return lambda hidden: functional.gelu(functional.linear(hidden, weight, bias))
         return lambda hidden: functional.linear(hidden, weight, bias)
-
-
-def _can_prepack(device: torch.device, dtype: torch.dtype) -> bool:
-    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
-    has_operators = all(hasattr(torch.ops.mkldnn, name) for name in _PRIVATE_OPERATORS)
-    if device.type != "cpu" or not (has_onednn and has_operators and cpu_has("avx2")):
-        return False
-    return dtype == torch.float32 or (dtype == torch.bfloat16 and cpu_has("avx512_bf16"))

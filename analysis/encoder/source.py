@@ -1,4 +1,4 @@
-"""Finding a model's files, without importing anything that runs it."""
+"""A model's files are found without importing anything that runs it."""
 
 import hashlib
 import json
@@ -20,6 +20,8 @@ from polite_tui.analysis.files import digest_of
 DEFAULT_LAYER_COUNT = 6
 _LONGEST_WINDOW = 512
 _DECODER_FAMILIES = re.compile("bloom|falcon|gemma|gpt|llama|mistral|olmo|openai-gpt|opt|phi|qwen")
+# T5 normalises only its last layer. The earlier ones reach 100,000 and more, which float16 cannot hold.
+_T5_FAMILY = ("t5", "mt5", "umt5", "longt5")
 _READ_THEIR_POSITION_TYPE = ("esm", "granitemoehybrid")
 
 
@@ -30,18 +32,18 @@ class ModelSource:
     revision: str
     config: dict[str, Any]
     is_local: bool = False
-    """Then `revision` changes whenever the folder is moved or touched; `content_digest` does not."""
+    """Whether the model is the user's own folder, whose `revision` changes when it is moved or touched."""
 
     @property
     def depth(self) -> int:
-        for key in ("num_hidden_layers", "n_layers", "n_layer", "num_layers"):
+        for key in ("encoder_layers", "num_hidden_layers", "n_layers", "n_layer", "num_layers"):
             if key in self.config:
                 return int(self.config[key])
         raise ModelError(f"The config.json of {self.name} gives no number of layers. Is it a text encoder?")
 
     @property
     def window(self) -> int:
-        """The most pieces in one pass, the special ones included."""
+        """The most pieces that the model reads in one pass, the special ones included."""
         positions = int(self.config.get("max_position_embeddings", _LONGEST_WINDOW + 2))
         # RoBERTa and its kin spend their first two positions on padding.
         reserved = 0 if self.config.get("model_type") == "bert" else 2
@@ -61,7 +63,7 @@ class ModelSource:
 
     @property
     def warning(self) -> str | None:
-        """For a model that runs, but suits the analysis badly."""
+        """A warning if the model runs but suits the analysis badly, or else None."""
         if not self.is_decoder:
             return None
         return (
@@ -72,7 +74,8 @@ class ModelSource:
     def layers(self, wanted: str | None) -> range:
         """The layers to average, counted from 1: the input embedding is not a layer."""
         if wanted is None:
-            return range(max(1, self.depth - DEFAULT_LAYER_COUNT + 1), self.depth + 1)
+            count = 1 if self.config.get("model_type") in _T5_FAMILY else DEFAULT_LAYER_COUNT
+            return range(max(1, self.depth - count + 1), self.depth + 1)
         if match := re.fullmatch(r"(\d+)(?:-(\d+))?", str(wanted)):
             first = int(match[1]) if match[2] else self.depth - int(match[1]) + 1
             last = int(match[2] or self.depth)
@@ -85,7 +88,7 @@ class ModelSource:
 
 
 def find_model(name: str) -> ModelSource | None:
-    """A local folder or an earlier, whole download. It never waits for the network."""
+    """Find a local folder or a complete earlier download, without using the network."""
     try:
         if (folder := Path(name).expanduser()).is_dir():
             return replace(_source(name, folder, _state_of(folder)), is_local=True)
@@ -98,7 +101,7 @@ def find_model(name: str) -> ModelSource | None:
 
 
 def fetch_model(name: str) -> ModelSource:
-    """Like `find_model`, but download what is missing: data files only, never code."""
+    """Find a model, and download what is missing. Only data files are fetched, never code."""
     if source := find_model(name):
         return source
     if Path(name).expanduser().is_absolute() or name.startswith("."):
@@ -138,9 +141,10 @@ def _snapshot_with_weights(name: str) -> Path | None:
 
 
 def _revision_of(snapshot: Path) -> str:
-    """A commit fixes what each file holds, but not which of them were fetched.
+    """Name a download by its commit and by the tokenizer files that were fetched.
 
-    tokenizer.json is used alone. Without it, each further file may change how a text is cut.
+    A commit fixes what each file holds, but not which were fetched. tokenizer.json is used alone. Without
+    it, each further file may change how a text is cut.
     """
     if (snapshot / "tokenizer.json").is_file():
         return snapshot.name
@@ -151,7 +155,10 @@ def _revision_of(snapshot: Path) -> str:
 
 
 def _state_of(folder: Path) -> str:
-    """Unlike the time of modification, the time of change cannot be copied or set back."""
+    """Digest the files' paths, sizes and change times.
+
+    Unlike the time of modification, the time of change cannot be copied or set back.
+    """
     states = [(file.resolve(), file.stat().st_size, file.stat().st_ctime_ns) for file in model_files(folder)]
     return hashlib.sha256(repr(states).encode()).hexdigest()
 

@@ -65,7 +65,7 @@ class Comparison:
         if len(pools) == len(self.pools):
             return self
         parted = self._unpredicted(corpus, pools)
-        predicted = np.tile(parted.values.mean(axis=0), (parted.units, 1))
+        predicted = np.tile(parted.values.sum(axis=0) / max(parted.units, 1), (parted.units, 1))
         in_both = (self.unit_of != NO_UNIT) & (parted.unit_of != NO_UNIT)
         predicted[parted.unit_of[in_both]] = self.predicted[self.unit_of[in_both]]
         return replace(parted, predicted=predicted)

@@ -101,7 +101,7 @@ class Tab(Region):
         return pane
 
     def reload(self) -> None:
-        """The tab is in view again, the trees are ready, or a note has changed."""
+        """Update the tab when it comes into view, the trees are ready, or a note has changed."""
 
 
 def move_focus(widget: Widget) -> None:
