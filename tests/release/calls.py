@@ -85,7 +85,10 @@ def keys_in(output):
     def visit(path, value):
         if isinstance(value, dict):
             for key, inner in value.items():
-                visit(f"{path}.{key}", inner)
+                # How deep a tree grows is no part of the interface, so all its levels share one path.
+                is_subtree = key == "children" and path.endswith(".children[]")
+                visit(path.removesuffix("[]") if is_subtree else f"{path}.{key}", inner)
+                found.add(f"{path}.{key}")
         elif isinstance(value, list):
             for inner in value:
                 visit(f"{path}[]", inner)
@@ -93,7 +96,7 @@ def keys_in(output):
             found.add(f"{path}: {'number' if type(value) in (int, float) else type(value).__name__}")
         found.add(path)
 
-    documents = [output] if output.startswith("{\n") else output.splitlines()
+    documents = [output] if output.startswith(("{\n", "[\n")) else output.splitlines()
     for document in documents:
         visit("", json.loads(document))
     # Which kinds of value the cache holds is its own affair.

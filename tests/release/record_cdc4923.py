@@ -4,37 +4,19 @@ PYTHONPATH=CHECKOUT_OF_CDC4923/src:. python tests/release/record_cdc4923.py
 """
 
 import json
-import os
 import random
 import shutil
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
 
-import typer
-
 import polite_tui
-from polite_tui.cli import MODULES
-from polite_tui.cli.app import app_with
 from polite_tui.workspace.history import History, Place
 from polite_tui.workspace.notebook import Notebook
 from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.trees import Cluster, WordTree
 from tests.release import calls
 from tests.release.calls import RECORDED
+from tests.release.recording import SETTINGS, flags_by_command, run, save, scratch_folder
 from tests.support import ROWS, save_model, write_csv
-
-SETTINGS = polite_tui.Settings(model="tiny", precision="float32", device="cpu")
-
-
-def run(line):
-    command = [sys.executable, "-m", "polite_tui", *line.split()]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def save(name, value):
-    (RECORDED / name).write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n")
 
 
 def record_vectors():
@@ -44,27 +26,21 @@ def record_vectors():
         run(f"style train utterances.txt --size 8 --threads 1 -o {name}")
         shutil.copy(name, RECORDED)
         neighbours[name] = json.loads(run(f"style neighbors please --vectors {name} --json"))
-    save("neighbours.json", neighbours)
+    save(RECORDED / "neighbours.json", neighbours)
 
 
 def record_interface():
-    def flags_of(command, name):
-        flags = [flag for each in command.params for flag in (*each.opts, *each.secondary_opts)]
-        yield name.strip(), " ".join(flag for flag in flags if flag.startswith("-"))
-        for inner_name, inner in getattr(command, "commands", {}).items():
-            yield from flags_of(inner, f"{name} {inner_name}")
-
     functions = {name: getattr(polite_tui, name) for name in ("open_corpus", "from_texts", "style_neighbors")}
     functions |= {name: getattr(polite_tui, name) for name in ("Reading", "Settings", "ClusterFeatures")}
     for method in ("build", "tree", "examples", "patterns", "classify", "classify_many", "export"):
         functions[f"Study.{method}"] = getattr(polite_tui.Study, method)
     interface = {
-        "flags": dict(flags_of(typer.main.get_command(app_with(MODULES)), "")),
+        "flags": flags_by_command(),
         "parameters": {name: calls.parameters_of(function) for name, function in functions.items()},
         "keys": {line: sorted(calls.keys_in(run(f"{line} --json"))) for line in calls.JSON_CALLS},
         "columns": {line: run(line).splitlines()[0] for line in calls.TABLE_CALLS},
     }
-    save("interface.json", interface)
+    save(RECORDED / "interface.json", interface)
 
 
 def write_corpora():
@@ -104,7 +80,7 @@ def record_notes():
                 notebook.change(Cluster(tree, node), marked=True, name=name, note=f"On “{name}” [/b] é")
                 sentences[source][name] = sorted(example.text for example in tree.examples(node, node.n))
     shutil.copy("data/notes.json", RECORDED)
-    save("noted_sentences.json", sentences)
+    save(RECORDED / "noted_sentences.json", sentences)
 
 
 def record_history():
@@ -116,9 +92,7 @@ def record_history():
     shutil.copy("data/history.json", RECORDED)
 
 
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
-    os.environ |= {"POLITE_TUI_CACHE": f"{folder}/cache", "POLITE_TUI_DATA": f"{folder}/data"}
+with scratch_folder() as folder:
     record_vectors()
     calls.lay_out_files(save_model(Path(folder, "model")))
     record_interface()

@@ -1,4 +1,3 @@
-from functools import reduce
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,7 @@ from polite_tui import (
     open_corpus,
     style_neighbors,
 )
-from tests.release.calls import parameters_of
+from tests.release.checks import check_parameters
 from tests.support import IMPOLITE, POLITE, ROWS
 
 TEXTS, LABELS = zip(*ROWS, strict=True)
@@ -49,12 +48,7 @@ def test_the_names_stay_public():
 
 
 def test_parameters_keep_their_names_places_and_defaults(interface):
-    for name, released in interface["parameters"].items():
-        now = parameters_of(reduce(getattr, name.split("."), polite_tui))
-        by_place = [parameter for parameter in released if parameter[1] != "KEYWORD_ONLY"]
-        assert now[: len(by_place)] == by_place, name
-        assert all(parameter in now for parameter in released), name
-        assert all(parameter in released for parameter in now if parameter[2] == "required"), name
+    check_parameters(interface["parameters"])
 
 
 def test_a_tree_is_built_by_the_first_call_that_needs_it(study):

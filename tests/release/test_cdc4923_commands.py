@@ -4,20 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.release.calls import CORPUS, JSON_CALLS, MODEL, TABLE_CALLS, TEXT_CALLS, keys_in
+from tests.release.calls import CORPUS, JSON_CALLS, MODEL, TABLE_CALLS, TEXT_CALLS
+from tests.release.checks import check_columns, check_flags, check_json_keys
 from tests.terminal import terminal
 
 
 def test_every_json_key_is_there_with_its_kind_of_value(run, interface):
     assert list(interface["keys"]) == JSON_CALLS
-    for line, keys in interface["keys"].items():
-        assert set(keys) - keys_in(run(*line.split(), "--json")) == set(), line
+    check_json_keys(run, interface["keys"])
 
 
 def test_tables_keep_their_columns_in_order(run, interface):
-    for line, separator in TABLE_CALLS.items():
-        released = interface["columns"][line].split(separator)
-        assert run(*line.split()).splitlines()[0].split(separator)[: len(released)] == released
+    check_columns(run, interface["columns"], TABLE_CALLS)
 
 
 def test_commands_that_print_text(run):
@@ -27,10 +25,7 @@ def test_commands_that_print_text(run):
 
 
 def test_every_command_still_offers_every_flag(run, interface):
-    for command, flags in interface["flags"].items():
-        offered = set(run(*command.split(), "--help").replace(",", " ").split())
-        hidden = {"-c", "--corpus"} if command == "explore" else set()
-        assert set(flags.split()) - hidden - offered == set(), command
+    check_flags(run, interface["flags"])
 
 
 def test_evaluate_keeps_its_rows(run):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.release.calls import MODEL, RECORDED
+from tests.release.checks import check_history_kept
 from tests.terminal import terminal
 
 NOTED = json.loads((RECORDED / "noted_sentences.json").read_text())
@@ -49,11 +50,7 @@ def test_the_explorer_reopens_where_it_was_left_and_keeps_its_history(run):
         screen.press("\x11")
         assert screen.exit_status() == 0
     before, after = (json.loads(Path(folder, "history.json").read_text()) for folder in (RECORDED, "data"))
-    assert (after["sentences"], after["theme"]) == (before["sentences"], "nord")
-    for was, now in zip(before["recent"], after["recent"], strict=True):
-        assert now["source"] == was["source"]
-        for part in ("reading", "settings", "place"):
-            assert (was[part] or {}).items() <= (now[part] or {}).items()
+    check_history_kept(before, after)
 
 
 @pytest.mark.parametrize("name", ["vectors.bin", "vectors.txt"])
