@@ -1,12 +1,76 @@
-import pytest
+"""Whole screens, compared cell by cell with recorded pictures.
 
+A picture holds every digit, bar and order, so nothing on these screens may depend on how a processor rounds.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+
+import polite_tui
+from polite_tui.analysis.classify import fit_combined as fitting
+from polite_tui.analysis.classify.fit import per_label
+from polite_tui.analysis.classify.fit_combined import fit_combined, presence
+from polite_tui.analysis.classify.linear import LinearModel
+from polite_tui.analysis.encoder import encoder
+from polite_tui.analysis.encoder.packed import PackedNetwork
+from tests.release.calls_361988a import RECORDED
 from tests.support import POLITE
 from tests.tui.conftest import User, explorer
+
+SCORED_CORPUS = str(RECORDED / "requests.csv")
+"""Patterns shows this corpus. In the usual one many contrasts are tied, and rounding would order them."""
+
+
+def network_in_float64(source, layers, device, _):
+    """In float32, processors round some vectors to different float16 values, which can reorder examples."""
+    return PackedNetwork(source, layers, device, torch.float64)
+
+
+def classifier_from_counts(training_set, seed, progress):
+    """Weigh each phrase by the polite texts that have it, less the impolite ones, and give tone no weight.
+
+    The real weights come from a solver that stops at a slightly different point on each processor.
+    """
+    fitted = fit_combined(training_set, seed, progress)
+    leads = presence(fitted.phrases, training_set.texts).T @ training_set.targets()
+    weights = np.zeros_like(fitted.linear.weights)
+    weights[: len(leads)] = per_label(leads / 256)
+    return replace(fitted, linear=LinearModel(weights, np.zeros(2)))
+
+
+@pytest.fixture(scope="module")
+def snapshot_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("snapshot-cache")
+
+
+@pytest.fixture(autouse=True)
+def same_on_every_processor(monkeypatch, isolated, snapshot_cache):
+    """The build has a cache of its own, so that it never mixes with that of the other tests."""
+    monkeypatch.setenv("POLITE_TUI_CACHE", str(snapshot_cache))
+    monkeypatch.setattr(encoder, "_load_network", network_in_float64)
+    monkeypatch.setattr(fitting, "fit_combined", classifier_from_counts)
+
+
+def test_rounding_cannot_reorder_the_pictured_contrasts(settings):
+    """Contrasts are listed by their adjusted effect. Only those about the same texts may share one."""
+    study = polite_tui.open_corpus(SCORED_CORPUS, settings=settings)
+    contrasts = study.contrasts()
+    assert len(contrasts) >= 5
+
+    def texts_of(contrast):
+        return {frozenset(use.text for use in side) for side in study.sides(contrast, 999)}
+
+    for one, other in pairwise(contrasts):
+        assert abs(one.adjusted) - abs(other.adjusted) > 1e-5 or texts_of(one) == texts_of(other)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
 @pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns", "search"])
-def test_screens(snap_compare, built, recipe, monkeypatch, size, view):
+def test_screens(snap_compare, recipe, monkeypatch, size, view):
     async def act(pilot):
         user = User(pilot)
         await user.settle()
@@ -22,4 +86,6 @@ def test_screens(snap_compare, built, recipe, monkeypatch, size, view):
 
     if view == "no-colour-patterns":
         monkeypatch.setenv("NO_COLOR", "1")
+        recipe = replace(recipe, source=SCORED_CORPUS)
+    polite_tui.open_corpus(recipe.source, settings=recipe.settings).build()
     assert snap_compare(explorer(recipe), terminal_size=size, run_before=act)
