@@ -1,7 +1,9 @@
-"""Real BERT on the real corpus."""
+"""Real BERT on the real corpus. These tests share one build, and hold the headline figures of the README."""
 
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,8 +16,12 @@ from polite_tui.analysis.encoder.encoder import Encoder
 from polite_tui.build.recipe import Recipe
 from tests.support import SHARED, needs_shared
 
-pytestmark = needs_shared
-WIKIPEDIA = ("-c", "wikipedia", "--no-middle")
+# Whichever test comes first makes the build, which takes several minutes on a busy machine.
+pytestmark = [needs_shared, pytest.mark.timeout(1200)]
+WIKIPEDIA = ("-c", "wikipedia", "--precision", "float32")
+SETTINGS = polite_tui.Settings(precision="float32")
+README = " ".join((Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8").split())
+HYPOTHESES = [("^ please", "could|can|would you please"), ("could you", "can you")]
 
 
 @pytest.fixture(autouse=True)
@@ -25,7 +31,25 @@ def corpora(monkeypatch, isolated):
 
 @pytest.fixture
 def wikipedia():
-    return Recipe("wikipedia", settings=polite_tui.Settings(use_middle=False)).open(pytest.fail)
+    return Recipe("wikipedia", settings=SETTINGS).open(pytest.fail)
+
+
+@pytest.fixture
+def study():
+    return polite_tui.open_corpus("wikipedia", settings=SETTINGS)
+
+
+def stated(wording):
+    """Return the figures that the README has where this wording has a `#`."""
+    pattern = re.escape(wording).replace(r"\#", r"([+−]?\d[\d,]*(?:\.\d+)?)")
+    found = re.search(pattern, README)
+    assert found, f"The README no longer says: {wording}"
+    return [float(figure.replace("−", "-").replace(",", "")) for figure in found.groups()]
+
+
+def rows_of(study):
+    """Return one hit for each row of the corpus, which tells its text, score, label and split."""
+    return study.search("/^./").hits
 
 
 def test_the_papers_split(run):
@@ -53,8 +77,7 @@ def test_please_has_both_leans_and_the_verdicts_are_right(run):
         assert [json.loads(line)["label"] for line in lines] == ["polite", "impolite"]
 
 
-def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one():
-    study = polite_tui.open_corpus("wikipedia", settings=polite_tui.Settings(use_middle=False))
+def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one(study):
     neutral = study.classify_many(["table", "the", "of the", "Tuesday", "a chair"], classifier="combined")
     assert all(result.unsure for result in neutral)
     (advice, *_) = study.advice("Please stop reverting my edits.")
@@ -116,3 +139,70 @@ def test_bfloat16_stays_close_to_float32(wikipedia):
     assert (
         np.mean((fast * exact).sum(1) / np.linalg.norm(fast, axis=1) / np.linalg.norm(exact, axis=1)) >= 0.999
     )
+
+
+def test_the_readmes_opening_finding(study):
+    (lower,) = stated(": # lower, on a scale")
+    assert study.compare(*HYPOTHESES[0]).effect == pytest.approx(-lower, abs=0.01)
+    low, high = np.quantile([row.score for row in rows_of(study)], [0.25, 0.75])
+    assert [high - low] == pytest.approx(stated("the middle half of all requests spans about #"), abs=0.1)
+
+
+@pytest.mark.parametrize(("query", "against"), HYPOTHESES)
+def test_the_readmes_table_of_comparisons(run, query, against):
+    cell = "# (# to #); # and #"
+    figures = stated("`{}` | {} | {} |".format(against.replace("|", r"\|"), cell, cell))
+    for corpus, (*differences, this_n, other_n) in (
+        ("wikipedia", figures[:5]),
+        ("stack-exchange", figures[5:]),
+    ):
+        found = json.loads(run("compare", query, against, "-c", corpus, "--json"))
+        assert [found["effect"], *found["interval"]] == pytest.approx(differences, abs=0.015)
+        assert [found["a"]["n"], found["b"]["n"]] == pytest.approx([this_n, other_n], rel=0.03)
+
+
+@pytest.mark.parametrize(("query", "against"), HYPOTHESES)
+def test_neither_finding_holds_on_the_soundly_rated_rows_of_stack_exchange(run, query, against):
+    sound_rows = ("-c", "stack-exchange", "--where", "Community=092011 Stack Overflow")
+    low, high = json.loads(run("compare", query, against, *sound_rows, "--json"))["interval"]
+    assert low < 0 < high
+
+
+def test_the_readmes_picture_of_two_senses(study):
+    (found,) = (each for each in study.contrasts(kind="sense", word="please") if "could" in each.b.wording)
+    figures = stated("you please: #, with a 95% interval from # to #")
+    assert [found.effect, *found.interval] == pytest.approx(figures, abs=0.05)
+    texts = {use.text for use in study.sides(found, 999)[0]}
+    opening_so = {hit.text for hit in study.search("^ please").hits}
+    assert [len(texts - opening_so), len(texts)] == pytest.approx(stated("# of the # texts of"), abs=2)
+
+
+def test_the_readmes_counts_of_confirmed_contrasts(study):
+    phrases, senses, candidates = stated("# phrases and # splits of a word's senses are confirmed, among #")
+    tested = study.contrasts(unconfirmed=True, punctuation=True)
+    confirmed = [each.kind for each in tested if each.confirmed]
+    assert confirmed.count("phrase") == pytest.approx(phrases, abs=2)
+    assert confirmed.count("sense") == pytest.approx(senses, rel=0.05)
+    assert len(tested) == pytest.approx(candidates, rel=0.01)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Each run warns that it confirms nothing.
+def test_shuffled_scores_seldom_confirm_a_phrase(study):
+    rows, rng = rows_of(study), np.random.default_rng(0)
+    texts, scores = [row.text for row in rows], [row.score for row in rows]
+
+    def confirms_any(scores):
+        opened = polite_tui.from_frame({"text": texts, "score": scores})
+        return bool(opened.contrasts(kind="phrase", punctuation=True))
+
+    assert confirms_any(scores)
+    assert sum(confirms_any(rng.permutation(scores).tolist()) for _ in range(5)) <= 1
+
+
+def test_the_readmes_accuracy_and_the_sum_behind_each_score(study):
+    tested = [row for row in rows_of(study) if row.split == "test" and row.label]
+    results = study.classify_many([row.text for row in tested], classifier="combined")
+    right = [result.label == row.label for result, row in zip(results, tested, strict=True)]
+    assert [100 * np.mean(right)] == pytest.approx(stated("is right on #% of the test set"), abs=1)
+    sums = [result.bias + result.wording + result.tone for result in results]
+    assert [result.score for result in results] == pytest.approx(sums, abs=1e-4)
