@@ -101,7 +101,8 @@ def test_a_study_draws_itself_and_writes_files():
         study.report("a.html", columns=["writer"], by=["team"])
     assert "my gain node" in Path("a.html").read_text()
     study.save_scorer("a.scorer")
-    assert polite_tui.load_scorer("a.scorer").score("Thanks a lot!").label == "high"
+    scorer = polite_tui.load_scorer("a.scorer", device="cpu", precision="float32")
+    assert scorer.score("Thanks a lot!").label == "high"
 
 
 def test_a_dict_of_columns_opens_as_a_frame():
