@@ -72,7 +72,7 @@ async def test_groups_with_their_contrasts_and_sides(using, teams):
 
 async def test_a_contrast_between_groups_is_marked_noted_and_exported(using, teams):
     async with using(teams) as user:
-        await user.press("6", "enter", "space", "j", "space", "n")
+        await user.press("6", "enter", "space", "j", "j", "space", "n")
         await user.type("in a rate")
         await user.press("enter")
         assert "★ ✎ kind : " in user.screen_text

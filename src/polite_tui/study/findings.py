@@ -110,4 +110,5 @@ def require_speakers(scanned: ScannedCorpus) -> None:
 
 
 def _strength(contrast: Contrast) -> tuple[int, float]:
-    return (0, -abs(contrast.adjusted or 0)) if contrast.confirmed else (1, contrast.p)
+    # Rounded, so that rows that differ only by the processor's rounding keep their order.
+    return (0, -round(abs(contrast.adjusted or 0), 6)) if contrast.confirmed else (1, contrast.p)

@@ -78,7 +78,7 @@ class Selection(ABC):
         self, scanned: ScannedCorpus, others: "Selections", digests: set[str]
     ) -> tuple["Selections", float]:
         """Say what a note on these uses is about in this corpus, and how well that fits, from 0 to 1."""
-        return (self, *others), float(len(self.uses(scanned)) > 0)
+        return (self, *others), 1.0
 
 
 Selections = tuple[Selection, ...]

@@ -68,7 +68,7 @@ def place(note_id: str, note: Note, scanned: ScannedCorpus) -> PlacedNote:
         around = Uses.whole_texts(scanned.as_read, np.zeros(0, int))
     own = find_uses(digests, around)
     is_here = len(own) > 0 or note.corpus == scanned.corpus.name
-    if is_here and around:
+    if is_here and (around or not digests):
         try:
             selections, overlap = first.found_again(scanned, tuple(others), set(digests))
             subject = _subject_of(selections, note, scanned) if selections else subject
