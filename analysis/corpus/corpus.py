@@ -9,10 +9,13 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.cells import tidy
+from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN
 from polite_tui.analysis.errors import CorpusError
+
+NO_TEMPLATE = -1
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class Corpus:
     columns: dict[str, list[str]] = field(default_factory=dict)
     speakers: list[str] | None = None
     """These people wrote the rows. They are known only if a column names them."""
+    conversations: Conversations | None = None
+    template_of: Array | None = None
+    """Texts that are near copies of each other share a number. Any other row has NO_TEMPLATE."""
     untrainable: str | None = None
     """This says why nothing can be trained: the corpus has no labels, or --where left too few."""
     as_published: bool = False
@@ -175,6 +181,8 @@ class Corpus:
             scores=None if self.scores is None else distinct.mean(self.scores),
             columns={name: [cells[row] for row in rows.tolist()] for name, cells in self.columns.items()},
             speakers=None,
+            conversations=None,
+            template_of=None,
             origin=Origin(),
         )
 

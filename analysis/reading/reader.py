@@ -7,14 +7,6 @@ from polite_tui.analysis.corpus.cells import column_key, tidy
 from polite_tui.analysis.corpus.corpus import Corpus, Origin
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
 from polite_tui.analysis.corpus.pools import DistinctTexts
-from polite_tui.analysis.corpus.splits import (
-    DEV,
-    SPLIT_NAMES,
-    TEST,
-    TRAIN,
-    draw_missing_parts,
-    split_in_order,
-)
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
 from polite_tui.analysis.reading.columns import Reading, ReadingError
@@ -22,6 +14,7 @@ from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.row_labels import Column, Labelling, drop_rare_labels
 from polite_tui.analysis.reading.score_column import BY_VERDICT, cut_column, looks_like_scores
 from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
 
@@ -71,18 +64,19 @@ class _Reader:
         roles, entries = self._roles, self._entries
         labelling = self._label()
         given_split = np.array([entry.split for entry in entries])
-        split_of, untrainable = self._split_if_possible(labelling, given_split, seed)
+        is_optional = bool(self._how.where or roles.scored)
+        untrainable = self._why_untrainable(labelling, is_optional)
         for row, reason in labelling.refusals.items():
             entries[row].refuse(reason)
         speakers = self._speakers()
         taken = [roles.text, roles.value, None if roles.value is None else roles.split]
-        return Corpus(
+        corpus = Corpus(
             name=self._name,
             texts=[entry.text for entry in entries],
             lines=np.array([entry.row.line for entry in entries]),
             labels=labelling.labels,
             label_of=labelling.label_of,
-            split_of=split_of,
+            split_of=given_split,
             scores=labelling.scores,
             columns=other_columns(self._sheet, [entry.row for entry in entries], taken),
             speakers=speakers,
@@ -99,6 +93,11 @@ class _Reader:
                 has_stanford_columns=self._has_stanford_columns,
             ),
         )
+        column = None if roles.split is None else self._sheet.columns[roles.split]
+        published = self._paper_split
+        if published is None and self._as_published and column is None:
+            published = in_file_order(labelling.label_of)
+        return with_split(corpus, SplitSource(seed, column, published, is_optional))
 
     def _account_for_rows(self) -> None:
         if where := self._how.where:
@@ -134,7 +133,7 @@ class _Reader:
         if self._how.where:
             labelling.notes.append("The cut, and these counts, are those of all rows.")
             if self._as_published and self._roles.split is None:
-                self._paper_split = _in_file_order(labelling.label_of)[self._kept]
+                self._paper_split = in_file_order(labelling.label_of)[self._kept]
         return labelling
 
     def _given_names(self) -> list[str]:
@@ -155,42 +154,18 @@ class _Reader:
             return POLITENESS
         return Labels(("low", "high"), polar=True)
 
-    def _split_if_possible(self, labelling: Labelling, given: Array, seed: int) -> tuple[Array, str | None]:
-        """Return each row's split, and the reason why nothing can be trained, or None.
-
-        A corpus that --where narrowed, or that `score` wrote, opens even so, since it can be searched.
-        """
+    def _why_untrainable(self, labelling: Labelling, is_optional: bool) -> str | None:
+        """Drop the labels that are too rare, and say why nothing can be trained if too few are left."""
         if self._roles.value is None:
-            return given, f"{self._name} has no labels. Give --label-column or --score-column."
-        distinct = DistinctTexts.of([entry.text for entry in self._entries])
+            return f"{self._name} has no labels. Give --label-column or --score-column."
         name = f"{self._name} where {', '.join(self._how.where)}" if self._how.where else self._name
         try:
-            drop_rare_labels(labelling, distinct, name)
-            split_of = self._split(given, distinct, labelling.label_of, seed)
-            _check_split(split_of, distinct, labelling, name)
+            drop_rare_labels(labelling, DistinctTexts.of([entry.text for entry in self._entries]), name)
         except CorpusError as error:
-            if not (self._how.where or self._roles.scored):
+            if not is_optional:
                 raise
-            return given, str(error)
-        return split_of, None
-
-    def _split(self, given: Array, distinct: DistinctTexts, label_of: Array, seed: int) -> Array:
-        is_labelled, column = label_of != NO_LABEL, self._roles.split
-        if self._as_published and column is None:
-            self._notes.append("Split in file order: 20% test, 10% dev, 70% train.")
-            return _in_file_order(label_of) if self._paper_split is None else self._paper_split
-        before = distinct.split(given, is_labelled)
-        after = draw_missing_parts(before, distinct.texts, distinct.majority(label_of), seed)
-        was_drawn = after != before
-        if column is None:
-            note = f"Split by label with seed {seed}: 70% train, 10% dev, 20% test"
-        else:
-            note = f"Split from column {self._sheet.columns[column]!r}"
-            for part in (TEST, DEV):
-                if part in after[was_drawn]:
-                    note += f"; {SPLIT_NAMES[part]} is drawn from train"
-        self._notes.append(f"{note}.")
-        return np.where(was_drawn[distinct.of_row], after[distinct.of_row], given)
+            return str(error)
+        return None
 
     def _speakers(self) -> list[str] | None:
         if (column := self._roles.speaker) is None:
@@ -207,19 +182,3 @@ class _Reader:
 
 def _column(title: str, entries: list[CheckedRow]) -> Column:
     return Column(title, [entry.value for entry in entries], [entry.row.line for entry in entries])
-
-
-def _in_file_order(label_of: Array) -> Array:
-    split_of, is_labelled = np.full(len(label_of), TRAIN), label_of != NO_LABEL
-    split_of[is_labelled] = split_in_order(int(is_labelled.sum()))
-    return split_of
-
-
-def _check_split(split_of: Array, distinct: DistinctTexts, labelling: Labelling, corpus_name: str) -> None:
-    label_of_text = distinct.majority(labelling.label_of)
-    split_of_text = distinct.split(split_of, labelling.label_of != NO_LABEL)
-    for label, name in enumerate(labelling.labels.names):
-        if TRAIN not in split_of_text[label_of_text == label]:
-            raise CorpusError(f"{corpus_name} has no training row for the label {name!r}. Check the split.")
-    if len(np.unique(split_of_text[label_of_text != NO_LABEL])) < len(SPLIT_NAMES):
-        raise CorpusError(f"{corpus_name} has too few training rows to draw a dev and a test set from.")

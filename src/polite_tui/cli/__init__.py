@@ -15,7 +15,7 @@ MODULES = {
     "contrasts": "contrasts",
     "search": "questions",
     "compare": "questions",
-    "groups": "questions",
+    "groups": "groups",
     "tree": "words",
     "classify": "classify",
     "score": "score",
@@ -29,7 +29,7 @@ MODULES = {
     "style": "style",
     "cache": "cache",
 }
-"""Where each command is defined."""
+"""Each command is defined in this module."""
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 

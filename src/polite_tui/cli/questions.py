@@ -1,4 +1,4 @@
-"""The user's own questions: `search`, `compare` and `groups`."""
+"""The user's own questions: `search` and `compare`."""
 
 import shutil
 import sys
@@ -11,14 +11,12 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show
 from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.groups import GroupsReport
 from polite_tui.export.searches import SearchReport, headline
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import to_json
 from polite_tui.study import search as searching
 from polite_tui.study.concordance import Order
 from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.groups import find_groups
 from polite_tui.study.hits import fullest_leaves, selections_of
 from polite_tui.study.patterns import label_named
 from polite_tui.tui.draw.palette import Palette
@@ -104,23 +102,3 @@ def compare(
         deliver(report.render(format), output)
     else:
         show(report.table())
-
-
-@takes_recipe
-def groups(
-    recipe: Recipe,
-    by: Annotated[str, Option(metavar="COLUMN", help="The column whose values are the groups.")],
-    output: Output = None,
-    format: OutputFormat = None,
-    force: Force = False,
-    as_json: AsJson = False,
-) -> None:
-    """Compare groups of texts by their labels or scores, and by their strategies. Loads no model."""
-    format = choose_format(format, output, as_json)
-    with progress_bar() as progress:
-        scanned = open_corpus(recipe, progress).scan()
-    report = GroupsReport(scanned, find_groups(scanned, by))
-    if format:
-        deliver(report.render(format), output)
-    else:
-        show(*(part for table in report.tables() for part in (table, "")))
