@@ -1,5 +1,6 @@
 """Every choice that shapes the vectors, the trees and the contrasts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -9,7 +10,7 @@ Assign = Literal["descend", "nearest"]
 Precision = Literal["auto", "float32", "bfloat16", "float16"]
 Classifier = Literal["combined", "context", "clusters"]
 TreeKind = Literal["gain", "senses"]
-Unit = Literal["text", "row"]
+Unit = Literal["text", "row", "participant", "conversation"]
 
 QUICK_MODEL, QUICK_LAYERS = "sentence-transformers/all-MiniLM-L6-v2", "4"
 """`--quick` chooses this small encoder."""
@@ -32,13 +33,17 @@ class Settings:
     precision: Precision = "auto"
     use_middle: bool = True
     """Also embed the scored texts that the cut left without a label, for classifiers and sense trees."""
-    unit: Unit = "text"
-    """A contrast counts the copies of a text once (`text`), or counts every row (`row`)."""
+    unit: Unit | None = None
+    """A contrast counts these. The default is `text`, or in conversations the largest with one outcome."""
+    control: Sequence[str] = ()
+    """A contrast holds these constant. Each is `length` or the name of a column."""
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))
         require_choice("precision", self.precision, get_args(Precision))
-        require_choice("unit", self.unit, get_args(Unit))
+        require_choice("unit", self.unit or "text", get_args(Unit))
+        controls = [self.control] if isinstance(self.control, str) else self.control or ()
+        object.__setattr__(self, "control", tuple(controls))
         require_at_least("min-count", self.min_count, 1)
         require_at_least("seed", self.seed, 0)
 

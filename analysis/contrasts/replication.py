@@ -15,7 +15,7 @@ from polite_tui.analysis.statistics.sets import Pairs
 
 
 def matching_outcomes(ours: Corpus, own: Comparison, theirs: Corpus, other: Comparison) -> dict[int, int]:
-    """From the label of each of our outcomes to the number of the outcome that means the same there."""
+    """Map the label of each of our outcomes to the number of the outcome that means the same there."""
     offered = [_high_end(theirs, label) for label in other.labels.tolist()]
     runs_the_other_way = _high_end(ours, NO_LABEL) == theirs.labels.names[0].casefold()
     matches = {}
@@ -32,13 +32,16 @@ def matching_outcomes(ours: Corpus, own: Comparison, theirs: Corpus, other: Comp
     return matches
 
 
-def replicate(label_of: Array, pairs: Pairs, other: Comparison, matches: dict[int, int]) -> Figures:
-    """Both arguments have an entry for each of our rows. `pair` names that row; none has an empty side."""
+def replicate(
+    label_of: Array, pairs: Pairs, other: Comparison, matches: dict[int, int], own_words: Array | None = None
+) -> Figures:
+    """`label_of` and `pairs` have an entry for each of our rows. One with an empty side gets no figures."""
     has_both_sides = pairs.sizes.min(axis=1) > 0
     parts = []
     for label, outcome in matches.items():
         rows = np.flatnonzero(has_both_sides & (label_of == label))
-        parts.append(replace(contrast(pairs[rows], other.only(outcome)), pair=rows))
+        own = None if own_words is None else own_words[rows][:, [outcome]]
+        parts.append(replace(contrast(pairs[rows], other.only(outcome), own), pair=rows))
     return Figures.joined(parts)
 
 

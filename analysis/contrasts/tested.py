@@ -20,7 +20,7 @@ class TestedPhrases(Tested):
     phrases: list[Phrase]
     """Each row of the figures is about one of these."""
     parts: list[Phrase]
-    """In each row, the phrase is set against the other uses of this part of it."""
+    """In each row, the phrase is set against the other uses of this part. A single word has no part."""
 
 
 @dataclass(frozen=True, eq=False)

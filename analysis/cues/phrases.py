@@ -51,6 +51,15 @@ class Phrases:
     def words_of(self, phrase: int) -> Phrase:
         return self.words_at(self.first_place[phrase], self.length[phrase])
 
+    def sum_over_words(self, phrases: Array, of_words: Array) -> Array:
+        """Sum a (words, columns) array over the words of each phrase. A start adds nothing."""
+        with_start = np.vstack([of_words, np.zeros(of_words.shape[1])])
+        sums = np.zeros((len(phrases), of_words.shape[1]))
+        for step in range(int(self.length[phrases].max(initial=0))):
+            is_long_enough = self.length[phrases] > step
+            sums[is_long_enough] += with_start[self._stream[self.first_place[phrases[is_long_enough]] + step]]
+        return sums
+
     def parts(self, phrases: Array) -> Array:
         """Give each phrase less its first word and less its last, as (phrases, 2). A start is no part."""
         place, shorter = self.first_place[phrases], self.length[phrases] - 1

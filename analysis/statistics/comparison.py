@@ -1,5 +1,6 @@
-"""A comparison says which outcome is compared, and what counts as one independent observation."""
+"""A comparison says which outcome is compared, what counts as independent, and what is controlled for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,64 +12,116 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.settings import Unit
+from polite_tui.analysis.statistics.controls import LENGTH, Control, Regression
+from polite_tui.analysis.statistics.units import (
+    NO_UNIT,
+    POOLED,
+    Clustering,
+    clusterings_of,
+    pools_of,
+    usual_unit,
+)
 
 if TYPE_CHECKING:
     from polite_tui.analysis.statistics.sets import TextSets
 
-NO_UNIT = -1
+FILE = "file"
+"""Joined files get a column of this name."""
 _FOLDS = 5
 _RIDGE_PENALTY = 10
+_NOTABLE_SHARE, _NOTABLE_P = 0.005, 0.001
+"""Length or the file is worth a warning if it explains this much of the outcome, this surely."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Confound:
+    """The outcome goes with something that is not controlled for."""
+
+    name: str
+    explained: float
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Comparison:
     """Rows that count as one are pooled. A *unit* is a pool that has a score or a label."""
 
+    unit: Unit = "text"
     pools: Pools
     unit_of: Array
-    """(rows,) NO_UNIT for a row whose pool has neither."""
+    """(rows,) NO_UNIT for a row that no contrast counts."""
     text_of: Array
     """(rows,) the lexicon's number for each row's text."""
     labels: Array
     """(outcomes,) the label whose share each outcome is; NO_LABEL for the score."""
     values: Array
     """(units, outcomes)"""
+    clusterings: tuple[Clustering, ...] = ()
+    controls: tuple[Control, ...] = ()
     predicted: Array
     """(units, outcomes) from the words that the unit has, by a model that never saw it."""
-    speaker_of: Array | None
-    """(units,)"""
+    word_weights: Array | None = None
+    """(words, outcomes) what each of the lexicon's words adds to that prediction."""
+    confounds: tuple[Confound, ...] = ()
 
     @classmethod
-    def of(cls, corpus: Corpus, lexicon: Lexicon, unit: Unit = "text") -> "Comparison":
+    def of(
+        cls, corpus: Corpus, lexicon: Lexicon, unit: Unit | None = None, controls: Sequence[str] = ()
+    ) -> "Comparison":
         """The outcome is the score if there is one. Else it is the second of two labels, or each of more."""
-        pools = Pools(corpus.distinct.of_row if unit == "text" else np.arange(len(corpus.texts)))
-        comparison = cls._unpredicted(corpus, pools)
-        return replace(comparison, predicted=comparison._predict(lexicon))
+        unit, lengths = unit or usual_unit(corpus), lexicon.lengths[corpus.analysed_row]
+        # A larger unit has more of every wording, so pooled units are always controlled for length.
+        names = [LENGTH, *controls] if unit in POOLED else controls
+        chosen = {each.name: each for each in (Control.of(corpus, name, lengths) for name in names)}
+        comparison = cls._unpredicted(corpus, unit, pools_of(corpus, unit), tuple(chosen.values()))
+        if comparison.units < 2:
+            return comparison
+        comparison._check_controls(corpus, is_length_asked_for=unit not in POOLED)
+        suspects = [
+            Control.of(corpus, name, lengths) for name in (LENGTH, FILE) if name in (LENGTH, *corpus.columns)
+        ]
+        predicted, word_weights = comparison._predict(lexicon)
+        confounds = tuple(filter(None, map(comparison._confound, suspects)))
+        return replace(comparison, predicted=predicted, word_weights=word_weights, confounds=confounds)
 
     @classmethod
-    def _unpredicted(cls, corpus: Corpus, pools: Pools) -> "Comparison":
-        if corpus.scores is not None:
-            scores = pools.mean(corpus.scores)
-            is_unit, labels, values = ~np.isnan(scores), np.array([NO_LABEL]), scores[:, None]
-        else:
-            label_of = pools.majority(corpus.label_of)
-            labels = np.array([1]) if len(corpus.labels) == 2 else np.arange(len(corpus.labels))
-            is_unit, values = label_of != NO_LABEL, (label_of[:, None] == labels).astype(np.float64)
+    def plain(cls, corpus: Corpus, unit: Unit | None) -> "Comparison":
+        """Find the units and their outcomes alone, for which the texts need not be cut into words."""
+        unit = unit or usual_unit(corpus)
+        return cls._unpredicted(corpus, unit, pools_of(corpus, unit), ())
+
+    @classmethod
+    def _unpredicted(
+        cls, corpus: Corpus, unit: Unit, pools: Pools, controls: tuple[Control, ...]
+    ) -> "Comparison":
+        labels, values = _outcomes(corpus, pools, unit in POOLED)
+        is_unit = ~np.isnan(values).any(axis=1) & (pools.count(corpus.has_outcome) > 0)
         unit_of = np.where(is_unit, np.cumsum(is_unit) - 1, NO_UNIT)[pools.of_row]
-        values, speaker_of = values[is_unit], _speakers(corpus, pools, is_unit)
-        return cls(pools, unit_of, corpus.analysed_row, labels, values, np.zeros_like(values), speaker_of)
+        if unit in POOLED:  # A turn without an outcome may be the very reply that the outcome is taken from.
+            unit_of[~corpus.has_outcome] = NO_UNIT
+        return cls(
+            unit=unit,
+            pools=pools,
+            unit_of=unit_of,
+            text_of=corpus.analysed_row,
+            labels=labels,
+            values=values[is_unit],
+            clusterings=clusterings_of(corpus, unit, unit_of),
+            controls=controls,
+            predicted=np.zeros_like(values[is_unit]),
+        )
 
     def parted_by(self, corpus: Corpus, part_of: Array) -> "Comparison":
         """Tell apart the copies of a text that lie in different parts, so that each has its own outcome."""
-        pools = self.pools.parted_by(part_of)
+        pools = self.pools.parted_by(part_of) if self.unit == "text" else self.pools
         if len(pools) == len(self.pools):
             return self
-        parted = self._unpredicted(corpus, pools)
+        parted = self._unpredicted(corpus, self.unit, pools, self.controls)
         predicted = np.tile(parted.values.sum(axis=0) / max(parted.units, 1), (parted.units, 1))
         in_both = (self.unit_of != NO_UNIT) & (parted.unit_of != NO_UNIT)
         predicted[parted.unit_of[in_both]] = self.predicted[self.unit_of[in_both]]
-        return replace(parted, predicted=predicted)
+        return replace(parted, predicted=predicted, word_weights=self.word_weights)
 
     def of_rates(self, corpus: Corpus, has: Array) -> "Comparison":
         """Compare whether any row of a pool has each of (rows, traits). No label is needed for that."""
@@ -78,14 +131,19 @@ class Comparison:
             unit_of=self.pools.of_row,
             labels=np.arange(has.shape[1]),
             values=values,
+            clusterings=clusterings_of(corpus, self.unit, self.pools.of_row),
             predicted=np.zeros_like(values),
-            speaker_of=_speakers(corpus, self.pools, np.ones(len(self.pools), bool)),
+            word_weights=None,
         )
 
     def only(self, outcome: int) -> "Comparison":
         one = [outcome]
         return replace(
-            self, labels=self.labels[one], values=self.values[:, one], predicted=self.predicted[:, one]
+            self,
+            labels=self.labels[one],
+            values=self.values[:, one],
+            predicted=self.predicted[:, one],
+            word_weights=None if self.word_weights is None else self.word_weights[:, one],
         )
 
     @property
@@ -93,8 +151,17 @@ class Comparison:
         return len(self.values)
 
     @property
+    def is_pooled(self) -> bool:
+        return self.unit in POOLED
+
+    @property
     def speakers(self) -> int | None:
-        return None if self.speaker_of is None else int(self.speaker_of.max()) + 1
+        """Count the speakers, if any of them has several units."""
+        return next((each.count for each in self.clusterings if each.kind == "speaker"), None)
+
+    @cached_property
+    def regression(self) -> Regression:
+        return Regression(self.controls, self.unit_of, self.is_pooled)
 
     def sets_of_texts(self, set_of: Array, text_of: Array, sets: int) -> "TextSets":
         """Give the units of each set, from which of the lexicon's texts the sets have."""
@@ -103,38 +170,72 @@ class Comparison:
         units_of_texts = self._units_of_texts
         return (text_sets(set_of, text_of, sets, units_of_texts.shape[0]) @ units_of_texts).sign()
 
+    @property
+    def units_per_text(self) -> Array:
+        return np.diff(np.asarray(self._units_of_texts.indptr))
+
     @cached_property
     def _units_of_texts(self) -> "TextSets":
         from polite_tui.analysis.statistics.sets import text_sets
 
         return text_sets(self.text_of, self.unit_of, int(self.text_of.max()) + 1, self.units)
 
-    def _predict(self, lexicon: Lexicon) -> Array:
-        """Fit a ridge regression on the presence of words, out of fold. A speaker's texts share a fold."""
+    def _check_controls(self, corpus: Corpus, is_length_asked_for: bool) -> None:
+        for control in self.controls:
+            is_asked_for = is_length_asked_for or control.name != LENGTH
+            if is_asked_for and Regression([control], self.unit_of, self.is_pooled).rank == 1:
+                raise CorpusError(
+                    f"The control {control.name!r} is the same for every {self.unit} of {corpus.title}, so it "
+                    "controls nothing. Leave it out."
+                )
+        is_explained = self.regression.residuals(self.values).std() < 1e-6 * self.values.std(axis=0).max()
+        if self.controls and is_explained:
+            names = ", ".join(repr(control.name) for control in self.controls)
+            raise CorpusError(
+                f"The outcome follows entirely from the controls ({names}), so nothing is left "
+                "for the wording to go with. Leave out a --control, or choose a smaller --unit."
+            )
+
+    def _confound(self, suspect: Control) -> Confound | None:
+        """Make the F test of adding the suspect to the controls, in the outcome that it explains best."""
+        from scipy.special import fdtrc
+
+        wider = Regression([*self.controls, suspect], self.unit_of, self.is_pooled)
+        added, left = wider.rank - self.regression.rank, self.units - wider.rank
+        before, after = ((each.residuals(self.values) ** 2).sum(axis=0) for each in (self.regression, wider))
+        if added < 1 or left < 1 or not before.all():
+            return None
+        explained = float((1 - after / before).max())
+        p = fdtrc(added, left, explained / added * left / max(1 - explained, 1e-12))
+        return Confound(suspect.name, explained) if explained >= _NOTABLE_SHARE and p <= _NOTABLE_P else None
+
+    def _predict(self, lexicon: Lexicon) -> tuple[Array, Array]:
+        """Fit a ridge regression on the presence of words, out of fold. A cluster's units share a fold."""
         from scipy.sparse.linalg import lsqr
 
-        if self.units < 2:
-            return self.values
         words = self.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words)).T.tocsr()
-        fold_of = np.arange(self.units) % _FOLDS
-        if self.speaker_of is not None and self.speaker_of.max() + 1 >= _FOLDS:
-            fold_of = self.speaker_of % _FOLDS
-        predicted = np.zeros_like(self.values)
+        clusters = (each.of_unit for each in self.clusterings if each.count >= _FOLDS)
+        fold_of = next(clusters, np.arange(self.units)) % _FOLDS
+        predicted, weights = np.zeros_like(self.values), np.zeros((len(lexicon.words), len(self.labels)))
         for fold in range(_FOLDS):
             unseen = fold_of == fold
             seen_words, unseen_words = words[~unseen], words[unseen]
             for outcome, column in enumerate(self.values.T):
                 mean = column[~unseen].mean()
-                fit = lsqr(seen_words, column[~unseen] - mean, _RIDGE_PENALTY**0.5, atol=1e-4, btol=1e-4)
-                predicted[unseen, outcome] = mean + unseen_words @ fit[0]
-        return predicted
+                fit = lsqr(seen_words, column[~unseen] - mean, _RIDGE_PENALTY**0.5, atol=1e-4, btol=1e-4)[0]
+                predicted[unseen, outcome] = mean + unseen_words @ fit
+                weights[:, outcome] += fit / _FOLDS
+        return predicted, weights
 
 
-def _speakers(corpus: Corpus, pools: Pools, is_unit: Array) -> Array | None:
-    """A unit that nobody is named for, or that several people wrote, stands alone."""
-    if corpus.speakers is None or not is_unit.any():
-        return None
-    names, name_of = np.unique(corpus.speakers, return_inverse=True)
-    lowest, highest = pools.bounds(np.where(names[name_of] == "", np.nan, name_of))
-    who = np.where(lowest == highest, lowest, len(names) + np.arange(len(pools)))[is_unit]
-    return np.unique(who, return_inverse=True)[1]
+def _outcomes(corpus: Corpus, pools: Pools, is_pooled: bool) -> tuple[Array, Array]:
+    """Give the outcomes' labels, and (pools, outcomes) values, which are NaN where a pool has none."""
+    if corpus.scores is not None:
+        return np.array([NO_LABEL]), pools.mean(corpus.scores)[:, None]
+    labels = np.array([1]) if len(corpus.labels) == 2 else np.arange(len(corpus.labels))
+    if is_pooled:
+        labelled = np.maximum(pools.count(corpus.is_labelled), 1)
+        counts = np.array([pools.count(corpus.label_of == label) for label in labels]).reshape(-1, len(pools))
+        return labels, (counts / labelled).T
+    label_of = pools.majority(corpus.label_of)[:, None]
+    return labels, np.where(label_of == NO_LABEL, np.nan, label_of == labels)

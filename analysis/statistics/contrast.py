@@ -1,81 +1,185 @@
-"""The one test of two sets of units. Phrases, senses, queries and groups all come here."""
+"""The one test of two sets of units. Words, phrases, senses, queries and groups all come here."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import wilson_bounds
-from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, TESTED, Figures
 from polite_tui.analysis.statistics.permutation import levels_of, permutation_p
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
-from polite_tui.analysis.statistics.speakers import design_effects
+from polite_tui.analysis.statistics.spread import NO_SPREAD, Spread, freedom_of
 
-_NO_SPREAD = 1e-9
-
-
-def contrast(pairs: Pairs, comparison: Comparison) -> Figures:
-    """Give a row for each pair and outcome, the first outcome's rows first. No side may be empty."""
-    numbers = range(len(comparison.labels) if comparison.units else 0)
-    return Figures.joined([_contrast(pairs, comparison, outcome) for outcome in numbers])
+_LEAST_LEFT = 0.02
+"""What leaves less than this share of the difference between two sides is taken to determine them."""
 
 
-def _contrast(pairs: Pairs, comparison: Comparison, outcome: int) -> Figures:
-    label, raw = comparison.labels[outcome], comparison.values[:, outcome]
+def contrast(pairs: Pairs, comparison: Comparison, own_words: Array | None = None) -> Figures:
+    """Give a row for each pair and outcome, the first outcome's rows first. No side may be empty.
+
+    `own_words` is (pairs, outcomes): how much more the first side's own words add to its prediction than the
+    second side's do. They are no part of the "other words" that a difference is beyond.
+    """
+    if not (comparison.units and len(pairs)):
+        return Figures.joined([])
+    sides, outcomes = _ControlledSides.of(pairs, comparison), len(comparison.labels)
+    own = np.zeros((len(pairs), outcomes)) if own_words is None else own_words
+    return Figures.joined([_contrast(sides, comparison, each, own[:, each]) for each in range(outcomes)])
+
+
+@dataclass(frozen=True, eq=False)
+class _ControlledSides:
+    """The outcome is regressed on the controls, on being in the pair, and on being on its first side.
+
+    By Frisch, Waugh and Lovell, that last coefficient needs only sums of the outcome's residuals.
+    """
+
+    pairs: Pairs
+    first_share: Array
+    """The first side is this share of the pair, once the controls are allowed for."""
+    information: Array
+    left: Array
+    """The controls leave this share of the information that the sides would have without them."""
+
+    @classmethod
+    def of(cls, pairs: Pairs, comparison: Comparison) -> "_ControlledSides":
+        n = pairs.sizes
+        total, uncontrolled = n.sum(axis=1), n.prod(axis=1) / n.sum(axis=1)
+        if not comparison.controls:
+            return cls(pairs, n[:, 0] / total, uncontrolled, np.ones(len(pairs)))
+        explained = comparison.regression.projections(pairs.sets)
+        first, whole = explained[pairs.first], explained[pairs.whole]
+        shared, of_whole = n[:, 0] - (first * whole).sum(axis=1), total - (whole**2).sum(axis=1)
+        share = np.divide(shared, of_whole, out=n[:, 0] / total, where=of_whole > 1e-6 * total)
+        information = (n[:, 0] - (first**2).sum(axis=1) - share * shared).clip(min=NO_SPREAD)
+        return cls(pairs, share, information, information / uncontrolled)
+
+    def effects(self, sums: Array) -> Array:
+        """Give the first side's coefficient, from (pairs, 2) sums of residuals."""
+        return np.asarray((sums[:, 0] - self.first_share * sums.sum(axis=1)) / self.information)
+
+
+def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: int, own_words: Array) -> Figures:
+    pairs, label, raw = sides.pairs, comparison.labels[outcome], comparison.values[:, outcome]
+    n, is_binary = pairs.sizes, label != NO_LABEL and bool(np.isin(raw, (0, 1)).all())
     # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
-    centre, spread = raw.mean(), raw.std() or 1.0
-    values, predicted = (raw - centre) / spread, (comparison.predicted[:, outcome] - centre) / spread
-
-    n = pairs.sizes
-    columns = np.column_stack([raw, values, values**2, predicted, predicted**2, values * predicted])
-    means = pairs.sums(columns) / n[:, :, None]
-    raw_mean, mean, mean_square, prediction, prediction_square, product = np.moveaxis(means, 2, 0)
-
-    design_effect = np.ones(len(pairs))
-    if comparison.speaker_of is not None:
-        design_effect = design_effects(pairs, values, comparison.speaker_of)
-    effective_n = n / design_effect[:, None]
-
-    levels, level_of = levels_of(values)
-    counts = pairs.sums(text_sets(np.arange(len(values)), level_of, len(values), len(levels)))
-    p = permutation_p(levels, counts / design_effect[:, None, None])
-
-    if label == NO_LABEL:
-        interval = spread * _welch_interval(mean, mean_square - mean**2, n, effective_n)
-        odds_ratio = np.full(len(pairs), np.nan)
+    scale = raw.std() or 1.0
+    values, predicted = (raw - raw.mean()) / scale, (comparison.predicted[:, outcome] - raw.mean()) / scale
+    mean, spread = pairs.sums(raw[:, None])[:, :, 0] / n, Spread.of(pairs, values, comparison.clusterings)
+    if is_binary:
+        interval, odds_ratio = (
+            _newcombe_interval(mean, n / spread.design_effect[:, None]),
+            _odds_ratio(mean, n),
+        )
     else:
-        interval, odds_ratio = _newcombe_interval(raw_mean, effective_n), _odds_ratio(raw_mean, n)
+        interval = _interval(_difference(mean), scale**2 * spread.variance, spread.freedom)
+        odds_ratio = np.full(len(pairs), np.nan)
 
-    # The side's coefficient in a regression that has the prediction beside it.
-    covariance = (n * (product - mean * prediction)).sum(axis=1)
-    variance = (n * (prediction_square - prediction**2)).sum(axis=1)
-    slope = np.divide(covariance, variance, out=np.zeros(len(pairs)), where=variance > _NO_SPREAD)
+    inflation = 1 / sides.left
+    if comparison.controls:
+        regression = comparison.regression
+        values, predicted = regression.residuals(values), regression.residuals(predicted)
+        spread = Spread.of(pairs, values, comparison.clusterings)
+        inflation *= (comparison.units - 1) / max(comparison.units - regression.rank, 1)
+    effect = sides.effects(pairs.sums(values[:, None])[:, :, 0])
+    unequal = _expected_variance(pairs, raw - scale * values) / scale**2 if is_binary else spread.welch
+    # A share near 0 or 1 has hardly any spread of its own, and an interval from that would be too narrow.
+    variance = inflation * (np.maximum(spread.welch, spread.alike * is_binary) + spread.clustered)
+
+    untested = np.where(spread.fewest_clusters < FEWEST_CLUSTERS, FEW_CLUSTERS, TESTED)
+    untested[sides.left < _LEAST_LEFT] = DETERMINED
+    effect = np.where(untested == DETERMINED, np.nan, effect)
+    beyond, beyond_variance = _beyond(sides, values, predicted, effect, own_words / scale, variance)
+    beyond[np.abs(beyond) > np.ptp(raw) / scale * (1 + 1e-6)] = np.nan
+    controlled = scale * effect if comparison.controls else np.full(len(pairs), np.nan)
+    p = _p_value(pairs, values, effect / np.sqrt(inflation), spread, unequal, is_binary)
     return Figures(
         pair=np.arange(len(pairs)),
         label=np.full(len(pairs), label),
         n=n,
-        mean=raw_mean,
+        mean=mean,
         interval=interval,
         odds_ratio=odds_ratio,
-        adjusted=spread * (_difference(mean) - slope * _difference(prediction)),
-        chance_error=spread * np.sqrt((1 / effective_n).sum(axis=1)),
-        p=p,
+        controlled=controlled,
+        controlled_interval=_interval(controlled, scale**2 * variance, spread.freedom),
+        adjusted=scale * beyond,
+        adjusted_interval=_interval(scale * beyond, scale**2 * beyond_variance, spread.freedom),
+        chance_error=scale * np.sqrt(inflation * (values.var() * (1 / n).sum(axis=1) + spread.clustered)),
+        p=np.where(untested == TESTED, p, 1.0),
+        untested=untested,
         q=np.full(len(pairs), np.nan),
+        candidates=np.ones(len(pairs), int),
     )
+
+
+def _p_value(
+    pairs: Pairs, values: Array, effect: Array, spread: Spread, unequal: Array, is_binary: bool
+) -> Array:
+    """The permutation test gives the shape of the tail, and the variances say how far out the effect is.
+
+    That test takes the sides to be alike in spread. Where they are not, and that makes the difference stray
+    more, its deviate shrinks by as much, and is read from a t distribution.
+    """
+    levels, level_of = levels_of(values)
+    counts = pairs.sums(text_sets(np.arange(len(values)), level_of, len(values), len(levels)))
+    permuted = permutation_p(levels, counts / spread.design_effect[:, None, None])
+    deviate = -ndtri(np.maximum(permuted, 1e-300) / 2)
+
+    # The permutation test saw the levels, not the values, so its own z is that of the levels.
+    of_levels = counts.sum(axis=1) / pairs.sizes.sum(axis=1, keepdims=True)
+    level_variance = (of_levels @ levels**2 - (of_levels @ levels) ** 2) * (1 / pairs.sizes).sum(axis=1)
+    level_effect = np.abs(_difference(counts @ levels / pairs.sizes))
+    permuted_z = level_effect / np.sqrt(np.maximum(level_variance * spread.design_effect, NO_SPREAD))
+    # Controls may uncover an effect where the permutation test sees none, and so says nothing of the tail.
+    is_uncovered = (permuted_z < 1) & (np.abs(effect) > 2 * level_effect + NO_SPREAD)
+    shape = np.where(is_uncovered, 1, deviate / np.maximum(permuted_z, NO_SPREAD))
+
+    excess = (unequal - spread.alike).clip(min=0)
+    variance = np.maximum(spread.alike + spread.clustered + excess, NO_SPREAD)
+    estimated = [(excess * (not is_binary), spread.welch_freedom), (spread.clustered, spread.cluster_freedom)]
+    return np.asarray(
+        2 * stdtr(freedom_of(variance, *estimated), -shape * np.abs(effect) / np.sqrt(variance))
+    )
+
+
+def _expected_variance(pairs: Pairs, chance: Array) -> Array:
+    """A label's variance follows from its chance, which differs from unit to unit only under controls."""
+    if np.ptp(chance) < NO_SPREAD:
+        return np.zeros(len(pairs))
+    chance = chance.clip(0, 1)
+    return np.asarray((pairs.sums((chance * (1 - chance))[:, None])[:, :, 0] / pairs.sizes**2).sum(axis=1))
+
+
+def _beyond(
+    sides: _ControlledSides, values: Array, predicted: Array, effect: Array, own_words: Array, variance: Array
+) -> tuple[Array, Array]:
+    """Give the side's coefficient beside the prediction from the other words, and its variance."""
+    n = sides.pairs.sizes
+    sums = sides.pairs.sums(np.column_stack([values, predicted, values**2, predicted**2, values * predicted]))
+    value, prediction, value_square, prediction_square, product = np.moveaxis(sums, 2, 0)
+    of_values = (value_square - value**2 / n).sum(axis=1).clip(min=NO_SPREAD)
+    of_predictions = (prediction_square - prediction**2 / n).sum(axis=1).clip(min=NO_SPREAD)
+    together = (product - value * prediction / n).sum(axis=1)
+    slope = np.where(of_predictions > NO_SPREAD, together / of_predictions, 0)
+    gap = sides.effects(prediction) - own_words
+    unexplained = (1 - slope * together / of_values).clip(0, 1)
+    # If the other words alone tell the sides apart, no text shows what one side adds to them.
+    overlap = of_predictions / (of_predictions + gap**2 * sides.information)
+    beyond = np.where(overlap < _LEAST_LEFT, np.nan, effect - slope * gap)
+    return beyond, variance * unexplained / np.maximum(overlap, _LEAST_LEFT)
 
 
 def _difference(sides: Array) -> Array:
     return np.subtract(sides[:, 0], sides[:, 1])
 
 
-def _welch_interval(mean: Array, variance: Array, n: Array, effective_n: Array) -> Array:
-    """A side whose texts all have one score takes the corpus's variance, which is 1."""
-    unbiased = np.where(variance > _NO_SPREAD, variance * n / np.maximum(n - 1, 1), 1)
-    parts = unbiased / effective_n
-    freedom = parts.sum(axis=1) ** 2 / (parts**2 / np.maximum(effective_n - 1, 1)).sum(axis=1)
-    reach = stdtrit(freedom, 0.975) * np.sqrt(parts.sum(axis=1))
-    return np.column_stack([_difference(mean) - reach, _difference(mean) + reach])
+def _interval(effect: Array, variance: Array, freedom: Array) -> Array:
+    reach = stdtrit(freedom, 0.975) * np.sqrt(variance)
+    return np.column_stack([effect - reach, effect + reach])
 
 
 def _newcombe_interval(share: Array, n: Array) -> Array:

@@ -10,30 +10,41 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
 
 POWER = 0.8
-_IN_PAIRS = ("n", "mean", "interval")
+FEWEST_CLUSTERS = 4
+TESTED, FEW_CLUSTERS, DETERMINED = range(3)
+"""A pair is not tested if a side has too few clusters, or if the controls determine who is on which side."""
+_IN_PAIRS = ("n", "mean", "interval", "controlled_interval", "adjusted_interval")
 
 
 @dataclass(frozen=True, eq=False)
 class Figures:
     pair: Array
-    """Which pair of sets. With three labels or more, a pair has a row for each."""
+    """Each row is about this pair of sets. With three labels or more, a pair has a row for each."""
     label: Array
-    """Whose share the means are; NO_LABEL for scores."""
+    """The means are shares of this label. It is NO_LABEL for scores."""
     n: Array
-    """(rows, 2) distinct texts."""
+    """(rows, 2) units."""
     mean: Array
     """(rows, 2)"""
     interval: Array
     """(rows, 2) 95%, of the first mean less the second."""
     odds_ratio: Array
-    """NaN for scores."""
+    """It is NaN for scores."""
+    controlled: Array
+    """This is the effect when the controls are held constant. It is NaN without controls."""
+    controlled_interval: Array
     adjusted: Array
-    """The effect beyond the other words."""
+    """This is the effect beyond the other words. It is NaN where those alone tell the sides apart."""
+    adjusted_interval: Array
     chance_error: Array
-    """The effect's standard error, were the sides alike."""
+    """The effect would have this standard error if the sides were alike."""
     p: Array
+    untested: Array
+    """This is TESTED, or else the reason why p is 1."""
     q: Array
-    """NaN for single tests."""
+    """It is NaN for single tests."""
+    candidates: Array
+    """q is corrected over this many rows."""
 
     @classmethod
     def joined(cls, parts: Sequence["Figures"]) -> "Figures":
@@ -53,17 +64,26 @@ class Figures:
         return np.subtract(self.mean[:, 0], self.mean[:, 1])
 
     @property
+    def tested_effect(self) -> Array:
+        """p and q are of this effect: the controlled one, if there is one."""
+        return np.where(np.isnan(self.controlled), self.effect, self.controlled)
+
+    @property
     def confirmed(self) -> Array:
         return np.less_equal(self.q, FALSE_DISCOVERY_RATE)
 
     def corrected(self) -> "Figures":
-        """With Benjamini and Hochberg's q, over all these rows."""
+        """Add Benjamini and Hochberg's q, over all these rows."""
         from scipy.stats import false_discovery_control
 
-        return replace(self, q=false_discovery_control(self.p)) if len(self) else self
+        if not len(self):
+            return self
+        return replace(self, q=false_discovery_control(self.p), candidates=np.full(len(self), len(self)))
 
     def detectable(self) -> Array:
-        """The effect that each row would need to be confirmed four times in five, were it the only one."""
+        """Give the effect that each row needs to be confirmed four times in five, were it the only one."""
         normal = NormalDist()
-        errors = normal.inv_cdf(1 - FALSE_DISCOVERY_RATE / (2 * len(self))) + normal.inv_cdf(POWER)
+        errors = normal.inv_cdf(1 - FALSE_DISCOVERY_RATE / (2 * self.candidates.mean())) + normal.inv_cdf(
+            POWER
+        )
         return np.multiply(errors, self.chance_error)

@@ -26,6 +26,7 @@ from polite_tui.analysis.style.vectors import Neighbors as Neighbors
 from polite_tui.build.builder import Builder
 from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
+from polite_tui.build.replication import replicate_search
 from polite_tui.build.scoring import Scoring, scorer_of
 from polite_tui.build.store import open_store
 from polite_tui.export.figures.choosing import FigureName, draw_figure
@@ -38,6 +39,7 @@ from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Format, format_of, require_suffix, save_text
 from polite_tui.export.writers.latex import REPLACED
 from polite_tui.export.writers.latex_text import escape
+from polite_tui.present.comparison_wording import confounds
 from polite_tui.present.contrast_wording import Units, why_nothing
 from polite_tui.study.advice import Advice, Adviser
 from polite_tui.study.classify import classify, classify_with_advice
@@ -116,7 +118,7 @@ class Study:
             require_word(self._builder.opened, word_key(word.strip()))
         wanted = ContrastFilter(kind, word, label_named(self._as_read.labels, label), punctuation)
         findings = find_contrasts(self._builder, kind, cross._builder if cross else None)
-        if message := why_nothing(findings):
+        for message in filter(None, [why_nothing(findings), *confounds(findings.scanned)]):
             warn(message)
         found = filter(wanted.passes, findings.listed(unconfirmed=unconfirmed))
         return ContrastList(found, self._as_read.labels, Units.of(findings.scanned.corpus))
@@ -126,10 +128,20 @@ class Study:
         selections = selections_of(query)
         return search(self._builder.ready_for(selections), selections)
 
-    def compare(self, query: str, against: str | None = None, *, label: str | None = None) -> Contrast:
-        """A single test of one query's texts against another's, or against all other texts."""
+    def compare(
+        self,
+        query: str,
+        against: str | None = None,
+        *,
+        label: str | None = None,
+        cross: "Study | None" = None,
+    ) -> Contrast:
+        """Test one query's texts against another's, or against all other texts. It is a single test."""
         selections, label = selections_of(query, against), label_named(self._as_read.labels, label)
-        return search(self._builder.ready_for(selections), selections, label).require_contrast()
+        found = search(self._builder.ready_for(selections), selections, label)
+        for message in confounds(found.scanned):
+            warn(message)
+        return replicate_search(found, cross._builder) if cross else found.require_contrast()
 
     def groups(self, by: str) -> Groups:
         """The groups that a column's values make, and the contrasts between them. It loads no model."""

@@ -10,14 +10,29 @@ from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
+from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
+from polite_tui.analysis.statistics.spread import Spread
+from polite_tui.analysis.statistics.units import Clustering
+from tests import noise
 
 
-def outcomes_of(values, label=NO_LABEL, predicted=None, speaker_of=None):
-    values = np.asarray(values, float)[:, None]
+def outcomes_of(values, label=NO_LABEL, predicted=None, controls=()):
+    values, rows = np.asarray(values, float)[:, None], np.arange(len(values))
     predicted = np.zeros_like(values) if predicted is None else predicted[:, None]
-    rows = np.arange(len(values))
-    return Comparison(Pools(rows), rows, rows, np.array([label]), values, predicted, speaker_of)
+    return Comparison(
+        pools=Pools(rows),
+        unit_of=rows,
+        text_of=rows,
+        labels=np.array([label]),
+        values=values,
+        predicted=predicted,
+        controls=controls,
+    )
+
+
+def by_speakers(comparison, speaker_of):
+    return replace(comparison, clusterings=(Clustering("speaker", speaker_of),))
 
 
 def sets_of(members, units):
@@ -99,13 +114,56 @@ def test_ten_texts_keep_the_level_far_out_in_the_tail(kind):
 def test_one_speakers_habit_is_no_evidence_but_everybodys_is():
     values = np.random.default_rng(0).normal(size=400) + 2 * (np.arange(400) < 20)
     pairs, by_text = split_at(20, 400), outcomes_of(values)
-    one_speakers = contrast(pairs, replace(by_text, speaker_of=np.arange(400) // 20))
-    everybodys = contrast(pairs, replace(by_text, speaker_of=np.arange(400) % 20))
+    one_speakers = contrast(pairs, by_speakers(by_text, np.arange(400) // 20))
+    everybodys = contrast(pairs, by_speakers(by_text, np.arange(400) % 20))
     assert everybodys.p[0] < 1e-6 < 0.05 < one_speakers.p[0]
     assert np.ptp(one_speakers.interval) > 3 * np.ptp(everybodys.interval)
 
 
 def test_a_speaker_for_each_text_changes_nothing():
     pairs, by_text = split_at(20, 100), outcomes_of(np.random.default_rng(0).normal(size=100))
-    by_speaker = contrast(pairs, replace(by_text, speaker_of=np.arange(100)))
+    by_speaker = contrast(pairs, by_speakers(by_text, np.arange(100)))
     assert by_speaker.p == pytest.approx(contrast(pairs, by_text).p)
+
+
+@pytest.mark.parametrize("design", noise.DESIGNS)
+def test_noise_keeps_the_level_and_intervals_cover(design):
+    runs = 150
+    found, covered = noise.rates(noise.DESIGNS[design], runs)
+    assert found * runs <= stats.binom.ppf(0.99, runs, 0.05)
+    assert (1 - covered) * runs <= stats.binom.ppf(0.99, runs, 0.05) + 0.5
+
+
+@pytest.mark.parametrize(
+    "design", ["40 × 20, each speaker on both sides", "The score goes with length, which is controlled"]
+)
+def test_caution_still_finds_a_planted_effect(design):
+    assert noise.rates(noise.DESIGNS[design], 20, effect=0.5)[0] >= 0.9
+
+
+@pytest.mark.parametrize("has_a_third_side", [False, True])
+def test_a_controlled_effect_is_the_coefficient_of_least_squares(has_a_third_side):
+    rng, rows = np.random.default_rng(0), np.arange(300)
+    age, team = rng.normal(40, 10, 300) + 8 * (rows < 60), rng.integers(3, size=300)
+    values = 0.05 * age + 0.5 * (team == 1) + 0.4 * (rows < 60) + rng.normal(size=300)
+    in_pair = rows < (200 if has_a_third_side else 300)
+    pairs = Pairs.apart(sets_of([rows[:60]], 300), sets_of([rows[in_pair][60:]], 300))
+    controls = (Control("age", "number", age), Control("team", "category", team))
+    figures = contrast(pairs, outcomes_of(values, controls=controls))
+    design = np.column_stack([rows < 60, in_pair, age, np.eye(3)[team]])
+    weights = np.linalg.lstsq(design, values)[0]
+    error = np.sqrt(np.linalg.pinv(design.T @ design)[0, 0] * np.sum((values - design @ weights) ** 2) / 294)
+    assert figures.controlled[0] == pytest.approx(weights[0])
+    assert np.ptp(figures.controlled_interval[0]) == pytest.approx(2 * 1.97 * error, rel=0.15)
+    assert figures.effect[0] > figures.controlled[0] + 0.2
+
+
+def test_the_cluster_robust_variance_is_that_of_its_formula():
+    """Each speaker's own slope moves no level, so only the robust estimate sees it."""
+    rng, speaker_of = np.random.default_rng(0), np.arange(400) % 20
+    on_first = np.arange(400) < 200
+    values = rng.normal(size=20)[speaker_of] * np.where(on_first, 1, -1) + rng.normal(0, 0.2, 400)
+    residuals = values - np.where(on_first, values[:200].mean(), values[200:].mean())
+    influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200) / np.sqrt(1 - 1 / 20)
+    spread = Spread.of(split_at(200, 400), values, (Clustering("speaker", speaker_of),))
+    assert spread.variance[0] == pytest.approx(np.sum(influence**2))

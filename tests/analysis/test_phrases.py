@@ -89,10 +89,10 @@ def test_speakers_with_pet_phrases_and_base_rates_confirm_nothing(as_labels):
     )
     with_speakers = without = 0
     for _ in range(runs):
-        values = (rng.normal(size=40)[real.speaker_of] + rng.normal(size=600))[:, None]
+        values = (rng.normal(size=40)[real.clusterings[0].of_unit] + rng.normal(size=600))[:, None]
         noise = replace(real, values=values)
         if as_labels:
             noise = replace(real, values=(values > 0.5) * 1.0, labels=np.array([1]))
         with_speakers += bool(confirmed(contrast_phrases(lexicon, cues, noise)))
-        without += bool(confirmed(contrast_phrases(lexicon, cues, replace(noise, speaker_of=None))))
+        without += bool(confirmed(contrast_phrases(lexicon, cues, replace(noise, clusterings=()))))
     assert with_speakers <= binom.ppf(0.99, runs, 0.05) < runs / 2 < without

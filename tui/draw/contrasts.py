@@ -12,6 +12,7 @@ from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import fitted, plain, right
 
 _WIDE_FROM = 104
+_REPLICATIONS = {"holds": "✓", "leans": "=", "reverses": "≠"}
 _TEXTS, _FIGURE, _Q, _CROSS = 11, 7, 6, 8
 
 
@@ -37,7 +38,7 @@ class ContrastColumns:
         if not self._is_wide or len(low + high) >= self._plot:
             low, high = (self._palette.labels.marks.get(name, name) for name in (low, high))
         ends = fitted(low, self._plot // 2 + 1) + right(high, self._plot // 2)
-        figures = [Text(name) for name in ("texts", "diff.", "beyond", "q", "there")]
+        figures = [Text(name) for name in ("n", "diff.", "beyond", "q", "there")]
         return Text.assemble(self._row(Text("  this"), Text("against"), ends, Text(), *figures), style="dim")
 
     def row(self, lead: Text, contrast: Contrast, signs: str) -> Text:
@@ -49,18 +50,20 @@ class ContrastColumns:
             interval_plot(contrast, palette, self._plot, self._reach),
             palette.mark(contrast.label),
             Text(f"{contrast.a.n:>4} : {contrast.b.n:<4}", "dim"),
-            palette.tint(units.difference(contrast, contrast.effect), contrast.lean, "bold"),
+            palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean, "bold"),
             Text(units.difference(contrast, contrast.adjusted)),
             Text(short_q(contrast), "" if contrast.confirmed else "dim"),
             self._there(contrast),
         )
 
     def _there(self, contrast: Contrast) -> Text:
-        if not (cross := contrast.cross):
+        if not (contrast.cross and contrast.replication):
             return Text("–", "dim")
-        sign = "=" if cross.effect * contrast.effect > 0 else "≠"
-        is_sure = cross.interval[0] * cross.interval[1] > 0
-        return Text(f"{sign} {self._units.difference(cross, cross.effect)}", "bold" if is_sure else "dim")
+        effect = self._units.difference(contrast.cross, contrast.cross.tested.effect)
+        return Text(
+            f"{_REPLICATIONS[contrast.replication]} {effect}",
+            "bold" if contrast.cross.tested.is_sure else "dim",
+        )
 
     def _row(self, this: Text, against: Text, plot: Text, label: Text, *figures: Text) -> Text:
         texts, effect, beyond, q, there = figures
@@ -81,13 +84,13 @@ def interval_plot(contrast: Contrast, palette: Palette, width: int, reach: float
     middle = width // 2
     low, point, high = (round(middle * (1 + value / reach)) for value in _bounds_and_effect(contrast))
     cells = ["━" if low <= cell <= high else " " for cell in range(width)]
-    cells[middle] = "┿" if contrast.interval[0] <= 0 <= contrast.interval[1] else "│"
+    cells[middle] = "┿" if contrast.tested.interval[0] <= 0 <= contrast.tested.interval[1] else "│"
     if low < 0:
         cells[0] = "◄"
     if high >= width:
         cells[-1] = "►"
     if point == middle and contrast.confirmed:
-        point += 1 if contrast.effect > 0 else -1
+        point += 1 if contrast.tested.effect > 0 else -1
     cells[min(max(point, 0), width - 1)] = "●" if contrast.confirmed else "○"
     plot = palette.tint("".join(cells), contrast.lean)
     plot.highlight_words(["│"], "dim default")
@@ -96,10 +99,12 @@ def interval_plot(contrast: Contrast, palette: Palette, width: int, reach: float
 
 def reach_of(contrasts: Sequence[Contrast]) -> float:
     """All effects fit, and most intervals."""
-    return 1.15 * max((abs(contrast.effect) for contrast in contrasts), default=0) or 1
+    return 1.15 * max((abs(contrast.tested.effect) for contrast in contrasts), default=0) or 1
 
 
 def short_q(contrast: Contrast) -> str:
+    if contrast.untested:
+        return "–"
     return wording.probability(contrast.q).replace("0.", ".").replace("1.000", "1")
 
 
@@ -114,4 +119,4 @@ def standing_out_word(name: str, word: str | None) -> Text:
 
 
 def _bounds_and_effect(contrast: Contrast) -> tuple[float, float, float]:
-    return contrast.interval[0], contrast.effect, contrast.interval[1]
+    return contrast.tested.interval[0], contrast.tested.effect, contrast.tested.interval[1]

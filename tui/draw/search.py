@@ -18,7 +18,7 @@ def about_lines(report: SearchReport, palette: Palette, units: Units) -> list[Te
         if search.against and contrast.a.n < search.n:
             compared += f"; {search.n - contrast.a.n:,} with both or no label are left out"
         tested = f"{units.effect(contrast)}, {verdict(contrast)}"
-        beyond = f" · beyond {units.difference(contrast, contrast.adjusted)}"
+        beyond = f" · beyond {units.estimate(contrast, contrast.beyond)}"
         lines = [
             ("means", plain(compared)),
             ("diff.", palette.tint(tested, contrast.lean, "bold").append_text(plain(beyond))),

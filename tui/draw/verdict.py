@@ -83,7 +83,7 @@ def advice_line(advice: Advice, palette: Palette, units: Units) -> Text:
     return Text.assemble(
         plain(this, "bold"),
         " ",
-        palette.tint(units.difference(contrast, contrast.effect), contrast.lean),
+        palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean),
         plain(f" against {other}; compare ", "dim"),
         (lead if lead == before else f"…{lead}", "italic"),
         standing_out(word, advice.example, palette),

@@ -1,5 +1,6 @@
 """The cached steps behind contrasts. Each imports its own libraries, so that a warm start waits for none."""
 
+import hashlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -8,8 +9,12 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.spool import Embed, Spool
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.settings import Settings
+from polite_tui.analysis.statistics.comparison import FILE, Comparison
+from polite_tui.analysis.statistics.controls import LENGTH
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
@@ -21,14 +26,17 @@ T = TypeVar("T")
 class ContrastSteps:
     def __init__(self, opened: OpenCorpus, store: Store) -> None:
         self._opened, self._store = opened, store
-        rows = opened.as_read
-        self.comparison_key = kinds.COMPARISON.key(rows.fingerprint, rows.speakers, opened.settings.unit)
+        rows, settings = opened.as_read, opened.settings
+        self.comparison_key = kinds.COMPARISON.key(
+            rows.fingerprint, _structure(rows, settings), settings.unit, settings.control
+        )
         self.result_keys: set[Key[Any]] = set()
         """The results so far are kept under these keys."""
 
     def comparison(self) -> Comparison:
         opened = self._opened
-        compute = partial(Comparison.of, opened.as_read, opened.lexicon, opened.settings.unit)
+        settings = opened.settings
+        compute = partial(Comparison.of, opened.as_read, opened.lexicon, settings.unit, settings.control)
         return self._result(self.comparison_key, compute)
 
     def phrases(self, scanned: ScannedCorpus, progress: Progress) -> TestedPhrases:
@@ -77,3 +85,11 @@ class ContrastSteps:
 def rows_with_senses(opened: OpenCorpus) -> Array:
     """All rows have senses, unless the user has asked to spare the time that the middle takes."""
     return ~opened.corpus.in_middle | opened.settings.use_middle
+
+
+def _structure(rows: Corpus, settings: Settings) -> list[object]:
+    """Beside the texts and their outcomes, these decide a comparison."""
+    numbered = [rows.template_of, rows.conversations and rows.conversations.of_row]
+    columns = [column_named(rows, name) for name in settings.control if name.strip().casefold() != LENGTH]
+    digests = [None if each is None else hashlib.sha256(each.tobytes()).hexdigest() for each in numbered]
+    return [rows.speakers, *digests, *(rows.columns.get(name) for name in (*columns, FILE))]

@@ -35,12 +35,12 @@ CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
 COMBINED = Kind("combined", 2, codec_of(Combined))
 EVIDENCE = Kind("evidence", 3, codec_of(HeldOut))
 
-COMPARISON = Kind("comparison", 1, codec_of(Comparison))
-PHRASES = Kind("phrases", 2, codec_of(TestedPhrases))
+COMPARISON = Kind("comparison", 2, codec_of(Comparison))
+PHRASES = Kind("phrases", 3, codec_of(TestedPhrases))
 SENSES = Kind("senses", 2, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 1, JSON)
-SENSE_TESTS = Kind("sense-tests", 2, codec_of(TestedSenses))
-REPLICATION = Kind("replication", 1, codec_of(Figures))
+SENSE_TESTS = Kind("sense-tests", 3, codec_of(TestedSenses))
+REPLICATION = Kind("replication", 2, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""

@@ -1,5 +1,6 @@
 """The `contrasts` command."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -8,7 +9,15 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
-from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show, warn
+from polite_tui.cli.output import (
+    choose_format,
+    deliver,
+    open_corpus,
+    progress_bar,
+    show,
+    warn,
+    warn_of_confounds,
+)
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.present.contrast_wording import why_nothing
 from polite_tui.study.contrasts import CandidateKind
@@ -47,8 +56,9 @@ def contrasts(
     if examples is None:
         examples = 1 if format in ("md", "latex") else 0
     report = ContrastReport.of_findings(findings, found, examples)
+    warn_of_confounds(findings.scanned)
     if format is None:
-        show(report.table())
+        show(replace(report, has_warnings=False).table())
         return
     if message := why_nothing(findings):
         warn(message)

@@ -66,7 +66,15 @@ _SETTINGS = {
         bool,
         Option("--middle/--no-middle", help="Embed the unlabelled scores, for classifiers and senses."),
     ],
-    "unit": Annotated[Unit, Option(help="A contrast counts the copies of a text once, or every row.")],
+    "unit": Annotated[
+        Unit | None,
+        Option(
+            help="What a contrast counts. Default: text, or in conversations the largest with one outcome."
+        ),
+    ],
+    "control": Annotated[
+        list[str] | None, Option(metavar="NAME", help="Hold a column, or length, constant. Repeatable.")
+    ],
 }
 _WRITTEN_FILES = ("output", "save_scorer")
 _QUICK = Annotated[bool, Option("--quick", help="A small English encoder, for a far faster first build.")]

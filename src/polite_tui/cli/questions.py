@@ -2,14 +2,24 @@
 
 import shutil
 import sys
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from rich.console import Group
 from typer import Argument, Option
 
 from polite_tui.build.recipe import Recipe
+from polite_tui.build.replication import replicate_search
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
-from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show
+from polite_tui.cli.output import (
+    choose_format,
+    deliver,
+    open_corpus,
+    progress_bar,
+    show,
+    warn,
+    warn_of_confounds,
+)
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.searches import SearchReport, headline
 from polite_tui.present.contrast_wording import Units
@@ -82,6 +92,7 @@ def compare(
         str | None, Option(metavar="NAME", help="Of many labels, the one to compare. Default: the clearest.")
     ] = None,
     examples: Annotated[int, Option(min=0, help="Sentences for each side.")] = 2,
+    cross: Annotated[str | None, Option(metavar="CORPUS", help="Also measure it in this corpus.")] = None,
     output: Output = None,
     format: OutputFormat = None,
     force: Force = False,
@@ -94,11 +105,16 @@ def compare(
         builder.opened.corpus.require_outcomes("A comparison needs")
         selections = selections_of(query, against)
         scanned = builder.ready_for(selections, progress)
+        other = open_corpus(recipe.for_cross(cross), progress) if cross else None
     found = searching.search(scanned, selections, label_named(scanned.corpus.labels, label))
-    report = ContrastReport.of(scanned, [found.require_contrast()], examples)
+    contrast = replicate_search(found, other) if other else found.require_contrast()
+    report = ContrastReport.of(scanned, [contrast], examples)
+    warn_of_confounds(scanned)
+    if contrast.untested and format:
+        warn(f"This is not tested, since {contrast.untested}.")
     if format == "json":
         deliver(to_json(report.record()[0]) + "\n", output)
     elif format:
         deliver(report.render(format), output)
     else:
-        show(report.table())
+        show(replace(report, has_warnings=False).table())

@@ -7,9 +7,9 @@ from typing import Self
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.present import contrast_wording
+from polite_tui.present import comparison_wording, contrast_wording
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import Record, contrast_record
+from polite_tui.present.records import NO_BEYOND, Record, contrast_record
 from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import probability
@@ -20,6 +20,10 @@ from polite_tui.study.sides import sides_of
 from polite_tui.userdata.notebook import Note
 
 _FLAT_FIGURES = ("label", "effect", "low", "high", "odds_ratio", "adjusted", "p", "q", "confirmed")
+_FLAT_CONTROLS = (
+    *("unit", "controls", "controlled", "controlled_low", "controlled_high"),
+    *("adjusted_low", "adjusted_high", "untested"),
+)
 _FLAT_SIDES = ("a", "a_n", "a_mean", "b", "b_n", "b_mean")
 
 
@@ -32,10 +36,12 @@ class ContrastReport(Exportable):
     examples: int = 1
     """Each side is shown with this many sentences."""
     notes: Mapping[Contrast, Note] = field(default_factory=dict)
+    has_warnings: bool = True
+    """A terminal shows the warnings on their own, so its table leaves them out."""
 
     @classmethod
     def of_findings(cls, findings: Findings, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
-        method = contrast_wording.method(findings.scanned, "all candidates of its kind")
+        method = comparison_wording.method(findings.scanned, "all candidates of its kind")
         remarks = [f"{method} A capital and “…” mark a sentence's opening."]
         if message := contrast_wording.why_nothing(findings):
             remarks.insert(0, message)
@@ -44,7 +50,7 @@ class ContrastReport(Exportable):
     @classmethod
     def of(cls, scanned: ScannedCorpus, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
         """The contrasts must have one `family_of`, and there must be at least one."""
-        first, tested_on = contrasts[0], contrast_wording.tested_on(scanned)
+        first, tested_on = contrasts[0], comparison_wording.tested_on(scanned)
         if first.q is None:
             caption, corrected_over = f"{tested_on}: queries, each a single test", None
         elif first.a.selection.CHOOSES_OTHER_SIDE and isinstance(scanned, TestedCorpus):
@@ -54,7 +60,9 @@ class ContrastReport(Exportable):
                 f"Differences in rates, in points, in {scanned.corpus.title}" if first.rate_of else tested_on
             )
             corrected_over = "all the contrasts that were tested beside it"
-        return cls(scanned, contrasts, caption, [contrast_wording.method(scanned, corrected_over)], examples)
+        return cls(
+            scanned, contrasts, caption, [comparison_wording.method(scanned, corrected_over)], examples
+        )
 
     def tables(self) -> list[Table]:
         return [self.table()]
@@ -69,20 +77,23 @@ class ContrastReport(Exportable):
         """Each contrast has a row. With examples, each of its sides has a row for each."""
         units = Units.of(self.scanned.corpus)
         figures = self._figure_columns()
+        counted = f">{self.scanned.comparison.unit.capitalize()}s"
         rows: list[list[Cell]] = []
         if self.examples:
-            columns = ["Wording", ">Texts", ">Mean", *figures, "Example"]
+            columns = ["Wording", counted, ">Mean", *figures, "Example"]
             for contrast in self.contrasts:
                 rows += self._rows_with_examples(contrast, units)
         else:
-            columns = ["This", "Against", ">Texts", *figures]
+            columns = ["This", "Against", counted, *figures]
             for contrast in self.contrasts:
                 a, b = contrast.a, contrast.b
                 rows.append([a.wording, b.wording, f"{a.n} : {b.n}", *self._figures(contrast, units)])
         notes = [
             *(_written(contrast, note) for contrast, note in self.notes.items() if note.name or note.note),
             contrast_wording.replicated(self.contrasts, self._cross_corpus) if self._cross_corpus else None,
+            *self._gaps(),
             *self.remarks,
+            *(comparison_wording.confounds(self.scanned) if self.has_warnings else ()),
             *cautions(self.scanned.corpus),
             self.scanned.describe(),
         ]
@@ -100,21 +111,38 @@ class ContrastReport(Exportable):
         return "Label" if len(self.scanned.corpus.labels) > 2 else None
 
     def _figure_columns(self) -> list[str]:
-        is_single = any(contrast.q is None for contrast in self.contrasts)
-        columns = [">Difference", ">95%", ">Beyond", ">p" if is_single else ">q"]
-        if self._share_heading == "Strategy":
-            columns.remove(">Beyond")
+        columns = [">Difference", ">Controlled", ">95%"] if self._is_controlled else [">Difference", ">95%"]
+        if self._share_heading != "Strategy":
+            columns.append(">Beyond")
+        columns.append(">p" if any(contrast.q is None for contrast in self.contrasts) else ">q")
         if self._cross_corpus:
             columns.append(f">In {self._cross_corpus}")
         return [self._share_heading, *columns] if self._share_heading else columns
 
+    @property
+    def _is_controlled(self) -> bool:
+        return bool(self.scanned.comparison.controls)
+
+    def _gaps(self) -> list[str]:
+        """Explain each kind of dash in the table."""
+        reasons = dict.fromkeys(each.untested for each in self.contrasts if each.untested)
+        lines = [f"A row without a p or a q is not tested, since {reason}." for reason in reasons]
+        if any(each.beyond is None and not (each.rate_of or each.untested) for each in self.contrasts):
+            lines.append(f"A row has no Beyond if {NO_BEYOND}.")
+        return lines
+
     def _figures(self, contrast: Contrast, units: Units) -> list[str]:
-        cells = [units.difference(contrast, contrast.effect), units.interval(contrast)]
+        cells = [units.difference(contrast, contrast.effect)]
+        if self._is_controlled:
+            cells.append(units.difference(contrast, contrast.controlled and contrast.controlled.effect))
+        cells.append("–" if self._is_controlled and not contrast.controlled else units.interval(contrast))
         if contrast.strategy is None:
-            cells.append(units.difference(contrast, contrast.adjusted))
-        cells.append(probability(contrast.p if contrast.q is None else contrast.q))
+            cells.append(units.estimate(contrast, contrast.beyond))
+        cells.append(
+            "–" if contrast.untested else probability(contrast.p if contrast.q is None else contrast.q)
+        )
         if cross := contrast.cross:
-            cells.append(f"{units.difference(cross, cross.effect)} ({cross.a.n} : {cross.b.n})")
+            cells.append(f"{units.estimate(cross, cross.tested)}, {cross.a.n} : {cross.b.n}")
         elif self._cross_corpus:
             cells.append("–")
         return [contrast.share_of or "", *cells] if self._share_heading else cells
@@ -142,6 +170,7 @@ class ContrastReport(Exportable):
         record |= {"texts": self.scanned.comparison.units, "candidates": contrast.candidates}
         if self._cross_corpus:
             record["cross"] = contrast.cross and contrast_record(contrast.cross)
+            record["replication"] = contrast.replication
         if self.examples:
             for side, examples in zip("ab", self._examples(contrast), strict=True):
                 record[side]["examples"] = list(map(asdict, examples))
@@ -156,7 +185,9 @@ class ContrastReport(Exportable):
             columns += [f"cross_{column}" for column in figures if column not in ("a", "b", "q", "confirmed")]
         columns += [f"{side}_example_{number + 1}" for side in "ab" for number in range(self.examples)]
         columns += ["strategy"] if self._share_heading == "Strategy" else []
-        columns += ["name", "note", "about"]
+        columns += ["name", "note", "about", *_FLAT_CONTROLS]
+        if self._cross_corpus:
+            columns += ["replication", "cross_controlled", "cross_controlled_low", "cross_controlled_high"]
         yield columns
         about = f"{self.caption}. {self.scanned.describe()}"
         for record in self.record():
@@ -172,7 +203,11 @@ def family_of(contrast: Contrast) -> tuple[bool, bool, bool]:
 
 
 def flat_contrast(record: Record) -> Record:
-    flat = record | dict(zip(("low", "high"), record["interval"], strict=True))
+    controlled = record["controlled"] or {}
+    flat = record | {"controls": ", ".join(record["controls"]), "controlled": controlled.get("effect")}
+    flat["low"], flat["high"] = record["interval"]
+    flat["controlled_low"], flat["controlled_high"] = controlled.get("interval", (None, None))
+    flat["adjusted_low"], flat["adjusted_high"] = flat.pop("adjusted_interval") or (None, None)
     for key in "ab":
         side = record[key]
         flat |= {key: side["name"], f"{key}_n": side["n"], f"{key}_mean": side["mean"]}

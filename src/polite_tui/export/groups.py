@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.present import contrast_wording
+from polite_tui.present import comparison_wording
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
@@ -65,8 +65,10 @@ class GroupsReport(Exportable):
     def _in_outcomes(self) -> Table:
         contrasts = self.found.contrasts
         confirmed = sum(each.confirmed for each in contrasts)
-        caption = f"{contrast_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
-        remarks = [contrast_wording.method(self.scanned, "the rows of this table")]
+        caption = (
+            f"{comparison_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
+        )
+        remarks = [comparison_wording.method(self.scanned, "the rows of this table")]
         return ContrastReport(self.scanned, contrasts, caption, remarks, 0).table()
 
     def _in_strategies(self) -> Table:

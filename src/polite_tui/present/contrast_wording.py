@@ -8,15 +8,20 @@ import numpy as np
 
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR_A_SENSE
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.present.comparison_wording import tested_on
 from polite_tui.present.wording import held_out, probability, split_test
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.contrasts import Contrast, Estimate
 from polite_tui.study.findings import Findings
 from polite_tui.study.summary import Summary
 from polite_tui.study.trees import Branch
 
-_UNITS = {"text": "distinct text", "row": "row"}
-_CANDIDATES = {"phrase": "phrases", "sense": "sense splits"}
+_REPLICATIONS = {
+    "holds": "it holds: it leans the same way, and its interval leaves out zero",
+    "leans": "it leans the same way, but does not hold: chance could give that",
+    "reverses": "it does not lean the same way, and so does not hold",
+    None: "one of the sides has no text",
+}
+_CANDIDATES = {"phrase": "words and phrases", "sense": "sense splits"}
 
 
 @dataclass(frozen=True)
@@ -45,19 +50,29 @@ class Units:
             return self.score(value)
         return f"{100 * value:+z.{1 if contrast.strategy else 0}f}".replace("-", "−")
 
-    def interval(self, contrast: Contrast) -> str:
-        return " to ".join(self.difference(contrast, bound) for bound in contrast.interval)
+    def interval(self, contrast: Contrast, estimate: Estimate | None = None) -> str:
+        """Write the interval of an estimate, which by default is the effect that was tested."""
+        return " to ".join(
+            self.difference(contrast, bound) for bound in (estimate or contrast.tested).interval
+        )
+
+    def estimate(self, contrast: Contrast, estimate: Estimate | None) -> str:
+        if estimate is None:
+            return "–"
+        return f"{self.difference(contrast, estimate.effect)} ({self.interval(contrast, estimate)})"
 
     def effect(self, contrast: Contrast) -> str:
         """Write `−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
         unit = "" if contrast.share_of is None else f" points {contrast.share_of}"
-        return f"{self.difference(contrast, contrast.effect)}{unit} ({self.interval(contrast)})"
+        return f"{self.difference(contrast, contrast.tested.effect)}{unit} ({self.interval(contrast)})"
 
     def summary(self, contrast: Contrast) -> str:
-        beyond = (
-            "" if contrast.adjusted is None else f" beyond {self.difference(contrast, contrast.adjusted)},"
-        )
-        return f"{self.effect(contrast)},{beyond} {verdict(contrast)}"
+        parts = [f"{self.effect(contrast)}, {verdict(contrast)}"]
+        if contrast.controlled:
+            parts.append(f"uncontrolled {self.difference(contrast, contrast.effect)}")
+        if contrast.beyond:
+            parts.append(f"beyond {self.estimate(contrast, contrast.beyond)}")
+        return " · ".join(parts)
 
     def outcomes(self, summary: Summary, corpus: Corpus) -> str:
         """Write `mean +0.48 · 85% polite`. Of many labels, the three commonest are shown."""
@@ -68,6 +83,8 @@ class Units:
 
 
 def verdict(contrast: Contrast) -> str:
+    if contrast.untested:
+        return f"not tested, since {contrast.untested}"
     if contrast.q is None:
         return f"p {probability(contrast.p)}, a single test"
     return f"q {probability(contrast.q)}: {'confirmed' if contrast.confirmed else 'not confirmed'}"
@@ -92,12 +109,6 @@ def evidence_for(branch: Branch, units: Units) -> str:
     return " · ".join(parts)
 
 
-def outcome(corpus: Corpus) -> str:
-    if corpus.scores is not None:
-        return "mean score"
-    return f"the share of {corpus.labels.names[1]}" if len(corpus.labels) == 2 else "the share of each label"
-
-
 def caption(findings: Findings) -> str:
     """Say what was tested, on how many texts, and among how many candidates."""
     corpus = findings.scanned.corpus
@@ -112,15 +123,20 @@ def caption(findings: Findings) -> str:
 def why_nothing(findings: Findings) -> str | None:
     """Say why no contrast is confirmed, or give None if one is."""
     corpus, texts = findings.scanned.corpus, findings.scanned.comparison.units
+    noun = findings.scanned.unit_noun
     if findings.confirmed:
         return None
+    untested = sum(int(np.count_nonzero(each.figures.untested)) for each in findings.tested.values())
+    if untested > findings.candidates / 2:
+        reason = next(each.untested for each in findings.listed(unconfirmed=True) if each.untested)
+        return f"Nothing is confirmed: {untested:,} of {findings.candidates:,} candidates cannot be tested, since {reason}."
     if not findings.candidates:
         needs = {
-            "phrase": f"a phrase needs {FEWEST_FOR_A_PHRASE} texts, and as many with only a part of it",
-            "sense": f"a sense needs {FEWEST_FOR_A_SENSE} texts on each side",
+            "phrase": f"a word or a phrase needs {FEWEST_FOR_A_PHRASE} on each side",
+            "sense": f"a sense needs {FEWEST_FOR_A_SENSE} on each side",
         }
         return (
-            f"{corpus.name} is too small to test: in its {texts:,} distinct {corpus.noun} nothing recurs "
+            f"{corpus.name} is too small to test: in its {texts:,} {noun} nothing recurs "
             f"often enough, for {', and '.join(needs[kind] for kind in findings.tested)}. Add texts."
         )
     decimals = Units.of(corpus).decimals
@@ -133,39 +149,22 @@ def why_nothing(findings: Findings) -> str | None:
     best, typical = map(size, findings.detectable())
     return (
         f"None of {findings.candidates:,} candidates is confirmed, which does not show that the wording is "
-        f"without effect. To be confirmed four times in five on these {texts:,} {corpus.noun}, the "
+        f"without effect. To be confirmed four times in five on these {texts:,} {noun}, the "
         f"commonest wording would need a difference of {best}, and a typical one {typical}."
     )
 
 
-def method(scanned: ScannedCorpus, corrected_over: str | None) -> str:
-    unit = "speaker" if scanned.as_read.speakers else _UNITS[scanned.settings.unit]
-    correction = "p is that of a single test: it is not corrected for any other query that was tried."
-    if corrected_over:
-        correction = (
-            f"q is corrected by Benjamini–Hochberg over {corrected_over}, and at most 0.05 is confirmed."
-        )
-    return (
-        f"Each row is a two-sided permutation test, with a 95% interval; the independent unit is the {unit}. "
-        f"{correction} Beyond is the difference that is left when the texts' words are allowed for."
-    )
-
-
-def tested_on(scanned: ScannedCorpus) -> str:
-    corpus, comparison = scanned.corpus, scanned.comparison
-    speakers = f" by {comparison.speakers:,} speakers" if comparison.speakers else ""
-    noun = f"distinct {corpus.noun}" if scanned.settings.unit == "text" else "rows"
-    texts = f"{comparison.units:,} {noun}{speakers}"
-    return f"Differences in {outcome(corpus)} on {texts} in {corpus.title}"
-
-
 def replicated(contrasts: Sequence[Contrast], where: str) -> str:
-    confirmed = [(each, each.cross) for each in contrasts if each.confirmed and each.cross]
+    """Tell those that only lean the same way in the second corpus from those that hold there."""
+    if len(contrasts) == 1:
+        return f"In {where} {_REPLICATIONS[contrasts[0].replication]}."
     common = [
-        (ours, theirs) for ours, theirs in confirmed if min(theirs.a.n, theirs.b.n) >= FEWEST_FOR_A_PHRASE
+        each.replication
+        for each in contrasts
+        if each.confirmed and each.cross and min(each.cross.a.n, each.cross.b.n) >= FEWEST_FOR_A_PHRASE
     ]
-    same = sum(ours.effect * theirs.effect > 0 for ours, theirs in common)
     return (
-        f"Of these confirmed contrasts, {where} has {len(common):,} in "
-        f"{FEWEST_FOR_A_PHRASE} texts a side, and {same:,} of those lean the same way there."
+        f"Of these confirmed contrasts, {where} has {len(common):,} with {FEWEST_FOR_A_PHRASE} or more on each side. "
+        f"Of those, {len(common) - common.count('reverses'):,} lean the same way there, as half would by chance, "
+        f"and {common.count('holds'):,} hold there: their 95% interval leaves out zero."
     )

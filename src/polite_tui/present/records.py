@@ -15,6 +15,7 @@ from polite_tui.study.trees import Branch, WordTree
 from polite_tui.userdata.placing import PlacedNote
 
 Record = dict[str, Any]
+NO_BEYOND = "the other words alone tell its sides apart"
 _C1_CONTROLS = {
     code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029, *range(0xD800, 0xE000))
 }
@@ -88,7 +89,13 @@ def contrast_record(contrast: Contrast) -> Record:
         "effect": contrast.effect,
         "interval": contrast.interval,
         "odds_ratio": contrast.odds_ratio,
+        "unit": contrast.unit,
+        "controls": contrast.controls,
+        "controlled": contrast.controlled and asdict(contrast.controlled),
         "adjusted": contrast.adjusted,
+        "adjusted_interval": contrast.adjusted_interval,
+        "no_adjusted": NO_BEYOND if contrast.adjusted is None and not contrast.rate_of else None,
+        "untested": contrast.untested,
         "p": contrast.p,
         "q": contrast.q,
         "confirmed": contrast.confirmed,

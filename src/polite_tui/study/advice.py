@@ -65,12 +65,12 @@ class Adviser:
         self._examples: dict[Contrast, Example] = {}
         is_testable = built.corpus.labels.polar and built.comparison.speakers != 1
         for listed in filter(ContrastFilter().passes, Findings(built).listed() if is_testable else []):
-            contrast = listed if listed.effect < 0 else listed.swapped(built.corpus.labels)
+            contrast = listed if listed.tested.effect < 0 else listed.swapped(built.corpus.labels)
             low = contrast.a.selection
             if place := low.address:
                 leaves = subtree(built.senses.forest.children_of(place.word), place.node)
                 self._senses[place.word].append(_LowSense(contrast, leaves))
-            elif isinstance(low, PhraseSelection) and contrast is listed:
+            elif isinstance(low, PhraseSelection) and contrast is listed and contrast.b.selection.words:
                 self._by_first_word[low.words[0]].append((low.phrase, contrast))
 
     def advise(self, result: Classification, vectors: Array) -> list[Advice]:

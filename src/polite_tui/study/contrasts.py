@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.cues.phrases import Phrase
+from polite_tui.analysis.settings import Unit
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
-from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, Figures
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.selection import Everything, Selection, Selections
 
@@ -36,6 +39,20 @@ class Side:
         return cls(other + selection.name(scanned), other + selection.wording(scanned), 0, 0.0, selection)
 
 
+@dataclass(frozen=True)
+class Estimate:
+    effect: float
+    interval: tuple[float, float]
+
+    @property
+    def is_sure(self) -> bool:
+        """Its interval leaves out zero."""
+        return self.interval[0] * self.interval[1] > 0
+
+    def __neg__(self) -> "Estimate":
+        return Estimate(-self.effect, (-self.interval[1], -self.interval[0]))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Contrast:
     """A contrast says how two sets of texts differ: two ways of saying a word, two queries or two groups."""
@@ -55,6 +72,13 @@ class Contrast:
     p: float
     q: float | None
     """A single test has no q."""
+    unit: Unit = "text"
+    controls: tuple[str, ...] = ()
+    controlled: Estimate | None = None
+    """This is the effect when the controls are held constant. p and q are then of this effect."""
+    adjusted_interval: tuple[float, float] | None = None
+    untested: str | None = None
+    """This says why the sides cannot be tested, in which case p is 1."""
     cross: "Contrast | None" = None
     """This is the same contrast in a second corpus, if one was given and has both sides."""
     cross_corpus: str | None = None
@@ -76,6 +100,26 @@ class Contrast:
     @property
     def effect(self) -> float:
         return self.a.mean - self.b.mean
+
+    @property
+    def tested(self) -> Estimate:
+        """p and q are of this effect: the controlled one, if there is one."""
+        return self.controlled or Estimate(self.effect, self.interval)
+
+    @property
+    def beyond(self) -> Estimate | None:
+        if self.adjusted is None or self.adjusted_interval is None:
+            return None
+        return Estimate(self.adjusted, self.adjusted_interval)
+
+    @property
+    def replication(self) -> Literal["holds", "leans", "reverses"] | None:
+        """It holds in the second corpus if it leans the same way there, and its interval leaves out zero."""
+        if self.cross is None:
+            return None
+        if self.cross.tested.effect * self.tested.effect <= 0:
+            return "reverses"
+        return "holds" if self.cross.tested.is_sure and not self.cross.untested else "leans"
 
     @property
     def confirmed(self) -> bool:
@@ -105,34 +149,63 @@ class Contrast:
             self,
             a=self.b,
             b=self.a,
-            lean=None if self.rate_of else labels.name_of(_lean(-self.effect, label, labels)),
+            lean=None if self.rate_of else labels.name_of(_lean(-self.tested.effect, label, labels)),
             interval=(-self.interval[1], -self.interval[0]),
             odds_ratio=None if self.odds_ratio is None else 1 / self.odds_ratio,
             adjusted=None if self.adjusted is None else -self.adjusted,
+            adjusted_interval=self.beyond and (-self.beyond).interval,
+            controlled=self.controlled and -self.controlled,
             cross=self.cross and self.cross.swapped(labels),
         )
 
-    def measured_as(self, figures: Figures, row: int, labels: Labels) -> "Contrast":
+    def measured_as(
+        self, figures: Figures, row: int, labels: Labels, comparison: Comparison | None = None
+    ) -> "Contrast":
         """Give the same sides, with another corpus's figures."""
-        return replace(self, **measures_of(figures, row, labels, self.a, self.b))
+        return replace(self, **measures_of(figures, row, labels, self.a, self.b, comparison))
 
 
-def measures_of(figures: Figures, row: int, labels: Labels, a: Side, b: Side) -> dict[str, Any]:
+def measures_of(
+    figures: Figures, row: int, labels: Labels, a: Side, b: Side, comparison: Comparison | None
+) -> dict[str, Any]:
     """Give the fields of a contrast that come from one row of figures."""
     sizes, means = figures.n[row].tolist(), figures.mean[row].tolist()
-    q = _number(figures.q[row])
-    return {
+    controlled = _estimate(figures.controlled[row], figures.controlled_interval[row])
+    beyond = _estimate(figures.adjusted[row], figures.adjusted_interval[row])
+    effect = controlled.effect if controlled else means[0] - means[1]
+    measures = {
         "a": replace(a, n=sizes[0], mean=means[0]),
         "b": replace(b, n=sizes[1], mean=means[1]),
         "label": labels.name_of(figures.label[row]),
-        "lean": labels.name_of(_lean(means[0] - means[1], figures.label[row], labels)),
+        "lean": labels.name_of(_lean(effect, figures.label[row], labels)),
         "interval": tuple(figures.interval[row].tolist()),
         "odds_ratio": _number(figures.odds_ratio[row]),
-        "adjusted": _number(figures.adjusted[row]),
+        "controlled": controlled,
+        "adjusted": beyond and beyond.effect,
+        "adjusted_interval": beyond and beyond.interval,
         "p": float(figures.p[row]),
-        "q": q,
-        "candidates": 1 if q is None else len(figures),
+        "q": _number(figures.q[row]),
+        "candidates": int(figures.candidates[row]),
     }
+    if comparison is None:
+        return measures
+    controls = tuple(control.name for control in comparison.controls)
+    untested = _why_untested(figures.untested[row], comparison)
+    return measures | {"unit": comparison.unit, "controls": controls, "untested": untested}
+
+
+def _why_untested(reason: int, comparison: Comparison) -> str | None:
+    if reason == DETERMINED:
+        names = ", ".join(control.name for control in comparison.controls)
+        return f"which side a {comparison.unit} is on follows from the controls ({names})"
+    if reason == FEW_CLUSTERS:
+        kinds = " or ".join(f"{each.kind}s" for each in comparison.clusterings)
+        return f"one side comes from too few {kinds} (in effect, under {FEWEST_CLUSTERS})"
+    return None
+
+
+def _estimate(effect: float, interval: Array) -> Estimate | None:
+    return None if math.isnan(effect) else Estimate(float(effect), (float(interval[0]), float(interval[1])))
 
 
 def _lean(effect: float, label: int, labels: Labels) -> int:

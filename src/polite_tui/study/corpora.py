@@ -48,6 +48,11 @@ class ScannedCorpus(OpenCorpus):
         """Name the corpus, for the foot of a table."""
         return f"Corpus: {self.corpus.title}. {self.corpus.credit}".strip()
 
+    @property
+    def unit_noun(self) -> str:
+        """A side's `n` counts these, such as `requests` or `participants`."""
+        return self.corpus.noun if self.comparison.unit == "text" else f"{self.comparison.unit}s"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TestedCorpus(ScannedCorpus):

@@ -9,6 +9,7 @@ from polite_tui.analysis.contrasts.tested import Tested
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.words import is_punctuation, word_key
 from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
@@ -20,6 +21,7 @@ from polite_tui.study.phrase_selection import phrase_contrast
 class Replication:
     name: str
     labels: Labels
+    comparison: Comparison
     figures: dict[CandidateKind, Figures]
     """Each row's `pair` is its row in the first corpus."""
 
@@ -94,9 +96,14 @@ class Findings:
         if self.replication is None or kind not in self.replication.figures:
             return found
         figures, labels = self.replication.figures[kind], self.replication.labels
+        comparison = self.replication.comparison
         row_there = {row: there for there, row in enumerate(figures.pair.tolist())}
         for place, row in enumerate(rows):
-            cross = found[place].measured_as(figures, row_there[row], labels) if row in row_there else None
+            cross = (
+                found[place].measured_as(figures, row_there[row], labels, comparison)
+                if row in row_there
+                else None
+            )
             found[place] = replace(found[place], cross=cross, cross_corpus=self.replication.name)
         return found
 
@@ -105,7 +112,7 @@ def require_speakers(scanned: ScannedCorpus) -> None:
     if scanned.comparison.speakers == 1:
         raise CorpusError(
             f"All texts of {scanned.corpus.name} have one speaker, so no contrast can be tested across "
-            "speakers. Without --speaker-column they are tested text by text, and tell of that speaker only."
+            "speakers. Without --speaker-column they can be tested, and tell of that speaker only."
         )
 
 

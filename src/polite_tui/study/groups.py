@@ -154,6 +154,6 @@ def _contrasts(
         chosen = [groups[group] for group in compared[testable[figures.pair[row]]]]
         a, b = (*(Side.unmeasured(scanned, group) for group in chosen), all_others)[:2]
         values = tuple(group.value for group in chosen)
-        measures = measures_of(figures, row, labels, a, b)
+        measures = measures_of(figures, row, labels, a, b, comparison)
         found.append(Contrast(kind="group", word=None, column=chosen[0].column, groups=values, **measures))
     return found

@@ -1,4 +1,4 @@
-"""A phrase as a selection, and its contrast with the other uses of one of its parts."""
+"""A word or a phrase as a selection, and its contrast with all other texts or with one of its parts."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from polite_tui.analysis.cues.phrases import START, Phrase, query_of
 from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import OpenCorpus, ScannedCorpus, TestedCorpus
-from polite_tui.study.selection import Selection, Selections
+from polite_tui.study.selection import Everything, Selection, Selections
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,12 @@ class PhraseSelection(Selection):
 def phrase_contrast(tested: TestedCorpus, row: int) -> Contrast:
     found, lexicon = tested.phrases, tested.lexicon
     phrase, part = PhraseSelection(found.phrases[row]), PhraseSelection(found.parts[row])
-    rarest = min(part.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
-    sides = Side.unmeasured(tested, phrase), Side.unmeasured(tested, part, is_remainder=True)
-    measures = measures_of(found.figures, row, tested.corpus.labels, *sides)
+    rarest = min(part.words or phrase.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
+    other = (
+        Side.unmeasured(tested, part, is_remainder=True)
+        if part.words
+        else Side.unmeasured(tested, Everything())
+    )
+    sides = Side.unmeasured(tested, phrase), other
+    measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.comparison)
     return Contrast(kind="phrase", word=rarest, phrase=phrase.phrase, part=part.phrase, **measures)

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.statistics.comparison import NO_UNIT
+from polite_tui.analysis.statistics.figures import DETERMINED
+from polite_tui.analysis.statistics.units import NO_UNIT
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import ScannedCorpus
@@ -87,7 +89,7 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
 
     units = [comparison.unit_of[uses.rows] for uses in sides.counted]
     sets = sets_of_units(units, comparison.units)
-    figures = contrast(Pairs.apart(sets[0], sets[1]), comparison)
+    figures = contrast(Pairs.apart(sets[0], sets[1]), comparison, _own_words(scanned, sides))
     if label and len(figures) > 1:
         row = corpus.labels.names.index(label)
     else:  # Picking the clearest of many labels costs a factor, as Bonferroni has it.
@@ -100,9 +102,29 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
         )
         named.append(Side.unmeasured(scanned, selection, is_remainder=bool(includes_the_other)))
     queries = tuple(selection.name(scanned) for selection in pair if selection != Everything())
-    return Contrast(
-        kind="query", word=None, queries=queries, **measures_of(figures, row, corpus.labels, *named)
-    )
+    measures = measures_of(figures, row, corpus.labels, named[0], named[1], comparison)
+    if figures.untested[row] == DETERMINED:
+        raise PoliteError(
+            f"There is nothing to test, since {measures['untested']}. Leave out that --control."
+        )
+    return Contrast(kind="query", word=None, queries=queries, **measures)
+
+
+def _own_words(scanned: ScannedCorpus, sides: Sides) -> Array | None:
+    """Say how much more the words of the hits add to the prediction on the first side than on the second."""
+    lexicon, unit_of, weights = scanned.lexicon, sides.comparison.unit_of, sides.comparison.word_weights
+    if weights is None:
+        return None
+    added = []
+    for found, counted in zip(sides.found, sides.counted, strict=True):
+        hits = found[np.isin(unit_of[found.rows], unit_of[counted.rows]) & (found.spans[:, 1] > 0)]
+        first, last = lexicon.uses_within(hits.analysed_rows, hits.spans)
+        sizes = (last - first + 1).clip(min=0)
+        pairs = (
+            np.repeat(unit_of[hits.rows], sizes) * len(weights) + lexicon.word_of[joined_ranges(first, sizes)]
+        )
+        added.append(weights[np.unique(pairs) % len(weights)].sum(axis=0) / len(counted))
+    return np.array([added[0] - added[1]])
 
 
 def _require_both_sides(scanned: ScannedCorpus, pair: Selections, sides: Sides) -> None:

@@ -92,7 +92,7 @@ class Everything(Selection):
     KIND = "everything"
 
     def name(self, scanned: ScannedCorpus) -> str:
-        return f"all other {scanned.corpus.noun}"
+        return f"all other {scanned.unit_noun}"
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
         return Uses.whole_texts(scanned.as_read, np.arange(len(scanned.as_read.texts)))

@@ -6,7 +6,8 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.statistics.comparison import NO_UNIT, Comparison
+from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.units import NO_UNIT
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.selection import Selection
@@ -31,7 +32,10 @@ class Sides:
             if (part_of := selection.parts(uses)) is not None:
                 comparison = comparison.parted_by(scanned.as_read, part_of)
         unit_of = comparison.unit_of if needs_outcome else comparison.pools.of_row
-        ours, theirs = (_once_a_unit(uses, unit_of) for uses in found)
+        ours, theirs = found
+        if comparison.is_pooled:  # Or each participant would be shown by their greeting.
+            ours, theirs = _to_read(ours, first), _to_read(theirs, second)
+        ours, theirs = _once_a_unit(ours, unit_of), _once_a_unit(theirs, unit_of)
         only_ours = ours[~np.isin(unit_of[ours.rows], unit_of[theirs.rows])]
         only_theirs = theirs[~np.isin(unit_of[theirs.rows], unit_of[ours.rows])]
         counted = (only_ours, only_theirs or theirs) if only_ours else (ours, only_theirs)

@@ -7,7 +7,8 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.statistics.comparison import NO_UNIT, Comparison
+from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.units import NO_UNIT
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -20,7 +20,9 @@ def forest_plot(
         Canvas("Differences with their 95% intervals"),
         {} if grey else fills(labels.names, False),
     )
-    reach = _round_up(max(abs(bound) for each in contrasts for bound in (*each.interval, each.effect)))
+    reach = _round_up(
+        max(abs(bound) for each in contrasts for bound in (*each.tested.interval, each.tested.effect))
+    )
 
     def place(value: float) -> float:
         return _MIDDLE + _HALF * value / reach
@@ -31,12 +33,14 @@ def forest_plot(
         canvas.paragraph(2, _NAMES_END, f"{a.wording} ({a.n:,})", bold=True)
         canvas.paragraph(2, _NAMES_END, f"against {b.wording} ({b.n:,}){of_label}", SOFT)
         middle, colour = (first_line + canvas.top) / 2, colours.get(contrast.lean or "", INK)
-        low, high = map(place, contrast.interval)
+        low, high = map(place, contrast.tested.interval)
         canvas.line(_MIDDLE, first_line - 2, _MIDDLE, canvas.top + 2, SOFT)
         canvas.line(low, middle, high, middle, colour, 1.1)
         inside = colour if contrast.confirmed else "white"
-        canvas.add("circle", cx=place(contrast.effect), cy=middle, r=2.1, fill=inside, stroke=colour)
-        canvas.text(WIDTH - 2, middle - 4.5, units.difference(contrast, contrast.effect), text_anchor="end")
+        canvas.add("circle", cx=place(contrast.tested.effect), cy=middle, r=2.1, fill=inside, stroke=colour)
+        canvas.text(
+            WIDTH - 2, middle - 4.5, units.difference(contrast, contrast.tested.effect), text_anchor="end"
+        )
         canvas.top += 4
     _axis(canvas, contrasts[0], units, reach)
     canvas.paragraph(
@@ -59,7 +63,9 @@ def _key(contrasts: Sequence[Contrast], labels: Labels) -> str:
     measure = "mean score" if contrasts[0].share_of is None else "points"
     side = f"; right of 0 is more {labels.names[1]}" if len(labels) == 2 else ""
     dots = "" if all(each.confirmed for each in contrasts) else " A hollow dot is not confirmed."
-    return f"Difference in {measure}, with its 95% interval{side}. Texts in brackets.{dots}"
+    controls = f", controlled for {', '.join(contrasts[0].controls)}" if contrasts[0].controls else ""
+    counted = f"{contrasts[0].unit.capitalize()}s"
+    return f"Difference in {measure}{controls}, with its 95% interval{side}. {counted} in brackets.{dots}"
 
 
 def _round_up(value: float) -> float:

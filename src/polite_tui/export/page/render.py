@@ -13,7 +13,7 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.export.groups import GroupsReport
 from polite_tui.export.page.provenance import Provenance
 from polite_tui.export.page.sections import listed_contrasts, marked_sections, unmarked_warning
-from polite_tui.present import contrast_wording, wording
+from polite_tui.present import comparison_wording, contrast_wording, wording
 from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import around, harmless
 from polite_tui.study.groups import find_groups
@@ -69,6 +69,8 @@ def render_page(
         "units": contrast_wording.Units.of(built.corpus),
         "wording": wording,
         "contrast_wording": contrast_wording,
+        "comparison_wording": comparison_wording,
+        "unit_noun": built.unit_noun,
         "sides_of": partial(sides_of, built),
         "excerpt": _excerpt,
         "most_sentences": _SENTENCES,
@@ -76,7 +78,7 @@ def render_page(
     return environment.get_template("report.html").render(
         corpus=as_read,
         built=built,
-        cautions=cautions(as_read),
+        cautions=cautions(as_read) + comparison_wording.confounds(built),
         listed=listed_contrasts(built),
         marked=marked_sections(notes),
         groups=[GroupsReport(built, each).tables() for each in groups],

@@ -38,7 +38,7 @@ def listed_contrasts(built: BuiltCorpus) -> Listed | None:
         why_nothing=contrast_wording.why_nothing(findings),
         folded_rows=folded_rows[:_MOST_ROWS],
         left_out=len(folded_rows) - len(contrasts),
-        reach=max((abs(bound) for each in contrasts for bound in each.interval), default=1),
+        reach=max((abs(bound) for each in contrasts for bound in each.tested.interval), default=1),
         forest=forest_plot(contrasts[:USUAL_ROWS], built.corpus.labels, units) if contrasts else "",
     )
 
