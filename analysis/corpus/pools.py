@@ -94,3 +94,12 @@ class DistinctTexts(Pools):
         ordered = sorted(set(texts))
         numbers = {text: number for number, text in enumerate(ordered)}
         return cls(np.array([numbers[text] for text in texts], np.int64), ordered)
+
+
+def connected(count: int, first: Array, second: Array) -> Array:
+    """Number the groups that `count` things form, when each of `first` is linked to its `second`."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(first), bool), (first, second)), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1], np.int64)

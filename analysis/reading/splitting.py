@@ -7,6 +7,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.corpus.near_copies import with_templates
 from polite_tui.analysis.corpus.splits import (
     DEV,
     SPLIT_NAMES,
@@ -31,6 +32,7 @@ class SplitSource:
 
 def with_split(corpus: Corpus, source: SplitSource) -> Corpus:
     """The corpus comes with the split that its file gave, or with every row in training."""
+    corpus = with_templates(corpus)
     if corpus.untrainable:
         return corpus
     try:

@@ -7,6 +7,7 @@ from typing import Any
 from polite_tui.analysis.classify.accuracy import Evaluation, evaluation_warnings, published
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
+from polite_tui.analysis.corpus.near_copies import list_templates
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.advice import Advice
 from polite_tui.study.contrasts import Contrast, Side
@@ -32,6 +33,7 @@ def corpus_record(corpus: Corpus) -> Record:
         "distinct": repeats.distinct,
         "repeated": repeats.repeated,
         "conflicting": repeats.conflicting,
+        "templates": list(map(asdict, list_templates(corpus))),
         "columns": list(corpus.columns),
         "labels": corpus.label_counts,
         "splits": corpus.split_counts,

@@ -1,8 +1,10 @@
 """How figures are put into words, the same on screen and on paper."""
 
 from collections.abc import Iterable
+from textwrap import shorten
 
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
+from polite_tui.analysis.corpus.near_copies import list_templates
 from polite_tui.analysis.cues.signature import Trait
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.nodes import Node
@@ -101,6 +103,7 @@ def about_corpus(corpus: Corpus) -> list[str]:
         *corpus.reading,
         *corpus.notices,
         *about_repeats(corpus),
+        *about_templates(corpus),
         f"Rows skipped: {len(corpus.skipped):,}",
     ]
     return lines + [f"  Line {row.line} {row.reason}." for row in corpus.skipped]
@@ -122,6 +125,16 @@ def about_repeats(corpus: Corpus) -> list[str]:
             f"Texts that are both trained on and held out, and so no evidence: {repeats.across_splits:,}."
         )
     return lines
+
+
+def about_templates(corpus: Corpus) -> list[str]:
+    if not (templates := list_templates(corpus)):
+        return []
+    rows = sum(template.n for template in templates)
+    largest = [
+        f"  {each.n:,} rows like: {shorten(each.example, 60, placeholder=' …')}" for each in templates[:5]
+    ]
+    return [f"Groups of near copies: {len(templates):,}, with {rows:,} rows in all. The largest:", *largest]
 
 
 def standing(placed: PlacedNote) -> str:
