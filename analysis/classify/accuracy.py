@@ -6,8 +6,9 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.splits import DEV, SPLIT_NAMES, TEST
+from polite_tui.analysis.corpus.splits import DEV, SPLIT_NAMES, TEST, deal
 from polite_tui.analysis.cues.strategies import STRATEGIES
+from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.statistics.evidence import wilson_interval
 
 PUBLISHED = {
@@ -95,6 +96,25 @@ def score_model(model: str, features: int | None, test: Predictions, cross: Pred
         cross_interval=wilson_interval(int(cross.is_right.sum()), len(cross.label_of)) if cross else None,
         calibration_error=calibration_error(test.probabilities.max(axis=1), test.is_right),
     )
+
+
+def folds_of(corpus: Corpus, folds: int, seed: int) -> Array:
+    """Give each labelled row's fold."""
+    labelled = corpus.is_labelled
+    label_of, block_of = corpus.label_of[labelled], corpus.block_of
+    if block_of is None:
+        return deal(corpus.texts_in(labelled), label_of, folds, seed)
+    fold_of = deal(corpus.texts_in(labelled), label_of, folds, seed, block_of[labelled])
+    why = "A fold keeps each speaker, conversation and template whole"
+    if (filled := len(np.unique(fold_of))) < folds:
+        raise PoliteError(f"--folds cannot be {folds}. {why}, so for {corpus.name}, give 2 to {filled}.")
+    for label, name in enumerate(corpus.labels.names):
+        if len(np.unique(fold_of[label_of == label])) < 2:
+            raise PoliteError(
+                f"{why}, and so one fold has every text labelled {name!r}. "
+                "Give another --folds or --seed, or leave --folds out."
+            )
+    return fold_of
 
 
 def with_folds(row: ModelScore, out_of_fold: Predictions) -> ModelScore:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.accuracy import Evaluation, Predictions, score_model, with_folds
+from polite_tui.analysis.classify.accuracy import Evaluation, Predictions, folds_of, score_model, with_folds
 from polite_tui.analysis.classify.combined import tone_of
 from polite_tui.analysis.classify.cross import CrossTest
 from polite_tui.analysis.classify.features import cluster_features, side_by_side, word_features
@@ -21,7 +21,7 @@ from polite_tui.analysis.clusters.spool import Embed, Spool
 from polite_tui.analysis.clusters.tree import NONE, WAYS
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN, deal
+from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.strategies import politeness_words
 from polite_tui.analysis.progress import Progress
@@ -81,7 +81,7 @@ class Evaluator:
     def _cross_validate(self, folds: int) -> dict[str, Predictions]:
         corpus, labelled = self._corpus, self._corpus.is_labelled
         label_of = corpus.label_of[labelled]
-        fold_of = deal(corpus.texts_in(labelled), label_of, folds, self._settings.seed)
+        fold_of = folds_of(corpus, folds, self._settings.seed)
         self._spool.fill(self._progress)
         chances: dict[str, Array] = defaultdict(lambda: np.zeros((len(label_of), len(corpus.labels))))
         for fold in range(folds):
@@ -89,6 +89,9 @@ class Evaluator:
             tested = fold_of == fold
             split_of = corpus.split_of.copy()
             split_of[labelled] = np.where(tested, TEST, TRAIN)
+            if corpus.block_of is not None:
+                # The middle is trained on too, so the tested blocks' share of it is held out with them.
+                split_of[np.isin(corpus.block_of, corpus.block_of[labelled][tested])] = TEST
             folded = replace(corpus, split_of=split_of)
             model, forest = Trainer(folded, self._spool, self._settings).fit()
             for name, classifier, features in self._classifiers(folded, model, self._placed(forest)):

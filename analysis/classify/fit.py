@@ -30,6 +30,8 @@ class TrainingSet:
     label_of: Array
     scores: Array | None
     """If there are scores, they are learnt instead of the labels."""
+    block_of: Array | None = None
+    """Texts that share a number stay in one fold."""
 
     def targets(self) -> Array:
         """Give the values to learn: a column for each label, or a single one for two labels or for scores."""

@@ -86,9 +86,8 @@ def _common_phrases(texts: list[str]) -> list[str]:
 def _folds(training_set: TrainingSet, seed: int) -> Array:
     """Assign each text to a fold. The texts without a label are spread as if they shared one."""
     unlabelled = len(training_set.texts) - len(training_set.label_of)
-    return deal(
-        training_set.texts, np.pad(training_set.label_of, (0, unlabelled), constant_values=-1), _FOLDS, seed
-    )
+    label_of = np.pad(training_set.label_of, (0, unlabelled), constant_values=-1)
+    return deal(training_set.texts, label_of, _FOLDS, seed, training_set.block_of)
 
 
 def _tune(blocks: _Blocks, targets: Array, fold_of: Array, progress: Progress) -> tuple[int, Array]:

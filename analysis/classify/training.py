@@ -125,7 +125,8 @@ class Trainer:
         from polite_tui.analysis.classify.fit import TrainingSet
 
         texts, lengths = [corpus.texts[row] for row in rows.tolist()], self.lexicon.lengths[rows]
-        return TrainingSet(texts, means, lengths, corpus.label_of[corpus.in_training], scores)
+        block_of = None if corpus.block_of is None else corpus.block_of[rows]
+        return TrainingSet(texts, means, lengths, corpus.label_of[corpus.in_training], scores, block_of)
 
     def _calibrated(self, model: LinearModel, features: Any) -> LinearModel:
         from polite_tui.analysis.classify.fit import calibrated
@@ -149,9 +150,11 @@ class Trainer:
 
     @cached_property
     def _unit_of_row(self) -> Array:
-        """For each row, this gives the first row that has the same text and the same label."""
-        first_rows: dict[tuple[str, int], int] = {}
-        rows = zip(self.corpus.texts, self.corpus.label_of.tolist(), strict=True)
+        """For each row, this gives the first row that has the same label, and the same text or block."""
+        corpus = self.corpus
+        first_rows: dict[tuple[object, int], int] = {}
+        sources = corpus.texts if corpus.block_of is None else corpus.block_of.tolist()
+        rows = zip(sources, corpus.label_of.tolist(), strict=True)
         return np.array([first_rows.setdefault(content, row) for row, content in enumerate(rows)])
 
 

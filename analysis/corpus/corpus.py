@@ -56,6 +56,10 @@ class Corpus:
     conversations: Conversations | None = None
     template_of: Array | None = None
     """Texts that are near copies of each other share a number. Any other row has NO_TEMPLATE."""
+    kin_of: Array | None = None
+    """(ties, rows) Rows share a number if their texts have the same speaker, conversation or template."""
+    block_of: Array | None = None
+    """Rows that share a number stay on one side of a drawn split, and in one fold."""
     untrainable: str | None = None
     """This says why nothing can be trained: the corpus has no labels, or --where left too few."""
     as_published: bool = False
@@ -79,7 +83,7 @@ class Corpus:
     def fingerprint(self) -> str:
         """This digest changes with anything that changes a tree or a model."""
         digest = hashlib.sha256(json.dumps([self.texts_digest, self.labels.names]).encode())
-        for column in (self.label_of, self.split_of, self.scores):
+        for column in (self.label_of, self.split_of, self.scores, self.kin_of, self.block_of):
             if column is not None:
                 digest.update(column.astype(np.float64).tobytes())
         return digest.hexdigest()
@@ -116,11 +120,14 @@ class Corpus:
 
     @cached_property
     def held_out(self) -> Array:
-        """One row of each labelled text that was never trained on counts as evidence."""
+        """One row of each labelled text is evidence, unless it or a near copy was trained on."""
         labelled = self.distinct.majority(self.label_of) != NO_LABEL
         untrained = self.distinct.count(self.in_training) == 0
         chosen = np.zeros(len(self.texts), bool)
         chosen[self._representatives[labelled & untrained]] = True
+        if self.template_of is not None and not self.as_published:
+            trained = self.template_of[self.in_training]
+            chosen &= ~np.isin(self.template_of, trained[trained != NO_TEMPLATE])
         return chosen
 
     @property
@@ -182,7 +189,9 @@ class Corpus:
             columns={name: [cells[row] for row in rows.tolist()] for name, cells in self.columns.items()},
             speakers=None,
             conversations=None,
-            template_of=None,
+            template_of=None if self.template_of is None else self.template_of[rows],
+            kin_of=None if self.kin_of is None else self.kin_of[:, rows],
+            block_of=None if self.block_of is None else self.block_of[rows],
             origin=Origin(),
         )
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.corpus.pools import Pools
 
 TRAIN, DEV, TEST = range(3)
 SPLIT_NAMES = ("train", "dev", "test")
@@ -40,8 +41,24 @@ def draw_missing_parts(given: Array, texts: Sequence[str], label_of: Array, seed
     return split_of
 
 
-def deal(texts: Sequence[str], label_of: Array, folds: int, seed: int) -> Array:
-    """Shuffle each label's texts and deal them round into `folds`; identical texts stay together."""
+def draw_blocks(given: Array, texts: Sequence[str], label_of: Array, block_of: Array, seed: int) -> Array:
+    """Draw the missing parts in whole blocks, each as if it were one text with its commonest label."""
+    blocks = Pools(block_of).parted_by(given)
+    first, votes = blocks.first_row(label_of != NO_LABEL), blocks.votes(label_of)
+    sizes = votes.sum(axis=1)
+    # One block that would fill the test set alone stays in training.
+    is_huge = (given[first] == TRAIN) & (sizes > sizes.sum() * max(0.2, 2 / np.count_nonzero(sizes)))
+    label_of_block = np.where((sizes == 0) | is_huge, NO_LABEL, votes.argmax(axis=1))
+    drawn = draw_missing_parts(given[first], [texts[row] for row in first.tolist()], label_of_block, seed)
+    return np.take(drawn, blocks.of_row)
+
+
+def deal(
+    texts: Sequence[str], label_of: Array, folds: int, seed: int, block_of: Array | None = None
+) -> Array:
+    """Shuffle each label's texts and deal them round into `folds`. Copies stay together, and so do blocks."""
+    if block_of is not None:
+        return _deal_blocks(Pools(np.unique(block_of, return_inverse=True)[1]), label_of, folds, seed)
     first_seen: dict[str, int] = {}
     original = np.array([first_seen.setdefault(text, row) for row, text in enumerate(texts)])
     distinct = np.random.default_rng(seed).permutation(np.unique(original))
@@ -50,6 +67,13 @@ def deal(texts: Sequence[str], label_of: Array, folds: int, seed: int) -> Array:
         rows = distinct[label_of[distinct] == label]
         fold_of[rows] = np.arange(len(rows)) % folds
     return np.take(fold_of, original)
+
+
+def _deal_blocks(blocks: Pools, label_of: Array, folds: int, seed: int) -> Array:
+    """Blocks are dealt by their commonest label, and then by size, so that the folds come out alike."""
+    lots = np.random.default_rng(seed).random(len(blocks))
+    order = np.lexsort((lots, -blocks.sizes, blocks.votes(label_of).argmax(axis=1)))
+    return np.take(np.argsort(order) % folds, blocks.of_row)
 
 
 def _queues(texts: Sequence[str], label_of: Array, seed: int) -> Iterator[list[int]]:

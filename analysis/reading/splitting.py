@@ -1,11 +1,14 @@
 """Dividing a corpus that has just been read into train, dev and test."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.kinship import Blocks, Kinship
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.near_copies import with_templates
 from polite_tui.analysis.corpus.splits import (
@@ -13,10 +16,13 @@ from polite_tui.analysis.corpus.splits import (
     SPLIT_NAMES,
     TEST,
     TRAIN,
+    draw_blocks,
     draw_missing_parts,
     split_in_order,
 )
 from polite_tui.analysis.errors import CorpusError
+
+_NOTABLE_LEAK = 0.05
 
 
 @dataclass(frozen=True)
@@ -36,13 +42,11 @@ def with_split(corpus: Corpus, source: SplitSource) -> Corpus:
     if corpus.untrainable:
         return corpus
     try:
-        split_of, note = _split(corpus, source)
-        _check_split(corpus, split_of)
+        return _split_by_kinship(corpus, source)
     except CorpusError as error:
         if not source.is_optional:
             raise
         return replace(corpus, untrainable=str(error))
-    return replace(corpus, split_of=split_of, reading=(*corpus.reading, note))
 
 
 def in_file_order(label_of: Array) -> Array:
@@ -51,12 +55,64 @@ def in_file_order(label_of: Array) -> Array:
     return split_of
 
 
-def _split(corpus: Corpus, source: SplitSource) -> tuple[Array, str]:
+def _split_by_kinship(corpus: Corpus, source: SplitSource) -> Corpus:
+    kinship = Kinship(corpus)
+    blocks, split_of, note = _strictest_split(corpus, source, kinship)
+    kept = blocks.ties if blocks else ()
+    notes = (
+        [note, f"Drawn splits and folds keep each {' and each '.join(kept)} on one side."] if kept else [note]
+    )
+    return replace(
+        corpus,
+        split_of=split_of,
+        kin_of=kinship.kin_of(),
+        block_of=blocks.of_text[corpus.distinct.of_row] if blocks else None,
+        reading=(*corpus.reading, *notes),
+        notices=(*corpus.notices, *_leak_warnings(kinship, kept, split_of, source)),
+    )
+
+
+def _strictest_split(
+    corpus: Corpus, source: SplitSource, kinship: Kinship
+) -> tuple[Blocks | None, Array, str]:
+    for blocks in kinship.choices():
+        with suppress(CorpusError):
+            split_of, note = _split(corpus, source, blocks)
+            _check_split(corpus, split_of)
+            return blocks, split_of, note
+    split_of, note = _split(corpus, source, None)
+    _check_split(corpus, split_of)
+    return None, split_of, note
+
+
+def _leak_warnings(
+    kinship: Kinship, kept: tuple[str, ...], split_of: Array, source: SplitSource
+) -> Iterator[str]:
+    for tie, share in kinship.leaks(split_of).items():
+        if share < _NOTABLE_LEAK:
+            continue
+        if source.column is not None or source.published is not None:
+            cause = "The split that comes with the corpus is kept as it is"
+        elif tie in kept:
+            cause = f"Some texts are shared by more than one {tie}"
+        else:
+            cause = f"The {tie}s are too few, or too entangled, to keep each on one side of the split"
+        yield (
+            f"{cause}: {share:.0%} of the held-out rows have their {tie} in training, "
+            "so accuracy may look too high."
+        )
+
+
+def _split(corpus: Corpus, source: SplitSource, blocks: Blocks | None) -> tuple[Array, str]:
     if source.published is not None:
         return source.published, "Split in file order: 20% test, 10% dev, 70% train."
     distinct, given = corpus.distinct, corpus.split_of
     before = distinct.split(given, corpus.is_labelled)
-    after = draw_missing_parts(before, distinct.texts, distinct.majority(corpus.label_of), source.seed)
+    label_of = distinct.majority(corpus.label_of)
+    if blocks is None:
+        after = draw_missing_parts(before, distinct.texts, label_of, source.seed)
+    else:
+        after = draw_blocks(before, distinct.texts, label_of, blocks.of_text, source.seed)
     was_drawn = after != before
     if source.column is None:
         note = f"Split by label with seed {source.seed}: 70% train, 10% dev, 20% test"

@@ -25,6 +25,8 @@ class Evidence:
     """Those with the label that the cluster leans to; without a lean, with its majority label."""
     q: float | None
     """The binomial test against the label's base rate, after Benjamini–Hochberg; None if untested."""
+    design_effect: float = 1.0
+    """This many texts tell as much as one independent text, since they share speakers or the like."""
 
     @property
     def accuracy(self) -> float | None:
@@ -33,7 +35,9 @@ class Evidence:
     @property
     def interval(self) -> tuple[float, float] | None:
         """The 95% Wilson interval of the accuracy."""
-        return wilson_interval(self.right, self.n) if self.n else None
+        return (
+            wilson_interval(self.right / self.design_effect, self.n / self.design_effect) if self.n else None
+        )
 
     @property
     def confirmed(self) -> bool:
@@ -53,10 +57,11 @@ class HeldOut:
     n: Array
     right: Array
     q: Array
+    design_effect: Array
 
     def __getitem__(self, node: int) -> Evidence:
-        q = float(self.q[node])
-        return Evidence(int(self.n[node]), int(self.right[node]), None if math.isnan(q) else q)
+        n, right, q = int(self.n[node]), int(self.right[node]), float(self.q[node])
+        return Evidence(n, right, None if math.isnan(q) else q, float(self.design_effect[node]))
 
     def ranked(self, *, confirmed_only: bool) -> Array:
         """The tested nodes, strongest first."""
@@ -69,24 +74,44 @@ def weigh_evidence(corpus: Corpus, row_of: Array, node_of: Array, counts: Array,
 
     `counts` and `lean_of` are the nodes' own, from training.
     """
-    from scipy.stats import binom, false_discovery_control
+    from scipy.special import betainc
+    from scipy.stats import false_discovery_control
 
     has_lean = lean_of != NO_LABEL
     expected = expected_label(counts, lean_of)
     counted = corpus.held_out[row_of] & (node_of >= 0)
     nodes, rows = np.unique(np.stack([node_of[counted], row_of[counted]]), axis=1)
     n = np.bincount(nodes, minlength=len(counts))
-    right = np.bincount(nodes[corpus.label_of[rows] == expected[nodes]], minlength=len(counts))
+    is_right = corpus.label_of[rows] == expected[nodes]
+    right = np.bincount(nodes[is_right], minlength=len(counts))
+    base_rate = corpus.label_shares(corpus.held_out)[expected]
+    design_effect = np.ones(len(counts))
+    for group_of in () if corpus.kin_of is None else corpus.kin_of:
+        of_tie = _design_effects(nodes, group_of[rows], is_right - base_rate[nodes], len(counts))
+        design_effect = np.maximum(design_effect, of_tie)
     q = np.full(len(counts), np.nan)
     if len(tested := np.flatnonzero(n >= FEWEST_TO_TEST)):
-        base_rates = corpus.label_shares(corpus.held_out)
-        p = binom.sf(right[tested] - 1, n[tested], base_rates[expected[tested]])
+        # This is the binomial tail, in a form that takes the fractional counts of independent texts.
+        hits, misses = (right / design_effect)[tested], ((n - right) / design_effect)[tested]
+        p = np.where(hits > 0, betainc(hits, misses + 1, base_rate[tested]), 1.0)
         # A cluster without a lean makes no claim, so there is nothing to confirm.
         q[tested] = false_discovery_control(np.where(has_lean[tested], p, 1.0))
-    return HeldOut(n, right, q)
+    return HeldOut(n, right, q, design_effect)
 
 
-def wilson_interval(right: int, n: int) -> tuple[float, float]:
+def _design_effects(nodes: Array, groups: Array, surprise: Array, count: int) -> Array:
+    """Give each node's variance with groups as units, over that with texts.
+
+    Both are taken around the base rate, so twenty texts of one speaker that all agree count as one.
+    """
+    width = int(groups.max(initial=0)) + 1
+    cells, cell_of = np.unique(nodes.astype(np.int64) * width + groups, return_inverse=True)
+    by_groups = np.bincount(cells // width, np.bincount(cell_of, surprise) ** 2, count)
+    by_texts = np.bincount(nodes, surprise**2, count)
+    return np.asarray(np.divide(by_groups, by_texts, out=np.ones(count), where=by_texts > 0))
+
+
+def wilson_interval(right: float, n: float) -> tuple[float, float]:
     low, high = wilson_bounds(np.array(right), np.array(n))
     return max(0.0, float(low)), min(1.0, float(high))
 

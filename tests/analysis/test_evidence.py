@@ -52,7 +52,8 @@ def weigh(corpus, shifts=None):
 @pytest.mark.parametrize(("signal", "words"), [(0, set()), (2, {0})])
 def test_a_planted_pattern_is_confirmed_and_noise_is_not(signal, words):
     texts = texts_of(200, 20)
-    corpus = read(texts, ["a", "b"] * 100).for_analysis()
+    # The texts look like one template, but their vectors are independent.
+    corpus = replace(read(texts, ["a", "b"] * 100), template_of=None, kin_of=None).for_analysis()
     forest, _, held_out = weigh(corpus, dict.fromkeys(texts[::2], signal))
     assert set(forest.routers.word_of[held_out.ranked(confirmed_only=True)]) == words
     assert len(held_out.ranked(confirmed_only=False)) > 50

@@ -55,4 +55,4 @@ def test_a_long_template_is_found_even_if_it_is_most_of_the_corpus(tmp_path):
 @needs_shared
 def test_a_bots_two_messages_are_found(tmp_path):
     corpus = load_corpus(str(SHARED / "holistic/english_val.csv"), Reading(), 0, tmp_path)
-    assert [each.n for each in list_templates(corpus) if "fellow Wikipedians" in each.example] == [14, 4]
+    assert [each.n for each in list_templates(corpus) if "fellow Wikipedians" in each.example] == [14, 3]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore
+from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore, folds_of
 from polite_tui.analysis.classify.cross import CrossTest
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import ModelError, PoliteError
@@ -26,6 +26,8 @@ def evaluate(
     most_folds = min(corpus.label_counts.values())
     if folds and not 2 <= folds <= most_folds:
         raise PoliteError(f"--folds cannot be {folds}. For {corpus.name}, give 2 to {most_folds}.")
+    if folds:
+        folds_of(corpus, folds, settings.seed)  # If they cannot be dealt, it says so before the long build.
     if fine_tune and (builder.embedder.recall() or builder.embedder.prepare(progress)).source.is_decoder:
         raise ModelError(
             f"--fine-tune needs an encoder, and {settings.model} is a decoder. "

@@ -17,7 +17,7 @@ from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 
-CORPUS = Kind("corpus", 7, codec_of(Corpus))
+CORPUS = Kind("corpus", 8, codec_of(Corpus))
 LEXICON = Kind("lexicon", 3, codec_of(Lexicon))
 CUES = Kind("cues", 4, codec_of(Cues))
 
@@ -33,7 +33,7 @@ TREE = Kind("tree", 3, codec_of(Tree))
 FOREST = Kind("forest", 3, codec_of(Forest))
 CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
 COMBINED = Kind("combined", 2, codec_of(Combined))
-EVIDENCE = Kind("evidence", 3, codec_of(HeldOut))
+EVIDENCE = Kind("evidence", 4, codec_of(HeldOut))
 
 COMPARISON = Kind("comparison", 1, codec_of(Comparison))
 PHRASES = Kind("phrases", 2, codec_of(TestedPhrases))

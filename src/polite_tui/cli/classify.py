@@ -35,7 +35,7 @@ def classify(
     ] = None,
     column: Annotated[str | None, Option(metavar="NAME", help="The text column of --file.")] = None,
     file_encoding: Annotated[str | None, Option(metavar="NAME", help="The encoding of --file.")] = None,
-    classifier: Annotated[Classifier, Option(help="The model that gives the verdict.")] = "context",
+    classifier: Annotated[Classifier, Option(help="The model that gives the verdict.")] = "combined",
     format: Annotated[Literal["text", "csv", "jsonl"] | None, Option(help="Default: csv for a file.")] = None,
     as_json: AsJson = False,
 ) -> None:

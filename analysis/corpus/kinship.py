@@ -1,0 +1,111 @@
+"""Texts are kin if they share a speaker, a conversation or a template, and then they are not independent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
+from polite_tui.analysis.corpus.pools import Pools, connected
+from polite_tui.analysis.corpus.splits import TRAIN
+
+_SPEAKER, _CONVERSATION, _TEMPLATE = "speaker", "conversation", "template"
+_FEWEST_BLOCKS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """The texts of a block stay on one side of a split."""
+
+    of_text: Array
+    ties: tuple[str, ...]
+    """A block holds all the texts of a speaker, a conversation or a template, if that is named here."""
+
+
+class Kinship:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._text_of = corpus, corpus.distinct.of_row
+        found = {}
+        if corpus.speakers is not None:
+            numbers: dict[str | int, int] = {}
+            names = (name or row for row, name in enumerate(corpus.speakers))
+            found[_SPEAKER] = np.array([numbers.setdefault(name, len(numbers)) for name in names])
+        if corpus.conversations is not None:
+            found[_CONVERSATION] = _renumbered(corpus.conversations.of_row)
+        # A Stanford file's few near copies are left alone, so that its figures stay the paper's.
+        if corpus.template_of is not None and not corpus.as_published:
+            is_alone = corpus.template_of == NO_TEMPLATE
+            found[_TEMPLATE] = _renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
+        self._group_of = {tie: group_of for tie, group_of in found.items() if self._joins_texts(group_of)}
+        self.ties = tuple(self._group_of)
+
+    def kin_of(self) -> Array | None:
+        """Give each row's group under each tie, as (ties, rows). The copies of a text get the same."""
+        groups = [self._owners(group_of, self._text_of) for group_of in self._group_of.values()]
+        return np.array(groups)[:, self._text_of] if groups else None
+
+    def choices(self) -> Iterator[Blocks]:
+        """Yield the ways to form blocks that leave enough to split, the strictest first."""
+        is_counted = self._corpus.distinct.count(self._corpus.is_labelled) > 0
+        for blocks, is_chained in self._every_choice():
+            sizes = np.bincount(blocks.of_text[is_counted])
+            is_one_lump = is_chained and sizes.max() > sizes.sum() / 2
+            if np.count_nonzero(sizes) >= _FEWEST_BLOCKS and not is_one_lump:
+                yield blocks
+
+    def leaks(self, split_of: Array) -> dict[str, float]:
+        """For each tie, give the share of held-out rows that have another text of their kin in training."""
+        corpus = self._corpus
+        in_training = corpus.is_labelled & (split_of == TRAIN)
+        held_out = corpus.is_labelled & (corpus.distinct.count(in_training) == 0)[self._text_of]
+        return {
+            tie: float(np.isin(group_of[held_out], group_of[in_training]).mean())
+            for tie, group_of in self._group_of.items()
+        }
+
+    def _joins_texts(self, group_of: Array) -> bool:
+        lowest, highest = Pools(group_of).bounds(self._text_of)
+        return bool((lowest < highest).any())
+
+    def _every_choice(self) -> Iterator[tuple[Blocks, bool]]:
+        template = (_TEMPLATE,) if _TEMPLATE in self.ties else ()
+        for wanted in ((_SPEAKER, _CONVERSATION), (_CONVERSATION,), (_SPEAKER,)):
+            if not set(wanted) <= set(self.ties):
+                continue
+            if template:
+                yield (
+                    Blocks(self._owners(self._chained(wanted + template), self._text_of), wanted + template),
+                    True,
+                )
+            # A template that would chain too much together is treated like a text that many share.
+            whole_of = self._group_of.get(_TEMPLATE, self._text_of)
+            yield Blocks(self._owners(self._chained(wanted), whole_of), wanted + template), len(wanted) > 1
+        if template:
+            yield Blocks(self._owners(self._group_of[_TEMPLATE], self._text_of), template), False
+
+    def _chained(self, ties: tuple[str, ...]) -> Array:
+        """Group the rows that any chain of these ties connects."""
+        rows = np.arange(len(self._text_of))
+        firsts = [np.unique(self._group_of[tie], return_index=True)[1][self._group_of[tie]] for tie in ties]
+        return connected(len(rows), np.tile(rows, len(ties)), np.concatenate(firsts))
+
+    def _owners(self, group_of: Array, whole_of: Array) -> Array:
+        """Give each distinct text one group. Rows with the same `whole_of` go to the same one.
+
+        So a "Thanks!" that forty speakers share goes with one of them, and does not join them. Which one,
+        and the groups' numbers, depend on the texts and not on the order of the rows.
+        """
+        lot_of_text = np.random.default_rng(0).integers(
+            1 << 63, size=len(self._corpus.distinct), dtype=np.uint64
+        )
+        lot_of_group = np.zeros(group_of.max() + 1, np.uint64)
+        np.add.at(lot_of_group, group_of, lot_of_text[self._text_of])
+        winning = np.zeros(whole_of.max() + 1, np.uint64)
+        np.maximum.at(winning, whole_of, lot_of_group[group_of])
+        lot_of_text[self._text_of] = winning[whole_of]
+        return _renumbered(lot_of_text)
+
+
+def _renumbered(values: Array) -> Array:
+    return np.unique(values, return_inverse=True)[1]
