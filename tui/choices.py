@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from polite_tui.analysis.files import plain_suffix
-from polite_tui.analysis.reading.formats.choosing import CONVOKIT_FILE, SHEET_SUFFIXES
+from polite_tui.analysis.reading.formats.choosing import SHEET_SUFFIXES
+from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe

@@ -61,6 +61,8 @@ class Corpus:
     as_published: bool = False
     """A paper's own file keeps that paper's rows, order and split, copies included."""
     noun: str = "texts"
+    outcome_meaning: str = ""
+    """This sentence says what the score or the label means. It is empty if that is unknown."""
     credit: str = ""
     model_written: bool = False
     reading: tuple[str, ...] = ()

@@ -19,6 +19,8 @@ USUAL_NAMES = {
     "score": ("normalized score", "normalised score", "score", "politeness score", "rating", "stars"),
     "split": ("split", "partition", "subset"),
 }
+THREAD_ROLES = ("speaker", "conversation", "id", "reply")
+"""These columns have no usual names: only an option or the format itself chooses them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,7 +33,7 @@ class Reading:
     split_column: str | None = None
     encoding: str | None = None
     cut: str | None = None
-    """How scores become two labels: `quartiles`, `median`, `sign` or a threshold."""
+    """How scores become two labels: `quartiles`, `median`, `sign`, `zero` or a threshold."""
     label_names: str | None = None
     """The names for the two sides of the cut, the low one first: `impolite,polite`."""
     speaker_column: str | None = None
@@ -41,13 +43,27 @@ class Reading:
     labels_file: Sequence[str] = ()
     """Files with a label on each line, one for each file of texts."""
     where: Sequence[str] = ()
-    """Conditions such as `team=support` or `team!=sales`. Values for one column are alternatives."""
+    """Conditions such as `team=support` or `age>=30`. Values for one column are alternatives."""
+    conversation_column: str | None = None
+    id_column: str | None = None
+    reply_column: str | None = None
+    """The id of the row that each row answers. Without it, that is the latest row by another speaker."""
+    turns_column: str | None = None
+    """In JSON, the key of a list of turns. Each turn becomes a row, and each record a conversation."""
+    join: str | PathLike[str] | None = None
+    """A second table, whose columns are added to the rows that have the same key."""
+    on: str | None = None
+    """The columns that make up that key, with commas between them."""
+    outcome_of: str | None = None
+    """With `reply`, each text takes the label or score of its first answer."""
 
     def __post_init__(self) -> None:
         for name in ("labels_file", "where"):
             given = getattr(self, name) or ()
             listed = [given] if isinstance(given, str | PathLike) else given
             object.__setattr__(self, name, tuple(map(str, listed)))
+        if self.join:
+            object.__setattr__(self, "join", str(self.join))
 
     def column(self, role: str) -> str | None:
         given: str | None = getattr(self, f"{role}_column")
@@ -56,7 +72,7 @@ class Reading:
     @property
     def known_names(self) -> set[str]:
         """The column names by which a header row is recognised."""
-        given = (column_key(name) for role in USUAL_NAMES if (name := self.column(role)))
+        given = (column_key(name) for role in (*USUAL_NAMES, *THREAD_ROLES) if (name := self.column(role)))
         return {name for names in USUAL_NAMES.values() for name in names}.union(given)
 
 
@@ -82,6 +98,6 @@ def find_column(columns: Sequence[str], role: str, given: str | None) -> int | N
         cure = "Rename one of them." if given else f"Choose with --{role}-column."
         raise ReadingError(f"The {role} could be in column {rivals}. {cure}")
     if given and not found:
-        option = f"--{role}-column" if role in (*USUAL_NAMES, "speaker") else f"--{role}"
+        option = f"--{role}-column" if role in (*USUAL_NAMES, *THREAD_ROLES) else f"--{role}"
         raise ReadingError(f"There is no column {given!r} for {option}.")
     return found[0] if found else None

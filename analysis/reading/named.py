@@ -1,4 +1,4 @@
-"""The corpora that open by name: the built-in sample and the two Stanford files."""
+"""The corpora that open by name: the built-in sample, the two Stanford files and CaSiNo."""
 
 import os
 from collections.abc import Sequence
@@ -10,13 +10,21 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.formats.choosing import read_sheets, sheet_file
+from polite_tui.analysis.reading.formats.casino import read_casino
+from polite_tui.analysis.reading.formats.choosing import (
+    add_joined_table,
+    combine_sheets,
+    read_corpus_sheet,
+    sheet_file,
+)
 from polite_tui.analysis.reading.reader import corpus_of
+from polite_tui.analysis.reading.sheet import Sheet
 
 NAMED_CORPORA = {
     "sample": "built in; model-written and model-labelled requests, for trying the tool",
     "wikipedia": "Stanford Politeness Corpus: requests on Wikipedia talk pages",
     "stack-exchange": "Stanford Politeness Corpus: requests in Stack Exchange comments",
+    "casino": "CaSiNo: negotiations, scored by how much the partner liked the speaker",
 }
 STANFORD_ADDRESS = (
     "https://raw.githubusercontent.com/sudhof/politeness/0449a15089479ee94ecad6b1698e8f3a2e5637ce/corpora/"
@@ -25,6 +33,15 @@ STANFORD_SHA256 = {
     "wikipedia": "f13c1d233373b5e0f88cd503512b9f41ea4981cb31106fea82fa2d076c1806aa",
     "stack-exchange": "eba1c462fdb81b265d7e8ce3fbb4867745a857bedd477f9014c990365428a044",
 }
+CASINO_ADDRESS = (
+    "https://raw.githubusercontent.com/kushalchawla/CaSiNo/"
+    "2f6ed4a6a55110152a7699fbaa8150d6036314be/data/split/"
+)
+CASINO_SHA256 = {
+    "casino_train.json": "6b953d153fc8c78f27e911c1439b93b9b3519357e3ba825091b2e567845ba3a7",
+    "casino_valid.json": "91f2d1f09accedf98667ac081fd5083752738390734e991601b036643da077e0",
+    "casino_test.json": "bf6da2d7c105396300d85a65819c04d99304ac9abb8a590ba342fd0c86b4dd12",
+}
 MISMATCHED_ROWS = range(4003, 6400)
 """In roughly these rows of Stack Exchange's file, from 0, the ratings are unrelated to the texts."""
 _MISMATCH = (
@@ -32,6 +49,7 @@ _MISMATCH = (
     'texts, which weakens every effect. --where "Community=092011 Stack Overflow" leaves them out.'
 )
 STANFORD_CREDIT = "Stanford Politeness Corpus (Danescu-Niculescu-Mizil et al. 2013), CC BY 4.0."
+CASINO_CREDIT = "CaSiNo (Chawla, Ramirez, Clever, Lucas, May and Gratch 2021), CC BY 4.0."
 _SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data, open wikipedia."
 
 
@@ -43,12 +61,27 @@ def load_corpus(
     files = corpus_files(listed, downloads, progress)
     first, *others = files.values()
     as_published = not others and first.is_file() and digest_of(first) in STANFORD_SHA256.values()
-    corpus = corpus_of(read_sheets(files, how), " + ".join(files), how, seed, as_published=as_published)
+    sheet = read_sources(listed, files, how)
+    add_joined_table(sheet, how)
+    corpus = corpus_of(sheet, " + ".join(files), how, seed, as_published=as_published)
     if "stack-exchange" in listed and not how.where:
         corpus = replace(corpus, notices=(*corpus.notices, _MISMATCH))
     if "sample" in listed:
         return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
-    return replace(corpus, credit=STANFORD_CREDIT) if STANFORD_SHA256.keys() & listed else corpus
+    credits = [STANFORD_CREDIT] if STANFORD_SHA256.keys() & listed else []
+    credits += [CASINO_CREDIT] if "casino" in listed else []
+    return replace(corpus, credit=" ".join(credits))
+
+
+def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -> Sheet:
+    """Read the files that `corpus_files` gave for these sources as one sheet."""
+    sheets = {
+        name: read_casino(named_files(source, file.parent))
+        if source == "casino"
+        else read_corpus_sheet(file, how)
+        for source, (name, file) in zip(sources, files.items(), strict=True)
+    }
+    return combine_sheets(sheets, how)
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
@@ -63,15 +96,26 @@ def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = s
     return {name: _file_of(path, downloads, progress) for name, path in zip(names, located, strict=True)}
 
 
-def named_file(name: str, downloads: Path) -> Path:
+def named_files(name: str, downloads: Path) -> list[Path]:
     """Say where a named corpus is kept, whether or not it has been downloaded yet."""
-    return Path(__file__).with_name("sample.tsv") if name == "sample" else downloads / f"{name}.annotated.csv"
+    if name == "casino":
+        return [downloads / file for file in CASINO_SHA256]
+    return [
+        Path(__file__).with_name("sample.tsv") if name == "sample" else downloads / f"{name}.annotated.csv"
+    ]
 
 
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
-    if source in STANFORD_SHA256:
-        return _fetch(source, downloads, progress)
-    return named_file(source, downloads) if source in NAMED_CORPORA else sheet_file(Path(source))
+    """CaSiNo's first file stands for all three, since the checksums fix the content of the others."""
+    if source not in NAMED_CORPORA:
+        return sheet_file(Path(source))
+    files = named_files(source, downloads)
+    for file in files:
+        if source == "casino":
+            _fetch(source, file, CASINO_ADDRESS + file.name, CASINO_SHA256[file.name], progress)
+        elif source in STANFORD_SHA256:
+            _fetch(source, file, STANFORD_ADDRESS + file.name, STANFORD_SHA256[source], progress)
+    return files[0]
 
 
 def locate(source: str) -> str:
@@ -86,21 +130,18 @@ def locate(source: str) -> str:
     return path
 
 
-def _fetch(name: str, folder: Path, progress: Progress) -> Path:
-    path, checksum = named_file(name, folder), STANFORD_SHA256[name]
+def _fetch(name: str, path: Path, address: str, checksum: str, progress: Progress) -> None:
     if path.is_file() and digest_of(path) == checksum:
-        return path
+        return
     import pooch
 
     progress(f"Downloading {name}", 0, 0)
     pooch.get_logger().disabled = True
-    address = STANFORD_ADDRESS + path.name
     try:
-        pooch.retrieve(address, f"sha256:{checksum}", fname=path.name, path=folder)
+        pooch.retrieve(address, f"sha256:{checksum}", fname=path.name, path=path.parent)
     except (OSError, ValueError) as error:
         cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
         raise CorpusError(
             f"Cannot download {name} ({cause}). Fetch {address} yourself and save it as {path}, "
             "or set POLITE_TUI_CORPORA to a folder that holds it."
         ) from error
-    return path

@@ -1,31 +1,41 @@
 """From a sheet to a labelled, split corpus. Every row that is left out is accounted for."""
 
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.corpus import Corpus, Origin
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.roles import Roles
+from polite_tui.analysis.reading.roles import Roles, suggest_unused_columns
 from polite_tui.analysis.reading.row_labels import Column, Labelling, drop_rare_labels
-from polite_tui.analysis.reading.score_column import BY_VERDICT, cut_column, looks_like_scores
+from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_column, looks_like_scores
 from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
+from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
 
 _STANFORD_COLUMNS = {"community", "request", "normalized score"}
+_STANFORD_MEANING = (
+    "A request's score is how polite five crowd workers found it: the mean of their ratings, "
+    "each standardised for its rater, so that 0 is average and higher is more polite."
+)
 
 
 def corpus_of(sheet: Sheet, name: str, how: Reading, seed: int, *, as_published: bool = False) -> Corpus:
     if not sheet.rows:
         raise CorpusError(f"{name} has a header but no rows under it. Add a row for each text.")
     try:
-        return _Reader(sheet, name, how, as_published).read(seed)
+        return _Reader(sheet, name, sheet.with_defaults(how), as_published).read(seed)
     except ReadingError as error:
         raise sheet.asking(f"{name}: {error}") from None
 
@@ -49,18 +59,24 @@ class _Reader:
         self._roles = Roles.of(sheet, how)
         self._keys = [column_key(column) for column in sheet.columns]
         self._has_stanford_columns = _STANFORD_COLUMNS.issubset(self._keys)
-        self._notes = [*sheet.notes, f"Texts from column {sheet.columns[self._roles.text]!r}."]
+        self._notes = sheet.notes
+        self._notes.append(f"Texts from column {sheet.columns[self._roles.text]!r}.")
         everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
+        self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
         self._with_text = [entry for entry in everything if entry.text]
         """All rows that have a text, including those that --where leaves out."""
-        self._kept = np.flatnonzero(is_wanted[[bool(entry.text) for entry in everything]])
+        self._kept = np.flatnonzero(is_wanted[self._has_text])
         self._entries = [self._with_text[number] for number in self._kept.tolist()]
         """The rows that make up the corpus."""
         self._paper_split: Array | None = None
 
     def read(self, seed: int) -> Corpus:
         self._account_for_rows()
+        speakers, conversations = self._speakers_and_conversations()
+        if self._how.outcome_of:
+            self._take_outcomes_of_replies(conversations)
+        suggest_unused_columns(self._sheet, self._roles)
         roles, entries = self._roles, self._entries
         labelling = self._label()
         given_split = np.array([entry.split for entry in entries])
@@ -68,7 +84,6 @@ class _Reader:
         untrainable = self._why_untrainable(labelling, is_optional)
         for row, reason in labelling.refusals.items():
             entries[row].refuse(reason)
-        speakers = self._speakers()
         taken = [roles.text, roles.value, None if roles.value is None else roles.split]
         corpus = Corpus(
             name=self._name,
@@ -80,9 +95,11 @@ class _Reader:
             scores=labelling.scores,
             columns=other_columns(self._sheet, [entry.row for entry in entries], taken),
             speakers=speakers,
+            conversations=conversations,
+            outcome_meaning=self._outcome_meaning(),
             untrainable=untrainable,
             as_published=self._as_published and not self._how.where,
-            noun="requests" if self._keys[roles.text] == "request" else "texts",
+            noun="turns" if conversations else "requests" if self._keys[roles.text] == "request" else "texts",
             where=tuple(self._how.where),
             reading=(*self._notes, *labelling.notes),
             notices=(*self._sheet.notices, *labelling.notices),
@@ -147,6 +164,8 @@ class _Reader:
             if len(names) != 2:
                 raise ReadingError("--label-names takes two names, the low end first: impolite,polite.")
             return Labels(tuple(names), polar=True)
+        if self._how.cut == BY_ZERO:
+            return Labels(("zero", "nonzero"), polar=True)
         if self._roles.scored:
             return Labels(self._roles.scored.labels, polar=True)
         key = column_key(title)
@@ -167,17 +186,46 @@ class _Reader:
             return str(error)
         return None
 
-    def _speakers(self) -> list[str] | None:
-        if (column := self._roles.speaker) is None:
-            return None
-        speakers = [tidy(entry.row.cells[column]) for entry in self._entries]
-        title, named = self._sheet.columns[column], set(speakers) - {""}
-        if not named:
-            raise ReadingError(f"Column {title!r} is empty. Choose another --speaker-column.")
-        self._notes.append(f"Speakers from column {title!r}: {len(named):,}.")
-        if unnamed := speakers.count(""):
-            self._notes.append(f"Rows without a speaker, each taken to have its own: {unnamed:,}.")
-        return speakers
+    def _speakers_and_conversations(self) -> tuple[list[str] | None, Conversations | None]:
+        """Both are worked out on all rows, so that --where changes no row's place in its conversation."""
+        sheet, column = self._sheet, self._roles.speaker
+        names = [""] * len(sheet.rows) if column is None else sheet.keys_of(column)
+        names = list(compress(names, self._has_text))
+        found = find_conversations(sheet, self._roles, self._has_text, names)
+        conversations = found and replace(found, turn_of_row=self._kept)
+        if column is None:
+            return None, conversations
+        if conversations and sheet.columns[column] != sheet.defaults.get("speaker_column"):
+            conversations = with_roles_as_people(conversations, sheet, column)
+            names = conversations.speakers
+        speakers = [names[turn] for turn in self._kept.tolist()]
+        self._notes += describe_speakers(speakers, sheet.columns[column])
+        return speakers, conversations
+
+    def _take_outcomes_of_replies(self, conversations: Conversations | None) -> None:
+        if self._how.outcome_of != "reply":
+            raise CorpusError(
+                f"--outcome-of cannot be {self._how.outcome_of!r}. Give reply, or leave it out."
+            )
+        if conversations is None:
+            raise ReadingError(
+                "--outcome-of reply needs --conversation-column, or --id-column and --reply-column."
+            )
+        if self._roles.value is None:
+            raise ReadingError("--outcome-of reply needs a --label-column or a --score-column.")
+        self._notes.append(take_outcomes_of_replies(self._with_text, conversations))
+        if not any(entry.value for entry in self._entries):
+            raise ReadingError("No text has an answer with a label or a score. Leave out --outcome-of.")
+
+    def _outcome_meaning(self) -> str:
+        if self._roles.value is None:
+            return ""
+        title = self._sheet.columns[self._roles.value]
+        if self._how.outcome_of:
+            return f"A turn's outcome is not its own: it is the {title!r} of the first turn that answers it."
+        if self._has_stanford_columns and column_key(title) == "normalized score":
+            return _STANFORD_MEANING
+        return self._sheet.meanings.get(title, "")
 
 
 def _column(title: str, entries: list[CheckedRow]) -> Column:

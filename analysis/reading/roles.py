@@ -1,14 +1,20 @@
-"""Which column of a sheet holds the texts, the labels or scores, the split and the speakers."""
+"""Which column of a sheet holds the texts, the labels or scores, the split, and who answers whom."""
 
+import shlex
 from dataclasses import dataclass
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import MAX_LABELS
-from polite_tui.analysis.reading.columns import Reading, ReadingError, find_column
+from polite_tui.analysis.reading.columns import THREAD_ROLES, Reading, ReadingError, find_column
 from polite_tui.analysis.reading.scorer_columns import CIRCULAR, ScoredColumns
 from polite_tui.analysis.reading.sheet import Sheet
 
 _IF_NO_HEADER = "If the first row is a text and no header, give --no-header."
+_TELLING_NAMES = {
+    "speaker": ("speaker", "speaker id", "author", "author id"),
+    "conversation": ("conversation", "conversation id", "dialogue id", "dialog id", "thread id"),
+}
+_ROWS_SAMPLED = 100
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,9 @@ class Roles:
     """Whether the column is known to hold scores. A label column may still turn out to hold them."""
     split: int | None
     speaker: int | None
+    conversation: int | None
+    id: int | None
+    reply: int | None
     scored: ScoredColumns | None = None
     """The columns that `score` added, if the labels or scores are taken from them."""
 
@@ -27,17 +36,58 @@ class Roles:
     def of(cls, sheet: Sheet, how: Reading) -> "Roles":
         """Find the columns. Each guess adds a notice to the sheet."""
         text = text_column(sheet, how)
-        speaker = find_column(sheet.columns, "speaker", how.speaker_column) if how.speaker_column else None
+        speaker, conversation, id_, reply = _thread_columns(sheet, how)
         scored = None if how.label_column or how.score_column else ScoredColumns.among(sheet.columns)
         if scored:
             sheet.notices.append(CIRCULAR)
             split = find_column(sheet.columns, "split", how.split_column) if how.split_column else None
             is_scale = len(scored.labels) == 2
-            return cls(text, scored.score if is_scale else scored.label, is_scale, split, speaker, scored)
+            value: int | None = scored.score if is_scale else scored.label
+            return cls(text, value, is_scale, split, speaker, conversation, id_, reply, scored)
         value, holds_scores = _value_column(sheet, how, text)
         if text == value:
             raise ReadingError("The text and the label cannot be the same column.")
-        return cls(text, value, holds_scores, find_column(sheet.columns, "split", how.split_column), speaker)
+        split = find_column(sheet.columns, "split", how.split_column)
+        return cls(text, value, holds_scores, split, speaker, conversation, id_, reply)
+
+
+def _thread_columns(sheet: Sheet, how: Reading) -> list[int | None]:
+    if how.reply_column and not how.id_column:
+        raise ReadingError("--reply-column needs --id-column, the column of the ids that replies name.")
+    if how.id_column and not (how.reply_column or how.conversation_column):
+        sheet.notices.append("--id-column has no effect without --reply-column.")
+    return [
+        find_column(sheet.columns, role, how.column(role)) if how.column(role) else None
+        for role in THREAD_ROLES
+    ]
+
+
+def suggest_unused_columns(sheet: Sheet, roles: Roles) -> None:
+    """Warn of a column whose name and recurring values show that the rows are not independent."""
+    for role, names in _TELLING_NAMES.items():
+        if getattr(roles, role) is not None:
+            continue
+        for column, title in enumerate(sheet.columns):
+            if column_key(title.removeprefix("meta.")) not in names or column in (roles.text, roles.value):
+                continue
+            cells = list(filter(None, sheet.cells_of(column)))
+            if 1 < len(set(cells)) < len(cells):
+                sheet.notices.append(
+                    f"Column {title!r} is not used, so the texts of one {role} count as independent. "
+                    f"Give --{role}-column {shlex.quote(title)}."
+                )
+                break
+
+
+def columns_of_lists(sheet: Sheet) -> list[str]:
+    """Name the columns whose cells are mostly Python's way of writing a list of turns."""
+
+    def holds_lists(column: int) -> bool:
+        cells = [row.cells[column] for row in sheet.rows[:_ROWS_SAMPLED] if row.cells[column]]
+        lists = sum(cell.startswith(("[{'", "['", '["', "{'")) and cell[-1] in "]}" for cell in cells)
+        return lists > len(cells) / 2
+
+    return [title for column, title in enumerate(sheet.columns) if holds_lists(column)]
 
 
 def text_column(sheet: Sheet, how: Reading) -> int:
@@ -53,6 +103,13 @@ def text_column(sheet: Sheet, how: Reading) -> int:
         column = longest_column(sheet)
         if len(sheet.columns) > 1:
             sheet.notices.append(f"The texts are taken from column {column + 1}; --text-column changes that.")
+    lists = columns_of_lists(sheet)
+    if lists and (column is None or sheet.columns[column] in lists):
+        title = lists[0] if column is None else sheet.columns[column]
+        raise ReadingError(
+            f"Column {title!r} holds lists rather than texts. If they are the turns of a JSON file, give "
+            f"--turns-column {shlex.quote(title)}. Otherwise choose a column of texts with --text-column."
+        )
     if column is None:
         raise ReadingError(f"No column has a usual name for the text. Choose one with --text-column.{hint}")
     title = sheet.columns[column]

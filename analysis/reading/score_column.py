@@ -16,6 +16,8 @@ from polite_tui.analysis.reading.row_labels import Column, Labelling
 
 BY_VERDICT = "verdict"
 """A classifier's scores are cut by their sign, even if all of them have the same sign."""
+BY_ZERO = "zero"
+"""This cut asks only whether a score is zero, so the amounts are not kept."""
 _MOST_NUMBERED_CLASSES = 12
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
@@ -56,7 +58,7 @@ def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
         named = {"median": float(np.median(known)), "sign": 0.0, BY_VERDICT: 0.0}
         threshold = named.get(cut, parse_number(cut))
         if threshold is None:
-            raise ReadingError(f"--cut cannot be {cut!r}. Give quartiles, median, sign or a number.")
+            raise ReadingError(f"--cut cannot be {cut!r}. Give quartiles, median, sign, zero or a number.")
         low = high = threshold
         rule = f"cut at {'the median, ' if cut == 'median' else ''}{threshold:.3g}"
     sides = np.select([scores < low, scores > high], [0, 1], NO_LABEL)
@@ -64,6 +66,7 @@ def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
         raise ReadingError(
             f"The scores run from {known.min():g} to {known.max():g}; {rule}, they leave one side empty. "
             "Give --cut a threshold between two scores, or read them as classes with --label-column."
+            + (" --cut zero sets zero against any other score." if known.min() == 0 else "")
         )
     return sides, rule
 
@@ -92,6 +95,9 @@ def cut_column(column: Column, poles: Labels, cut: str | None, distinct: Distinc
         raise ReadingError(
             f"Column {column.title!r} does not hold numbers. If those are classes, use --label-column."
         )
+    if cut == BY_ZERO:
+        note = f"Labels from {column.title!r}, zero against any other number: {' and '.join(poles.names)}."
+        return Labelling(poles, np.where(is_scored, scores != 0, NO_LABEL), None, cut, [note], refusals)
     if not cut:
         values = np.unique(scores[is_scored])
         # Two values need no quartiles: they are the two sides already.

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import column_key, tidy
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.reading.columns import ReadingError
+from polite_tui.analysis.reading.columns import Reading, ReadingError
 
 MAX_CELLS = 50_000_000
 _RATERS_IDS = re.compile(r"turk ?id ?\d*|meta\.annotations(\..*)?")
 """The Stanford corpus's columns that identify the people who rated it."""
 _MOST_LISTED, _LONGEST_LISTED = 40, 200
+_MOST_LINES = 20
+_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
 _MISSING = ("nan", "NaT", "<NA>")
 
 
@@ -39,9 +42,35 @@ class Sheet:
     class_names: dict[str, list[str]] = field(default_factory=dict)
     """For each column, the classes that the file's metadata lists, in the file's order."""
     has_header_row: bool = False
+    defaults: dict[str, str] = field(default_factory=dict)
+    """The format itself sets these fields of a `Reading`, unless the user does."""
+    meanings: dict[str, str] = field(default_factory=dict)
+    """For some columns, a sentence that says what their scores or labels mean."""
+
+    def with_defaults(self, how: Reading) -> Reading:
+        unset: dict[str, Any] = {name: each for name, each in self.defaults.items() if not getattr(how, name)}
+        if how.label_column or how.score_column not in (None, self.defaults.get("score_column")):
+            for name in ("score_column", "cut", "label_names"):
+                unset.pop(name, None)
+        return replace(how, **unset)
 
     def cells_of(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
+
+    def keys_of(self, column: int) -> list[str]:
+        """Give the cells as identifiers. In a column with gaps, pandas writes the id 3 as 3.0."""
+        cells = map(tidy, self.cells_of(column))
+        return [cell[:-2] if _WHOLE_FLOAT.fullmatch(cell) else cell for cell in cells]
+
+    def report(self, what: str, rows: Sequence[int], consequence: str) -> None:
+        """Warn of the rows at these positions, if there are any, and name their lines."""
+        if not rows:
+            return
+        listed = (self.rows[row] for row in rows[:_MOST_LINES])
+        lines = ", ".join(f"{row.line} of {row.file}" if row.file else str(row.line) for row in listed)
+        more = f" and {len(rows) - _MOST_LINES:,} more" if len(rows) > _MOST_LINES else ""
+        noun = "line" if len(rows) == 1 else "lines"
+        self.notices.append(f"{what}: {len(rows):,}, on {noun} {lines}{more}. {consequence}")
 
     def add_column(self, title: str, cells: list[str]) -> None:
         self.columns.append(title)

@@ -12,6 +12,7 @@ from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.score_column import parse_score
 from polite_tui.analysis.reading.sheet import Row, Sheet
 
+NO_VALUE = "has no label or score"
 _ANSWERS = {"accept": None, "reject": "was rejected", "ignore": "was ignored"}
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median|count|std|sd)\s*:?", re.IGNORECASE)
 
@@ -57,7 +58,7 @@ def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
     if roles.value is not None:
         entry.value = " ".join(tidy(row.cells[roles.value]).split())
         if entry.value in ("", "[]"):
-            entry.refuse("has no label or score")
+            entry.refuse(NO_VALUE)
         elif split not in SPLIT_OF_NAME:
             entry.refuse(f"has the split {split[:40]!r}, which is not train, dev or test")
     return entry

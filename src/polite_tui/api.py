@@ -16,6 +16,7 @@ from polite_tui.analysis.errors import PoliteError as PoliteError
 from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading as Reading
+from polite_tui.analysis.reading.formats.choosing import add_joined_table
 from polite_tui.analysis.reading.formats.frames import sheet_of_frame, sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.reading.texts_to_score import in_batches, texts_of
@@ -282,7 +283,7 @@ def open_corpus(
     reading: Reading | None = None,
     settings: Settings | None = None,
 ) -> Study:
-    """Open `sample`, `wikipedia`, `stack-exchange`, a file or a folder. A list of them is joined."""
+    """Open `sample`, `wikipedia`, `stack-exchange`, `casino`, a file or a folder. Several are joined."""
     sources = [source] if isinstance(source, str | PathLike) else source
     located = [each if isinstance(each, str) else str(Path(each).expanduser().absolute()) for each in sources]
     recipe = Recipe.of(located, reading or Reading(), settings or Settings())
@@ -298,6 +299,7 @@ def from_frame(
         raise PoliteError("A frame is no file: leave encoding, no_header and labels_file out of the Reading.")
     sheet = sheet_of_frame(frame, reading)
     sheet.drop_raters_ids()
+    add_joined_table(sheet, reading)
     return Study(Builder(corpus_of(sheet, name, reading, settings.seed), settings, open_store(warn), warn))
 
 

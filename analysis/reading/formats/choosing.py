@@ -5,10 +5,12 @@ from pathlib import Path
 
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
-from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.columns import Reading, ReadingError
+from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields
 from polite_tui.analysis.reading.formats.delimited import has_tabs_throughout, read_delimited
-from polite_tui.analysis.reading.formats.folders import entries_of, read_folders
+from polite_tui.analysis.reading.formats.folders import entries_of, has_texts, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
+from polite_tui.analysis.reading.formats.keyed import add_by_key
 from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
 from polite_tui.analysis.reading.formats.records import read_json
 from polite_tui.analysis.reading.formats.source import Source
@@ -16,7 +18,6 @@ from polite_tui.analysis.reading.sheet import Sheet
 
 Reader = Callable[[Source, Reading], Sheet]
 
-CONVOKIT_FILE = "utterances.jsonl"
 _DELIMITED, _JSON, _WORKBOOKS = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
 SHEET_SUFFIXES = (*_DELIMITED, *_JSON, *_WORKBOOKS, ".parquet")
 _REFUSED = {
@@ -26,16 +27,38 @@ _REFUSED = {
 }
 
 
-def read_sheets(paths: dict[str, Path], how: Reading) -> Sheet:
-    """Read several files as one sheet. The keys of `paths` are the names that messages use."""
-    if how.labels_file and len(how.labels_file) != len(paths):
+def read_corpus_sheet(path: Path, how: Reading) -> Sheet:
+    sheet = read_sheet(path, how)
+    if path.name == CONVOKIT_FILE:
+        add_convokit_fields(sheet, path)
+    return sheet
+
+
+def combine_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
+    """Make one sheet of several, with the files that the options add. Messages use the keys as names."""
+    if how.labels_file and len(how.labels_file) != len(sheets):
         raise CorpusError(
-            f"Give one --labels-file for each file of texts, in the same order: {len(paths)}, "
+            f"Give one --labels-file for each file of texts, in the same order: {len(sheets)}, "
             f"not {len(how.labels_file)}."
         )
-    sheets = {name: read_sheet(path, how) for name, path in paths.items()}
     for (name, sheet), labels in zip(sheets.items(), how.labels_file, strict=False):
         add_labels(sheet, name, Source(Path(labels).expanduser(), how.encoding))
+    return _stacked(sheets, how)
+
+
+def add_joined_table(sheet: Sheet, how: Reading) -> None:
+    if how.join and how.on:
+        path = Path(how.join).expanduser()
+        # The key's first column tells the table's header from any title above it.
+        table = read_sheet(
+            path, Reading(encoding=how.encoding, no_header=how.no_header, id_column=how.on.partition(",")[0])
+        )
+        add_by_key(sheet, table, path.name, how.on)
+    elif how.join or how.on:
+        raise ReadingError("--join and --on go together: a second table, and the columns that both have.")
+
+
+def _stacked(sheets: dict[str, Sheet], how: Reading) -> Sheet:
     return join_sheets(sheets, how) if len(sheets) > 1 else next(iter(sheets.values()))
 
 
@@ -53,10 +76,17 @@ def sheet_file(path: Path) -> Path:
 
 def _read_folder(folder: Path, how: Reading) -> Sheet:
     tables = [file for file in entries_of(folder) if plain_suffix(file) in SHEET_SUFFIXES]
-    if parts := {file.name: file for file in tables if split_named_by(file.name)}:
-        sheet = read_sheets(parts, how)
+    if how.join:
+        tables = [file for file in tables if file.resolve() != Path(how.join).expanduser().resolve()]
+    parts = {file.name: file for file in tables if split_named_by(file.name)}
+    if not parts and not has_texts(folder, at_least=len(tables)):
+        parts = {file.name: file for file in tables}
+    if parts:
+        sheet = _stacked({name: read_sheet(file, how) for name, file in parts.items()}, how)
         if others := [file.name for file in tables if file.name not in parts]:
             sheet.notices.append(f"Not read, since their names tell no split: {', '.join(others)}.")
+        elif others := [entry.name for entry in entries_of(folder) if entry not in tables]:
+            sheet.notes.append(f"Not read as tables of texts: {len(others):,}, such as {others[0]}.")
         return sheet
     sheet = read_folders(folder, how)
     if how.no_header:
@@ -71,6 +101,11 @@ def refuse_other_formats(name: str, suffix: str) -> None:
 
 def _read_file(source: Source, how: Reading) -> Sheet:
     refuse_other_formats(source.name, source.suffix)
+    if how.turns_column and source.suffix not in _JSON:
+        raise ReadingError(
+            f"--turns-column is for JSON, and {source.name} is not. If each of its rows is a turn, "
+            "give --conversation-column instead."
+        )
     if source.suffix in (*_WORKBOOKS, ".parquet") and source.data:
         sheet = _read_packed(source, how)
     else:

@@ -1,6 +1,7 @@
 """A file for each text, in a folder for each label. Folders called train, dev and test may stand above."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME
@@ -29,8 +30,8 @@ def read_folders(root: Path, how: Reading) -> Sheet:
     sheet = Sheet(["text", "file", "label", "split"], limited(rows(), root.name), [])
     if not read:
         raise CorpusError(
-            f"{root} is a folder without a corpus. It needs a folder of .txt files for each label, tables "
-            "called train, dev and test, or ConvoKit's utterances.jsonl. Or give a file."
+            f"{root} is a folder without a corpus. It needs a folder of .txt files for each label, tables, "
+            "or ConvoKit's utterances.jsonl. Or give a file."
         )
     for column in range(len(sheet.columns)):
         if not any(sheet.cells_of(column)):
@@ -41,6 +42,10 @@ def read_folders(root: Path, how: Reading) -> Sheet:
         first = others[0].relative_to(root)
         sheet.notices.append(f"Not read, being no .txt file of a label: {len(others):,}, such as {first}.")
     return sheet
+
+
+def has_texts(root: Path, at_least: int) -> bool:
+    return len(list(islice(filter(_is_a_text, root.rglob("*")), at_least))) == at_least
 
 
 def entries_of(folder: Path) -> list[Path]:

@@ -6,13 +6,18 @@ from typing import Any
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.joining import join_sheets
+from polite_tui.analysis.reading.formats.records import sheet_of_turns
 from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
 
-def sheet_of_lists(columns: Mapping[str, Sequence[object]], name: str = "The list") -> Sheet:
+def _check_lengths(columns: Mapping[str, Sequence[object]]) -> None:
     if len({len(cells) for cells in columns.values()}) > 1:
         lengths = " and ".join(f"{len(cells):,} {title}s" for title, cells in columns.items())
         raise CorpusError(f"There are {lengths}. Give one of each for every text.")
+
+
+def sheet_of_lists(columns: Mapping[str, Sequence[object]], name: str = "The list") -> Sheet:
+    _check_lengths(columns)
     values = zip(*columns.values(), strict=True)
     rows = (Row(line, list(map(cell_of, cells))) for line, cells in enumerate(values, start=1))
     return Sheet(list(columns), limited(rows, name), ["Given in memory; a line is a position, from 1."])
@@ -23,7 +28,7 @@ def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
     if isinstance(frame, Mapping) and frame and all(hasattr(part, "features") for part in frame.values()):
         return join_sheets({str(name): sheet_of_frame(part, how) for name, part in frame.items()}, how)
     if hasattr(frame, "features") and hasattr(frame, "column_names"):
-        return _sheet_of_dataset(frame)
+        return _sheet_of_dataset(frame, how)
     if hasattr(frame, "to_pydict"):
         frame = frame.to_pydict()
     names = list(frame if isinstance(frame, Mapping) else getattr(frame, "columns", []))
@@ -33,7 +38,16 @@ def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
         )
     if len(set(names)) < len(names):
         raise CorpusError("Two columns of the frame have the same name. Rename one of them.")
-    return sheet_of_lists({str(name): list(frame[name]) for name in names}, "The frame")
+    columns = {str(name): list(frame[name]) for name in names}
+    return _sheet_of_columns(columns, "The frame", how)
+
+
+def _sheet_of_columns(columns: Mapping[str, Sequence[object]], name: str, how: Reading) -> Sheet:
+    _check_lengths(columns)
+    if not how.turns_column:
+        return sheet_of_lists(columns, name)
+    records = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
+    return sheet_of_turns(records, name, how.turns_column)
 
 
 def name_ids(values: Sequence[Any], names: Sequence[str]) -> list[object]:
@@ -44,13 +58,13 @@ def name_ids(values: Sequence[Any], names: Sequence[str]) -> list[object]:
     ]
 
 
-def _sheet_of_dataset(dataset: Any) -> Sheet:
+def _sheet_of_dataset(dataset: Any, how: Reading) -> Sheet:
     if not hasattr(dataset, "__len__"):
         raise CorpusError("A streaming dataset has no end to read to. Load it without streaming=True.")
     columns, class_names = dataset.to_dict(), {}
     for name, feature in dataset.features.items():
         if names := getattr(getattr(feature, "feature", feature), "names", None):
             columns[name], class_names[name] = name_ids(columns[name], names), list(names)
-    sheet = sheet_of_lists(columns, "The dataset")
+    sheet = _sheet_of_columns(columns, "The dataset", how)
     sheet.class_names = class_names
     return sheet

@@ -7,6 +7,7 @@ from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import USUAL_NAMES, Reading, ReadingError, find_column
+from polite_tui.analysis.reading.formats.records import RECORD_NUMBER
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.sheet import Row, Sheet
 
@@ -22,6 +23,10 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
             sheet.add_column("split", [split_named_by(name) or "train"] * len(sheet.rows))
             joined.notes.append(f"{name} is {split_named_by(name) or 'train'}, by the files' names.")
         sheet.add_column("source file" if "file" in sheet.columns else "file", [name] * len(sheet.rows))
+        if how.turns_column and RECORD_NUMBER in sheet.columns:
+            column = sheet.columns.index(RECORD_NUMBER)
+            for row in sheet.rows:
+                row.cells[column] += f" of {name}"  # Each file numbers its records from 1.
         keys = _keys_of(sheet, how)
         for key, title in zip(keys, sheet.columns, strict=True):
             if places.setdefault(key, len(places)) == len(joined.columns):
@@ -34,6 +39,7 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
         joined.notes += [f"{name}: {note}" for note in sheet.notes]
         joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
         joined.class_names |= sheet.class_names
+        joined.defaults |= sheet.defaults
     for row in joined.rows:
         row.cells += [""] * (len(joined.columns) - len(row.cells))
     return joined

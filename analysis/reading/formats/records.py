@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
@@ -12,6 +13,9 @@ from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
 from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, check_cells, limited
 
 MAX_OBJECTS = 5_000_000
+RECORD_NUMBER = "record_number"
+"""This column is added to nested turns, and says which record each came from."""
+_DEEPEST = 5
 
 
 def read_json(source: Source, how: Reading) -> Sheet:
@@ -23,15 +27,75 @@ def read_json(source: Source, how: Reading) -> Sheet:
     if first.startswith(("[", "{")) and not is_json_lines:
         _check_document(source)
         try:
-            array = _array_in(json.loads(source.text))
+            array = _array_in(json.loads(source.text), how.turns_column)
         except (ValueError, RecursionError) as error:
             if first.startswith("[") or first.strip() == "{":
                 raise CorpusError(f"{source.name} is not valid JSON: {error}.") from error
     if array is None:
-        return _sheet(_each_line(source), source.name, f"JSON Lines in {source.encoding_used}.")
-    check_size(source.name, rows=len(array))
-    note = f"A JSON array in {source.encoding_used}; a line is a position in it, from 1."
-    return _sheet(enumerate(array, start=1), source.name, note)
+        values: Iterable[tuple[int, Any]] = _each_line(source)
+        note = f"JSON Lines in {source.encoding_used}."
+    else:
+        check_size(source.name, rows=len(array))
+        values = enumerate(array, start=1)
+        note = f"A JSON array in {source.encoding_used}; a line is a position in it, from 1."
+    if how.turns_column:
+        return sheet_of_turns((record for _, record in values), source.name, how.turns_column)
+    return _sheet(values, source.name, note)
+
+
+def sheet_of_turns(records: Iterable[Any], name: str, key: str) -> Sheet:
+    """Each turn becomes a row, which also has the other fields of its record."""
+    keys_seen: dict[str, None] = {}
+    has_turns = False
+
+    def turns() -> Iterator[dict[str, str] | None]:
+        nonlocal has_turns
+        for number, record in enumerate(records, start=1):
+            if not isinstance(record, dict):
+                yield None
+                continue
+            keys_seen.update(dict.fromkeys(record))
+            listed = record.pop(
+                next((each for each in record if column_key(each) == column_key(key)), key), None
+            )
+            listed = list(listed) if hasattr(listed, "to_list") or getattr(listed, "ndim", 0) else listed
+            if not (isinstance(listed, list) and listed):
+                listed = [None]  # The record stays as one row, which is reported as having no text.
+            has_turns = has_turns or listed != [None]
+            shared = flattened(record)
+            for turn in listed:
+                own = flattened(turn if isinstance(turn, dict) else {} if turn is None else {"text": turn})
+                of_record = {f"record.{each}" if each in own else each: cell for each, cell in shared.items()}
+                yield own | of_record | {RECORD_NUMBER: str(number)}
+
+    note = f"A row for each turn in {key!r}; a line is a turn's position, from 1."
+    sheet = _sheet(enumerate(turns(), start=1), name, note)
+    if not has_turns:
+        found = Sheet(list(keys_seen), [], [])
+        raise found.asking(
+            f"{name}: No record has a list of turns in {key!r}. Choose another --turns-column."
+        )
+    sheet.defaults["conversation_column"] = RECORD_NUMBER
+    return sheet
+
+
+def flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    """The fields of a nested object become cells with names such as `buyer.age`."""
+    cells: dict[str, str] = {}
+    for key, value in record.items():
+        if isinstance(value, dict) and prefix.count(".") < _DEEPEST:
+            cells |= flattened(value, f"{prefix}{key}.")
+        else:
+            cells[f"{prefix}{key}"] = cell_of(value)
+    return cells
+
+
+def document_in(source: Source) -> Any:
+    _check_document(source)
+    try:
+        return json.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        raise CorpusError(f"{source.name} is not valid JSON: {error}.") from error
 
 
 def _check_document(source: Source) -> None:
@@ -55,10 +119,14 @@ def _parsed(line: str) -> Any:
         return None
 
 
-def _array_in(document: Any) -> list[Any] | None:
+def _array_in(document: Any, turns_key: str | None) -> list[Any] | None:
     """Return the document if it is a list, or else the only list of objects that it wraps, or None."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else None
+    if turns_key in document:
+        return [document]
+    if turns_key and all(isinstance(each, dict) for each in document.values()):
+        return [{"record_key": key} | record for key, record in document.items()]
     lists = [
         each for each in document.values() if isinstance(each, list) and each and isinstance(each[0], dict)
     ]
@@ -73,7 +141,13 @@ def _each_line(source: Source) -> Iterator[tuple[int, Any]]:
 
 
 def _sheet(values: Iterable[tuple[int, Any]], name: str, note: str) -> Sheet:
-    records = {line: _cells(value) if isinstance(value, dict) else None for line, value in values}
+    records: dict[int, dict[str, str] | None] = {}
+    cells = 0
+    for line, value in values:
+        record = records[line] = _cells(value) if isinstance(value, dict) else None
+        cells += len(record or ())
+        check_size(name, rows=len(records))
+        check_cells(name, cells)
     columns = list({key: None for record in records.values() for key in record or ()})
     if not columns:
         raise CorpusError(f"{name} holds neither a JSON object on each line nor an array of objects.")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.formats.choosing import read_sheets
-from polite_tui.analysis.reading.named import corpus_files
+from polite_tui.analysis.reading.formats.choosing import add_joined_table
+from polite_tui.analysis.reading.named import corpus_files, read_sources
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.reading.roles import longest_column, possible_labels, text_column
 from polite_tui.analysis.reading.sheet import Sheet
@@ -30,11 +30,12 @@ class Preview:
 def preview(recipe: Recipe) -> Preview:
     try:
         files = corpus_files(recipe.sources, corpora_folder())
-        sheet = read_sheets(files, recipe.reading)
+        sheet = read_sources(recipe.sources, files, recipe.reading)
     except PoliteError as error:
         return Preview(error)
     outcome: Corpus | PoliteError
     try:
+        add_joined_table(sheet, recipe.reading)
         outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings.seed)
     except PoliteError as error:
         outcome = error

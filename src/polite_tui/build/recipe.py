@@ -9,7 +9,8 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.named import NAMED_CORPORA, corpus_files, load_corpus
+from polite_tui.analysis.reading.formats.convokit import metadata_files
+from polite_tui.analysis.reading.named import NAMED_CORPORA, corpus_files, load_corpus, named_files
 from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
@@ -41,11 +42,14 @@ class Recipe:
     @property
     def inputs(self) -> list[Path]:
         """A build reads these files and folders, so no output may replace one of them."""
-        given = (*self.sources, *self.reading.labels_file, self.settings.model)
-        return [
-            *(Path(each).expanduser() for each in given if each),
-            *corpora_folder().glob("*.annotated.csv"),
-        ]
+        given = [Path(each).expanduser() for each in (*self.sources, self.settings.model) if each]
+        named = [file for name in NAMED_CORPORA for file in named_files(name, corpora_folder())]
+        return [*given, *self._files_beside(given), *filter(Path.exists, named)]
+
+    def _files_beside(self, files: list[Path]) -> list[Path]:
+        """List what is read along with the corpus's files: labels, a joined table and ConvoKit's metadata."""
+        added = [Path(file).expanduser() for file in (*self.reading.labels_file, self.reading.join) if file]
+        return added + [each for file in files for each in metadata_files(file)]
 
     def read(self, progress: Progress = silent) -> Corpus:
         return load_corpus(self.sources, self.reading, self.settings.seed, corpora_folder(), progress)
@@ -53,7 +57,7 @@ class Recipe:
     def open(self, warn: Warn, progress: Progress = silent) -> Builder:
         store = open_store(warn)
         files = list(corpus_files(self.sources, corpora_folder(), progress).values())
-        files += [Path(file).expanduser() for file in self.reading.labels_file]
+        files += self._files_beside(files)
         key = self._key(files)
         corpus = store.get(key) if key else None
         if corpus is None:
@@ -63,12 +67,15 @@ class Recipe:
         return Builder(corpus, self.settings, store, warn)
 
     def for_cross(self, source: str) -> "Recipe":
-        """A second corpus is read as this one is, unless it has a name and this is the user's own file.
+        """A second corpus is read as this one is, less the options that pick rows or give their labels.
 
-        It is read as this corpus is, less the options that pick rows or name files. But the options for a
-        user's own file do not apply to a named corpus.
+        A joined table stays, since it finds its rows by key. A named corpus takes no options that were
+        meant for other columns than its own.
         """
-        is_other_kind = source in NAMED_CORPORA and self.source not in NAMED_CORPORA
+        have_same_columns = source == self.source or {source, self.source} <= NAMED_CORPORA.keys() - {
+            "casino"
+        }
+        is_other_kind = source in NAMED_CORPORA and not have_same_columns
         reading = Reading() if is_other_kind else replace(self.reading, where=(), labels_file=())
         return Recipe(source, reading, self.settings)
 
@@ -79,7 +86,8 @@ class Recipe:
 
     def located(self) -> "Recipe":
         labels = [str(Path(file).expanduser().resolve()) for file in self.reading.labels_file]
-        reading = replace(self.reading, labels_file=labels)
+        join = self.reading.join and Path(self.reading.join).expanduser().resolve()
+        reading = replace(self.reading, labels_file=labels, join=join)
         return Recipe.of(list(map(_located, self.sources)), reading, self.settings)
 
     def _key(self, files: list[Path]) -> Key[Corpus] | None:

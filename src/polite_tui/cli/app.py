@@ -39,5 +39,5 @@ def _about(
 ) -> None:
     """See how a word's uses differ in a labelled corpus.
 
-    `polite-tui CORPUS` opens the explorer. CORPUS is sample, wikipedia, stack-exchange or a path.
+    `polite-tui CORPUS` opens the explorer. CORPUS is sample, wikipedia, stack-exchange, casino or a path.
     """

@@ -23,7 +23,7 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard
 StyleSize = Annotated[
     int | None, Option(help="Dimensions before the meaning half (default: half; 0: a single space).")
 ]
-CORPUS_HELP = "sample, wikipedia, stack-exchange or a path. Several are joined."
+CORPUS_HELP = "sample, wikipedia, stack-exchange, casino or a path. Several are joined."
 
 _READING = {
     "text_column": Annotated[str | None, Option(metavar="NAME", help="The column of texts.")],
@@ -34,7 +34,7 @@ _READING = {
     "split_column": Annotated[str | None, Option(metavar="NAME", help="A column of train, dev and test.")],
     "encoding": Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8.")],
     "cut": Annotated[
-        str | None, Option(metavar="CUT", help="quartiles (default), median, sign or a threshold.")
+        str | None, Option(metavar="CUT", help="quartiles (default), median, sign, zero or a threshold.")
     ],
     "label_names": Annotated[
         str | None,
@@ -49,7 +49,22 @@ _READING = {
     ],
     "where": Annotated[
         list[str] | None,
-        Option(metavar="COLUMN=VALUE", help="Only such rows; != leaves them out. Repeatable."),
+        Option(metavar="COLUMN=VALUE", help="Only such rows; also !=, >, >=, < and <=. Repeatable."),
+    ],
+    "conversation_column": Annotated[
+        str | None, Option(metavar="NAME", help="The conversation that each row is a turn of.")
+    ],
+    "id_column": Annotated[str | None, Option(metavar="NAME", help="Each row's id, for --reply-column.")],
+    "reply_column": Annotated[
+        str | None, Option(metavar="NAME", help="The id that each row answers. Default: by their order.")
+    ],
+    "turns_column": Annotated[
+        str | None, Option(metavar="NAME", help="In JSON, a list of turns: each becomes a row.")
+    ],
+    "join": Annotated[str | None, Option(metavar="FILE", help="A second table, whose columns are added.")],
+    "on": Annotated[str | None, Option(metavar="NAME,…", help="The columns by which --join matches rows.")],
+    "outcome_of": Annotated[
+        str | None, Option(metavar="reply", help="Each text takes the label or score of its first answer.")
     ],
 }
 _SETTINGS = {

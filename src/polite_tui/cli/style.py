@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of, refuse_to_replace_input, writing
-from polite_tui.analysis.reading.named import NAMED_CORPORA, named_file
+from polite_tui.analysis.reading.named import NAMED_CORPORA, named_files
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
 from polite_tui.analysis.style.enrich import read_seeds
 from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score_classes, score_pairs
@@ -115,7 +115,10 @@ def train(
         pretokenized=pretokenized,
         endings=endings,
     )
-    inputs = [named_file(name, corpora_folder()) if name in NAMED_CORPORA else Path(name) for name in files]
+    inputs = [Path(name) for name in files if name not in NAMED_CORPORA]
+    inputs += [
+        file for name in files if name in NAMED_CORPORA for file in named_files(name, corpora_folder())
+    ]
     inputs += [Path(each).expanduser() for each in (seeds, wordnet, model) if each]
     check_output(output, force, inputs)
     enrichment = _enrichment(model or (QUICK_MODEL if add_meaning else None), seeds, axis, wordnet)

@@ -8,6 +8,7 @@ from polite_tui.analysis.classify.accuracy import Evaluation, evaluation_warning
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.statistics.evidence import Evidence
+from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.advice import Advice
 from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.study.nodes import Node
@@ -39,6 +40,9 @@ def corpus_record(corpus: Corpus) -> Record:
         "skipped_rows": [asdict(row) for row in corpus.skipped],
         "middle": int(corpus.in_middle.sum()),
         "rows": len(corpus.texts),
+        "conversations": count_conversations(corpus),
+        "speakers": count_speakers(corpus),
+        "outcome_meaning": corpus.outcome_meaning,
         "unlabelled": int((~corpus.has_outcome).sum()),
         "reading": corpus.reading,
         "warnings": corpus.notices,

@@ -81,6 +81,19 @@ def size_of(corpus: Corpus) -> str:
     return f"{corpus.items:,} {corpus.noun}"
 
 
+def count_conversations(corpus: Corpus) -> int:
+    return len(set(corpus.conversations.of_row.tolist())) if corpus.conversations else 0
+
+
+def count_speakers(corpus: Corpus) -> int:
+    return len(set(corpus.speakers or ()) - {""})
+
+
+def about_people(corpus: Corpus) -> list[str]:
+    counts = {"Conversations": count_conversations(corpus), "Speakers": count_speakers(corpus)}
+    return [f"{name}: {count:,}" for name, count in counts.items() if count]
+
+
 def about_corpus(corpus: Corpus) -> list[str]:
     def listed(counts: dict[str, int]) -> str:
         return ", ".join(f"{name} {count:,}" for name, count in counts.items())
@@ -92,6 +105,9 @@ def about_corpus(corpus: Corpus) -> list[str]:
         if corpus.untrainable
         else f"Splits: {listed(corpus.split_counts)}",
     ]
+    lines += about_people(corpus)
+    if corpus.outcome_meaning:
+        lines.append(corpus.outcome_meaning)
     if corpus.columns:
         lines.append(f"Other columns: {', '.join(corpus.columns)}")
     if corpus.credit:

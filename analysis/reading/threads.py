@@ -1,0 +1,135 @@
+"""Which conversation each row belongs to, and which row it answers. Threads may branch."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from polite_tui.analysis.corpus.cells import tidy
+from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
+from polite_tui.analysis.reading.columns import ReadingError
+from polite_tui.analysis.reading.roles import Roles
+from polite_tui.analysis.reading.sheet import Sheet
+from polite_tui.analysis.reading.usable_rows import NO_VALUE, CheckedRow
+
+_NO_REPLY = {"", "none", "null", "nan", "na", "-1"}
+
+
+def find_conversations(
+    sheet: Sheet, roles: Roles, has_text: list[bool], speakers: list[str]
+) -> Conversations | None:
+    """Link all rows of the sheet, of which those with a text are the turns. `speakers` has each turn's."""
+    if roles.conversation is None and roles.reply is None:
+        return None
+    turn_rows = np.flatnonzero(has_text)
+    names = [""] * len(has_text) if roles.conversation is None else sheet.keys_of(roles.conversation)
+    if roles.conversation is not None and not any(names):
+        title = sheet.columns[roles.conversation]
+        raise ReadingError(f"Column {title!r} is empty. Choose another --conversation-column.")
+    row_of_id = {} if roles.id is None else _rows_by_id(sheet, names, sheet.keys_of(roles.id))
+    parents = [NO_TURN] * len(names)
+    if roles.reply is not None:
+        parents = _parents(sheet, names, sheet.keys_of(roles.reply), row_of_id)
+    roots = _roots(sheet, parents)
+    numbers: dict[str | int, int] = {}
+    keys = [names[row] or roots[row] for row in turn_rows.tolist()]
+    conversation_of = [numbers.setdefault(key, len(numbers)) for key in keys]
+    if roles.reply is None:
+        answers = np.array(_answers_by_order(conversation_of, speakers), np.int64)
+        rule = "the latest earlier turn" + (" by another speaker" if any(speakers) else "")
+    else:
+        turn_of_row = np.full(len(names) + 1, NO_TURN)  # The extra, last entry is the one that NO_TURN finds.
+        turn_of_row[turn_rows] = np.arange(len(turn_rows))
+        answers = turn_of_row[np.array(parents)[turn_rows]]
+        rule = f"the one that {sheet.columns[roles.reply]!r} names"
+    source = "the replies" if roles.conversation is None else f"column {sheet.columns[roles.conversation]!r}"
+    sheet.notes.append(f"Conversations from {source}: {len(numbers):,}. A turn answers {rule}.")
+    if roles.conversation is not None:
+        _report_conversations(sheet, names, turn_rows.tolist())
+    texts = sheet.cells_of(roles.text)
+    return Conversations(
+        turn_of_row=np.arange(len(turn_rows)),
+        texts=[tidy(texts[row]) for row in turn_rows.tolist()],
+        speakers=speakers,
+        conversation_of=np.array(conversation_of, np.int64),
+        answers=answers,
+    )
+
+
+def take_outcomes_of_replies(turns: list[CheckedRow], conversations: Conversations) -> str:
+    """Give each turn the label or score of its first answer in the file, and say so in a sentence."""
+    values: dict[int, str] = {}
+    for turn, answered in zip(turns, conversations.answers.tolist(), strict=True):
+        values.setdefault(answered, turn.value)
+    for number, turn in enumerate(turns):
+        if turn.problem in (None, NO_VALUE):
+            turn.value, turn.problem = values.get(number, ""), None
+    without = sum(not turn.value for turn in turns)
+    return f"Each turn takes the label or score of its first answer. Turns left without one: {without:,}."
+
+
+def _rows_by_id(sheet: Sheet, names: list[str], ids: list[str]) -> dict[tuple[str, str], int]:
+    """An id needs to be unique only within its conversation, so a turn's number serves as one."""
+    row_of_id: dict[tuple[str, str], int] = {}
+    repeated: set[int] = set()
+    for row, key in enumerate(zip(names, ids, strict=True)):
+        if key[1] and (first := row_of_id.setdefault(key, row)) != row:
+            repeated |= {first, row}
+    sheet.report("Rows with a repeated id", sorted(repeated), "A reply to such an id answers the first.")
+    return row_of_id
+
+
+def _parents(
+    sheet: Sheet, names: list[str], replies: list[str], row_of_id: dict[tuple[str, str], int]
+) -> list[int]:
+    parents = [row_of_id.get(key, NO_TURN) for key in zip(names, replies, strict=True)]
+    is_missing = (
+        parent == NO_TURN and reply.casefold() not in _NO_REPLY
+        for parent, reply in zip(parents, replies, strict=True)
+    )
+    missing = [row for row, lacks in enumerate(is_missing) if lacks]
+    sheet.report("Replies to a row that is missing from their conversation", missing, "They answer nothing.")
+    return parents
+
+
+def _roots(sheet: Sheet, parents: list[int]) -> list[int]:
+    """Find the row that starts each row's thread. A circle is opened, in `parents`, at its first row."""
+    roots: dict[int, int] = {}
+    in_circles: list[int] = []
+    for start in range(len(parents)):
+        path: dict[int, int] = {}
+        row = start
+        while row not in roots and row not in path and parents[row] != NO_TURN:
+            path[row] = len(path)
+            row = parents[row]
+        if row in path:
+            circle = list(path)[path[row] :]
+            in_circles += circle
+            row = min(circle)
+            parents[row] = NO_TURN
+        roots |= dict.fromkeys(path, roots.setdefault(row, row))
+    sheet.report("Rows in a circle of replies", sorted(in_circles), "The first of a circle answers nothing.")
+    return [roots[row] for row in range(len(parents))]
+
+
+def _answers_by_order(conversation_of: list[int], speakers: list[str]) -> list[int]:
+    answers: list[int] = []
+    latest: dict[int, int] = {}
+    for turn, (conversation, speaker) in enumerate(zip(conversation_of, speakers, strict=True)):
+        before = latest.get(conversation, NO_TURN)
+        goes_on = before != NO_TURN and speaker and speakers[before] == speaker
+        answers.append(answers[before] if goes_on else before)
+        latest[conversation] = turn
+    return answers
+
+
+def _report_conversations(sheet: Sheet, names: list[str], turn_rows: list[int]) -> None:
+    unnamed = [row for row in turn_rows if not names[row]]
+    sheet.report("Rows without a conversation", unnamed, "Each starts its own, unless it answers another.")
+    files: defaultdict[str, set[str]] = defaultdict(set)
+    for row in turn_rows:
+        files[names[row]].add(sheet.rows[row].file)
+    if shared := [name for name, its_files in files.items() if name and len(its_files) > 1]:
+        sheet.notices.append(
+            f"Conversations that stand in several files: {len(shared):,}, such as {shared[0][:40]!r}. Each "
+            "is taken as one. If every file numbers its own conversations, give them different names."
+        )
