@@ -1,4 +1,5 @@
 import hashlib
+import json
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -52,3 +53,41 @@ def test_the_sample_is_balanced_and_has_the_key_words_on_both_sides(tmp_path):
     for label in (0, 1):
         texts = " ".join(text for text, of in zip(sample.texts, sample.label_of, strict=True) if of == label)
         assert {"please", "can", "you", "i", "maybe", "sorry", "thanks"} <= set(split_words(texts.lower()))
+
+
+def negotiation(number):
+    def person(liking, age):
+        outcomes = {"points_scored": 9, "satisfaction": "Undecided", "opponent_likeness": liking}
+        personality = {"svo": "prosocial", "big-five": {}}
+        return {
+            "outcomes": outcomes,
+            "demographics": {"age": age, "gender": "other"},
+            "personality": personality,
+        }
+
+    texts = [f"Give me {number} logs", f"Take {number} then", "Submit-Deal"]
+    return {
+        "dialogue_id": number,
+        "chat_logs": [{"text": text, "id": f"agent_{at % 2}"} for at, text in enumerate(texts)],
+        "participant_info": {
+            "agent_0": person("Extremely like", 20),
+            "agent_1": person("Slightly dislike", 50),
+        },
+        "annotations": [[texts[1], "no-need"]],
+    }
+
+
+def test_casino_is_downloaded_and_scored_by_the_partners_liking(served, tmp_path, monkeypatch):
+    monkeypatch.setattr(named, "CASINO_ADDRESS", named.STANFORD_ADDRESS)
+    for part, name in enumerate(named.CASINO_SHA256):
+        content = json.dumps([negotiation(3 * part + n) for n in range(3)]).encode()
+        served.with_name(name).write_bytes(content)
+        monkeypatch.setitem(named.CASINO_SHA256, name, hashlib.sha256(content).hexdigest())
+    corpus = named.load_corpus("casino", Reading(), 0, tmp_path / "corpora")
+    assert corpus.scores.tolist() == [2, 5] * 9
+    assert corpus.label_counts == {"less liked": 9, "more liked": 9}
+    assert corpus.split_of.tolist() == [0] * 6 + [1] * 6 + [2] * 6
+    assert (corpus.columns["age"][:2], corpus.columns["no-need"][:2]) == (["20", "50"], ["", "yes"])
+    assert (len(set(corpus.speakers)), corpus.noun, corpus.credit) == (18, "turns", named.CASINO_CREDIT)
+    other = named.load_corpus("casino", Reading(score_column="age"), 0, tmp_path / "corpora")
+    assert (other.labels.names, other.outcome_meaning) == (("low", "high"), "")

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from itertools import chain
 
 from rich.table import Column, Table
 from rich.text import Text
@@ -25,6 +26,25 @@ _KINDS = {
     "scores, cut at the quartiles": "quartiles",
     "scores, cut at the median": "median",
     "scores, cut by their sign": "sign",
+    "zero or any other number": "zero",
+}
+_GRID = (
+    ("Encoding", "First row"),
+    ("Text", "Split"),
+    ("Label", "Speaker"),
+    ("It holds", "Conversation"),
+    ("Names", "Turns in"),
+    ("Taken from", "Id"),
+    ("Where", "Reply to"),
+    ("Join table", "On"),
+    ("More files", "Labels in"),
+)
+_UNSET = {
+    "Speaker": "(none)",
+    "Conversation": "(none)",
+    "Turns in": "(none)",
+    "Id": "(none)",
+    "Reply to": "(by order)",
 }
 _COLUMNS_SHOWN = 8
 _BY_NAME = ""
@@ -37,13 +57,19 @@ class ColumnsDialog(Dialog[Recipe]):
     def __init__(self, recipe: Recipe, jobs: Jobs) -> None:
         super().__init__("How should this file be read?")
         self._recipe, self._jobs, how = recipe, jobs, recipe.reading
-        self._outcome, self._rows, self._command = Static(classes="problem"), Static(classes="rows"), Static()
+        self._outcome, self._rows, self._command = (
+            Static(classes="outcome problem"),
+            Static(classes="rows"),
+            Static(),
+        )
         self._columns: list[str] | None = None
         self.fields = {
             "Encoding": Field(how.encoding or "", "utf-8, cp1252…"),
             "Names": Field(how.label_names or "", "impolite,polite"),
-            "Where": Field(shlex.join(how.where), "team=sales year!=2020"),
-            "Join": Field(shlex.join(recipe.more_sources), "more files"),
+            "Where": Field(shlex.join(how.where), "team=sales age>=30"),
+            "Join table": Field(str(how.join or ""), "a file of more columns"),
+            "On": Field(how.on or "", "its key: dialogue,role"),
+            "More files": Field(shlex.join(recipe.more_sources), "files of more rows"),
             "Labels in": Field(shlex.join(how.labels_file), "a parallel file"),
         }
         chosen = {
@@ -51,6 +77,10 @@ class ColumnsDialog(Dialog[Recipe]):
             "Label": how.label_column or how.score_column,
             "Split": how.split_column,
             "Speaker": how.speaker_column,
+            "Conversation": how.conversation_column,
+            "Turns in": how.turns_column,
+            "Id": how.id_column,
+            "Reply to": how.reply_column,
         }
         self.roles = {
             role: _select(_options(role, [name or ""]), name or _BY_NAME) for role, name in chosen.items()
@@ -61,26 +91,21 @@ class ColumnsDialog(Dialog[Recipe]):
         self.header = _select(
             {"names the columns": "", "is a text: no header": "none"}, "none" if how.no_header else ""
         )
+        self.outcome_of = _select(
+            {"the text itself": "", "its first answer": "reply"}, "reply" if how.outcome_of else ""
+        )
 
     def body(self) -> ComposeResult:
         yield self._outcome
         yield self._rows
-        selects = {"First row": self.header, **self.roles, "It holds": self.kind}
-        order = [
-            "Encoding",
-            "First row",
-            "Text",
-            "Split",
-            "Label",
-            "Speaker",
-            "It holds",
-            "Names",
-            "Where",
-            "Join",
-            "Labels in",
-        ]
+        selects = {
+            "First row": self.header,
+            **self.roles,
+            "It holds": self.kind,
+            "Taken from": self.outcome_of,
+        }
         with Grid():
-            for name in order:
+            for name in chain.from_iterable(_GRID):
                 yield Label(name)
                 yield self.fields.get(name) or selects[name]
         yield self._command
@@ -114,6 +139,13 @@ class ColumnsDialog(Dialog[Recipe]):
             score_column=column["Label"] if cut else None,
             split_column=column["Split"],
             speaker_column=column["Speaker"],
+            conversation_column=column["Conversation"],
+            turns_column=column["Turns in"],
+            id_column=column["Id"],
+            reply_column=column["Reply to"],
+            outcome_of=self.outcome_of.selection or None,
+            join=typed["Join table"] or None,
+            on=typed["On"] or None,
             encoding=typed["Encoding"] or None,
             cut=cut or None,
             label_names=typed["Names"] or None,
@@ -121,7 +153,7 @@ class ColumnsDialog(Dialog[Recipe]):
             labels_file=_words(typed["Labels in"]),
             where=_words(typed["Where"]),
         )
-        return replace(self._recipe, reading=reading, more_sources=_words(typed["Join"]))
+        return replace(self._recipe, reading=reading, more_sources=_words(typed["More files"]))
 
     def _look(self) -> None:
         recipe = self.recipe
@@ -135,8 +167,13 @@ class ColumnsDialog(Dialog[Recipe]):
             self._outcome.update(plain(str(found.outcome).partition(" The columns are:")[0]))
         else:
             size, labels, *_ = wording.about_corpus(found.outcome)
-            skipped = f"Rows skipped: {len(found.outcome.skipped):,}."
-            self._outcome.update(plain(" ".join([f"{size}. {labels}. {skipped}", *found.outcome.notices])))
+            counts = [
+                size,
+                labels,
+                *wording.about_people(found.outcome),
+                f"Rows skipped: {len(found.outcome.skipped):,}.",
+            ]
+            self._outcome.update(plain(" ".join([". ".join(counts), *found.outcome.notices])))
         self._outcome.set_class(isinstance(found.outcome, PoliteError), "problem")
         self._rows.update(_table(found) if found.columns else Text())
         if found.columns and found.columns != self._columns:
@@ -145,16 +182,16 @@ class ColumnsDialog(Dialog[Recipe]):
 
     def _offer(self, found: Preview) -> None:
         for role, select in self.roles.items():
-            options = _options(role, found.columns)
-            kept = select.selection if select.selection in found.columns else None
+            # The list of turns is no column once it is unpacked, nor are a joined table's while its key is typed.
+            may_be_absent = role == "Turns in" or self.fields["Join table"].value
+            kept = select.selection if may_be_absent or select.selection in found.columns else None
+            options = _options(role, [*(found.lists if role == "Turns in" else found.columns), kept or ""])
             select.set_options((content(name), value) for name, value in options.items())
             select.value = kept or found.guesses.get(role, _BY_NAME)
 
 
 def _options(role: str, columns: list[str]) -> dict[str, str]:
-    return {"(none)" if role == "Speaker" else "(by its usual name)": _BY_NAME} | {
-        name: name for name in columns if name
-    }
+    return {_UNSET.get(role, "(by its usual name)"): _BY_NAME} | {name: name for name in columns if name}
 
 
 def _select(options: dict[str, str], value: str) -> Select[str]:

@@ -9,13 +9,13 @@ from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.formats.choosing import add_joined_table
 from polite_tui.analysis.reading.named import corpus_files, read_sources
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.reading.roles import longest_column, possible_labels, text_column
+from polite_tui.analysis.reading.roles import columns_of_lists, longest_column, possible_labels, text_column
 from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import corpora_folder
 
-_ROWS = 4
+_ROWS = 3
 
 
 @dataclass
@@ -25,6 +25,8 @@ class Preview:
     rows: list[list[str]] = field(default_factory=list)
     guesses: dict[str, str] = field(default_factory=dict)
     """The likely columns of the text and the label. They are guessed only if no name marks the text's."""
+    lists: list[str] = field(default_factory=list)
+    """These columns hold lists, which may be turns."""
 
 
 def preview(recipe: Recipe) -> Preview:
@@ -39,9 +41,8 @@ def preview(recipe: Recipe) -> Preview:
         outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings.seed)
     except PoliteError as error:
         outcome = error
-    return Preview(
-        outcome, sheet.columns, [row.cells for row in sheet.rows[:_ROWS]], _guesses(sheet, recipe.reading)
-    )
+    rows = [row.cells for row in sheet.rows[:_ROWS]]
+    return Preview(outcome, sheet.columns, rows, _guesses(sheet, recipe.reading), columns_of_lists(sheet))
 
 
 def command_line(recipe: Recipe) -> str:
@@ -67,6 +68,8 @@ def _guesses(sheet: Sheet, how: Reading) -> dict[str, str]:
     try:
         text_column(sheet, Reading(no_header=how.no_header))
     except ReadingError:
+        if lists := columns_of_lists(sheet):
+            return {"Turns in": lists[0]}
         text = longest_column(sheet)
         labels = sorted(possible_labels(sheet, text), key=lambda column: len(set(sheet.cells_of(column))))
         return {role: sheet.columns[at] for role, at in zip(("Text", "Label"), (text, *labels), strict=False)}
