@@ -46,10 +46,18 @@ def _find_header(rows: list[Row], how: Reading) -> Row:
     widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     usual_width, known = Counter(widths).most_common(1)[0][0], how.known_names
     best = max(
-        range(len(rows)), key=lambda at: (count_names(rows[at].cells, known), widths[at] >= usual_width)
+        range(len(rows)),
+        key=lambda at: (count_names(rows[at].cells, known), _spans_table(rows[at], usual_width)),
     )
     lacks_only_row_names = best == 1 and _has_row_names(rows[0], rows[1:]) and widths[0] > 1
     return rows[0] if lacks_only_row_names and not count_names(rows[1].cells, known) else rows[best]
+
+
+def _spans_table(row: Row, width: int) -> bool:
+    """Unlike a title, a header reaches the last column and names most. pandas leaves its index unnamed."""
+    filled = [at for at, cell in enumerate(row.cells) if cell.strip()]
+    lacks_only_index = filled == list(range(filled[0], width)) and filled[0] <= len(filled)
+    return lacks_only_index or (filled[-1] + 1 >= width and len(filled) > width / 2)
 
 
 def _has_row_names(header: Row, rows: list[Row]) -> bool:
