@@ -78,19 +78,26 @@ def looks_like_scores(column: Column, chosen_as_labels: bool) -> bool:
     return len(set(numbers.values())) > most_classes and numeric_rows > counts.total() / 2
 
 
+def _why_no_number(cell: str) -> str:
+    has_sign_last = cell.endswith(("-", "−", "+")) and parse_number(cell[:-1]) is not None
+    return "whose sign stands after the number" if has_sign_last else "not a number"
+
+
 def cut_column(column: Column, poles: Labels, cut: str | None, distinct: DistinctTexts | None) -> Labelling:
     """With `distinct`, the rows of one text are cut together, by their mean score."""
     check_commas(list(zip(column.lines, column.cells, strict=True)))
     scores = np.array([parse_score(cell) for cell in column.cells], np.float64)
     is_scored = ~np.isnan(scores)
     refusals = {
-        row: f"has the score {cell[:40]!r}, not a number"
+        row: f"has the score {cell[:40]!r}, {_why_no_number(cell)}"
         for row, cell in enumerate(column.cells)
         if cell and not is_scored[row]
     }
     if is_scored.sum() <= len(refusals):
+        first = next((f": line {column.lines[row]} {why}" for row, why in refusals.items()), "")
         raise ReadingError(
-            f"Column {column.title!r} does not hold numbers. If those are classes, use --label-column."
+            f"Column {column.title!r} does not hold numbers{first}. "
+            "Write each score like -0.5, or, if those are classes, use --label-column."
         )
     if not cut:
         values = np.unique(scores[is_scored])

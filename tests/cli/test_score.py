@@ -74,7 +74,7 @@ def test_a_row_with_more_cells_than_the_header_loses_none(run, options, score, c
     assert (record["text"], record["columns"]) == ("Well", {"id": "2", "extra_cells": "fix it | now"})
 
 
-@pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.jsonl"])
+@pytest.mark.parametrize("output", ["out.csv", "out.tsv", "out.jsonl", "out.xlsx"])
 @pytest.mark.parametrize("rows", [ROWS[:40], [row for row in ROWS[:8] if row[1] == "polite"]])
 def test_the_output_opens_as_a_corpus_with_no_option(run, score, output, rows):
     table = [(text, label, "mine", "later") for text, label in rows]

@@ -6,7 +6,7 @@ from pathlib import Path
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.formats.delimited import has_tabs_throughout, read_delimited
+from polite_tui.analysis.reading.formats.delimited import evident_separator, read_delimited
 from polite_tui.analysis.reading.formats.folders import entries_of, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
 from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
@@ -111,5 +111,5 @@ def _reader_of_text(source: Source, how: Reading) -> Reader:
         return read_fasttext
     if source.suffix in _DELIMITED:
         return read_delimited
-    is_plain = how.labels_file or (how.no_header and not has_tabs_throughout(source.lines))
+    is_plain = how.labels_file or (how.no_header and not evident_separator(source.lines, source.suffix))
     return read_lines if is_plain and not how.text_column else read_delimited

@@ -10,6 +10,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.header import name_columns
 from polite_tui.analysis.reading.formats.source import LONGEST_LINE, Source
+from polite_tui.analysis.reading.formula_guard import remove_guards
 from polite_tui.analysis.reading.sheet import Row, Sheet, limited
 
 _WHOLE_LINES = "\x1f"
@@ -20,17 +21,29 @@ csv.field_size_limit(LONGEST_LINE)
 
 
 def read_delimited(source: Source, how: Reading) -> Sheet:
-    if how.no_header and has_tabs_throughout(islice(source.each_line(), _SAMPLE_ROWS)):
-        separator = "\t"  # Without a header to tell, commas in the texts could pass for separators.
-    else:
-        separator = find_separator(source.opening, how.known_names)
+    # Without a header to tell, commas in the texts could pass for separators.
+    evident = how.no_header and evident_separator(
+        list(islice(source.each_line(), _SAMPLE_ROWS)), source.suffix
+    )
+    separator = evident or find_separator(source.opening, how.known_names)
     note = f"Text in {source.encoding_used}, separated by {_SEPARATORS[separator]}."
     rows = limited(split_rows(source.each_line(), separator, source.name), source.name)
-    return name_columns(rows, source.name, how, note)
+    sheet = name_columns(rows, source.name, how, note)
+    remove_guards(sheet)
+    return sheet
 
 
-def has_tabs_throughout(lines: Iterable[str]) -> bool:
-    return all("\t" in line for line in lines if line.strip())
+def evident_separator(lines: list[str], suffix: str) -> str | None:
+    """Prose has no tab on every line, nor the same number of bars. In a .csv file, bars may join tags."""
+    if all("\t" in line for line in lines if line.strip()):
+        return "\t"
+    return "|" if suffix != ".csv" and is_on_every_line("|", lines) else None
+
+
+def is_on_every_line(sign: str, lines: list[str]) -> bool:
+    """Tell whether there are several lines, and each has the sign equally often."""
+    counts = [line.count(sign) for line in lines if line.strip()]
+    return len(counts) > 1 and min(counts) == max(counts) > 0
 
 
 def find_separator(text: str, known_names: set[str]) -> str:
@@ -69,8 +82,8 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]
                 taken.clear()
             return
         except csv.Error as error:
-            # Tab-separated files are seldom quoted, so there a quotation mark is just text.
-            if separator not in ("\t", _WHOLE_LINES):
+            # Files with tabs or bars are seldom quoted, so there a quotation mark is just text.
+            if separator not in ("\t", "|", _WHOLE_LINES):
                 raise CorpusError(
                     f"{name}, line {number}: a quoted cell does not end where it should ({error}). "
                     'Close the quotation mark, and write one inside a cell twice: "".'

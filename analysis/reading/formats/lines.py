@@ -3,6 +3,7 @@
 import re
 
 from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.delimited import is_on_every_line
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
@@ -10,8 +11,15 @@ _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
 def read_lines(source: Source, how: Reading) -> Sheet:
-    rows = (Row(line, [text]) for line, text in enumerate(source.lines, start=1))
-    return Sheet(["text"], limited(rows, source.name), [f"A text on each line, in {source.encoding_used}."])
+    lines = source.lines
+    rows = (Row(line, [text]) for line, text in enumerate(lines, start=1))
+    sheet = Sheet(["text"], limited(rows, source.name), [f"A text on each line, in {source.encoding_used}."])
+    if how.no_header and any(is_on_every_line(sign, lines) for sign in ",;"):
+        sheet.notices.append(
+            f"Each line of {source.name} is read as one text. If its commas or semicolons separate columns, "
+            "give --text-column the number of the text's column."
+        )
+    return sheet
 
 
 def is_fasttext(source: Source) -> bool:

@@ -29,18 +29,29 @@ def read_parquet(source: Source, how: Reading) -> Sheet:
         except UnicodeDecodeError:
             values = [None] * len(column)
             notices.append(f"Column {name!r} is left empty: its bytes are no text, or they need --encoding.")
+        except (ValueError, OverflowError) as error:  # Python has no value for a date after 9999, for one.
+            values = [None] * len(column)
+            notices.append(f"Column {name!r} is left empty, since its values cannot be read ({error}).")
         columns[name] = name_ids(values, class_names[name]) if name in class_names else values
     rows = sheet_of_lists(columns, source.name).rows
     return Sheet(list(columns), rows, ["Parquet; a line is a row number."], notices, class_names)
 
 
 def _values(column: Any, encoding: str) -> list[object]:
-    if types.is_timestamp(column.type) and column.type.unit == "ns":
-        # Python's datetime has nothing finer than microseconds.
-        column = column.cast(pyarrow.timestamp("us", column.type.tz), safe=False)
-    elif getattr(column.type, "unit", None) == "ns":
-        column = column.cast(pyarrow.string())
+    if (readable := _without_nanoseconds(column.type)) != column.type:
+        column = column.cast(readable, safe=False)
     return [value.decode(encoding) if isinstance(value, bytes) else value for value in column.to_pylist()]
+
+
+def _without_nanoseconds(kind: Any) -> Any:
+    """Python's times have nothing finer than microseconds, however deep in a column they lie."""
+    if types.is_struct(kind):
+        return pyarrow.struct([field.with_type(_without_nanoseconds(field.type)) for field in kind])
+    if types.is_list(kind) or types.is_large_list(kind):
+        return pyarrow.large_list(_without_nanoseconds(kind.value_type))
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    return pyarrow.timestamp("us", kind.tz) if types.is_timestamp(kind) else pyarrow.string()
 
 
 def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:

@@ -86,11 +86,22 @@ class Source:
                     f"{self.name} is not in the encoding {encoding}: see line {line}. {_CURE}"
                 ) from error
             if "\0" in piece:
-                raise ReadingError(
-                    f"{self.name} holds zero bytes: it is not text, or it needs --encoding utf-16-le."
-                )
+                raise self._zero_byte(piece, lines)
             lines += piece.count("\n") or piece.count("\r")
             yield piece
+
+    def _zero_byte(self, piece: str, lines_before: int) -> ReadingError:
+        """UTF-16 has zero bytes from its first line on, and one in every line break."""
+        line = lines_before + len(piece[: piece.index("\0") + 1].encode(errors="replace").splitlines())
+        if line == 1 and piece.count("\0") > max(piece.count("\n"), 1):
+            encoding = "utf-16-be" if piece.startswith("\0") else "utf-16-le"
+            return ReadingError(
+                f"{self.name} holds zero bytes: it is not text, or it needs --encoding {encoding}."
+            )
+        return ReadingError(
+            f"{self.name}, line {line} holds a zero byte (NUL), which is no part of a text. "
+            "Delete it in a text editor, or export the file again."
+        )
 
     def _chunks(self) -> Iterator[bytes]:
         """The last chunk is empty. A pipe can be read only once, so its bytes are kept."""

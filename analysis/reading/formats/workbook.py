@@ -17,7 +17,7 @@ from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
 
 def read_workbook(source: Source, how: Reading) -> Sheet:
-    """Read the worksheet whose header has the most usual names."""
+    """Read the visible worksheet whose header has the most usual names."""
     parts = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
     check_size(source.name, size=sum(part.file_size for part in parts))
 
@@ -29,7 +29,7 @@ def read_workbook(source: Source, how: Reading) -> Sheet:
     # openpyxl warns about styles and extensions, which do not matter here.
     with warnings.catch_warnings(action="ignore"):
         pages = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True).worksheets
-        page = max(pages, key=names_in)
+        page = max(pages, key=lambda page: (page.sheet_state == "visible", names_in(page)))
         note = f"Excel workbook, sheet {page.title!r} (of {len(pages)})."
         return name_columns(limited(_rows(page), source.name), source.name, how, note)
 
@@ -37,5 +37,10 @@ def read_workbook(source: Source, how: Reading) -> Sheet:
 def _rows(page: Any, last: int | None = None) -> Iterator[Row]:
     page.reset_dimensions()  # Some programs store a wrong size, which would hide rows.
     for line, values in enumerate(page.iter_rows(max_row=last, values_only=True), start=1):
-        cells = (unescape(cell_of(value)) for value in values)  # Excel writes a return as _x000D_.
-        yield Row(line, [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells])
+        yield Row(line, [_unescaped(cell_of(value)) for value in values])
+
+
+def _unescaped(cell: str) -> str:
+    """Excel writes a return as _x000D_, and an emoji as two such halves, which UTF-16 joins."""
+    text: str = unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

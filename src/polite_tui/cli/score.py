@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Annotated, cast
@@ -59,11 +59,13 @@ def score(
     format = "jsonl" if as_json else format or (scores_format_of(output) if output else None)
     format = format or ("text" if texts else "csv")
     if output and format == "text":
-        raise PoliteError("--format text is for the terminal. With -o, choose csv, tsv or jsonl.")
+        raise PoliteError("--format text is for the terminal. With -o, choose csv, tsv, xlsx or jsonl.")
+    if format == "xlsx" and not output:
+        raise PoliteError("A workbook cannot be shown in the terminal. Give -o scored.xlsx.")
     source = _source(texts, file, Reading(text_column=column, encoding=encoding, no_header=no_header))
     labels = scoring.scorer.labels
     with ExitStack() as stack:
-        put = stack.enter_context(_destination(output))
+        destination = stack.enter_context(writing(output)) if output else None
         with progress_bar() as progress:
             scoring.load(progress)
         # Rows on the same terminal would break up the bar, and show the progress themselves.
@@ -80,9 +82,11 @@ def score(
         lines = ScoreLines(source, labels, format)
         if format != "jsonl" and (heading := lines.added["score"]) != "score":
             warn(f"One of the new columns' names is taken, so they are numbered: {heading} and so on.")
-        put(lines.heading())
-        for result, row in results:
-            put(lines.line(result, row))
+        if destination:
+            lines.save(results, destination)
+        else:
+            for line in lines.lines(results):
+                write(line)
     if output:
         warn(str(output), "Wrote")
 
@@ -113,12 +117,3 @@ def _results(
         done += len(rows)
     if unusual and source.count:
         warn(f"{unusual:,} of {done:,} texts are unlike those that the scorer learnt from: see `unusual`.")
-
-
-@contextmanager
-def _destination(output: Path | None) -> Iterator[Callable[[str], object]]:
-    if output is None:
-        yield write
-        return
-    with writing(output) as file:
-        yield lambda text: file.write(text.encode())

@@ -1,7 +1,9 @@
 """Scored texts as rows beside the user's own, or as lines of JSON."""
 
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
-from typing import Literal
+from typing import IO, Literal
 
 from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.corpus.labels import Labels
@@ -11,13 +13,22 @@ from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore
 from polite_tui.export.writers.spreadsheet import spreadsheet
 from polite_tui.present.records import classification_record, to_json
 
-ScoresFormat = Literal["text", "csv", "tsv", "jsonl"]
-_FORMATS: dict[str, ScoresFormat] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".json": "jsonl"}
+Results = Iterable[tuple[Scored, TextRow]]
+ScoresFormat = Literal["text", "csv", "tsv", "jsonl", "xlsx"]
+_FORMATS: dict[str, ScoresFormat] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".jsonl": "jsonl",
+    ".json": "jsonl",
+    ".xlsx": "xlsx",
+}
 
 
 def scores_format_of(path: Path) -> ScoresFormat:
     if path.suffix.lower() not in _FORMATS:
-        raise PoliteError(f"Scores cannot be written to {path.name}. Name a .csv, .tsv or .jsonl file.")
+        raise PoliteError(
+            f"Scores cannot be written to {path.name}. Name a .csv, .tsv, .xlsx or .jsonl file."
+        )
     return _FORMATS[path.suffix.lower()]
 
 
@@ -26,13 +37,26 @@ class ScoreLines:
         self._source, self._labels, self._format = source, labels, format
         self.added = added_columns(source.columns, source.text_column, labels.names)
 
-    def heading(self) -> str:
-        return "" if self._format == "jsonl" else self._row([*self._source.columns, *self.added.values()])
+    def rows(self, results: Results) -> Iterator[list[object]]:
+        """The headings come first."""
+        yield [*self._source.columns, *self.added.values()]
+        for result, row in results:
+            yield [*row.cells.values(), *map(_cells(result).get, self.added)]
 
-    def line(self, result: Scored, row: TextRow) -> str:
-        if self._format != "jsonl":
-            cells = _cells(result)
-            return self._row([*row.cells.values(), *map(cells.get, self.added)])
+    def lines(self, results: Results) -> Iterator[str]:
+        if self._format == "jsonl":
+            return starmap(self._json, results)
+        return (spreadsheet([row], self._format, keep_lines=True) for row in self.rows(results))
+
+    def save(self, results: Results, file: IO[bytes]) -> None:
+        if self._format == "xlsx":
+            from polite_tui.export.writers.workbook import write_workbook
+
+            write_workbook(file, self.rows(results))
+        else:
+            file.writelines(line.encode() for line in self.lines(results))
+
+    def _json(self, result: Scored, row: TextRow) -> str:
         record = classification_record(result) | {
             "text": row.cells[self._source.text_column],
             "score": result.score if result.label else None,
@@ -42,9 +66,6 @@ class ScoreLines:
             "columns": self._source.other_cells(row),
         }
         return to_json(record) + "\n"
-
-    def _row(self, cells: list[object]) -> str:
-        return spreadsheet([cells], self._format, keep_lines=True)
 
 
 def _cells(result: Scored) -> dict[str, object]:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.formula_guard import HIT_COLUMNS
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.export.writers.spreadsheet import beside
@@ -15,7 +16,6 @@ from polite_tui.present.tables import Cell, Table
 from polite_tui.study.hits import LeafCount, collocates_of
 from polite_tui.study.search import Search
 
-_HIT_COLUMNS = ("line", "left", "hit", "right", "text", "start", "end", "label", "score")
 _HITS_BETWEEN_REPORTS = 1000
 LeafCounts = tuple[list[LeafCount], list[LeafCount]]
 
@@ -79,7 +79,7 @@ class SearchReport(Exportable):
             yield self.hits.example(index)
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
-        yield beside(_HIT_COLUMNS, self.hits.corpus.columns)
+        yield beside(HIT_COLUMNS, self.hits.corpus.columns)
         for hit in self._examples():
             parts = hit.text[: hit.start], hit.text[hit.start : hit.end], hit.text[hit.end :]
             yield [

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
+from polite_tui.analysis.reading.formula_guard import guarded
 from polite_tui.present.tables import harmless
 
 SEPARATORS = {"csv": ",", "tsv": "\t"}
 _NO_BREAK = re.compile(r"[^\n\t]+")
-_NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def spreadsheet(rows: Iterable[Iterable[object]], format: str, *, keep_lines: bool = False) -> str:
@@ -39,6 +39,4 @@ def _cell(value: object, keep_lines: bool) -> object:
     if not isinstance(value, str):
         return value
     text = _NO_BREAK.sub(lambda run: harmless(run[0]), value) if keep_lines else harmless(value)
-    # An apostrophe makes a spreadsheet read what would be a formula as text.
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE_NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula else text
+    return guarded(text)
