@@ -1,6 +1,7 @@
 """Who speaks in which conversation, and which turn each turn answers."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,3 +30,11 @@ class Conversations:
     def of_row(self) -> Array:
         """Give the number of each row's conversation."""
         return np.take(self.conversation_of, self.turn_of_row)
+
+    @cached_property
+    def first_answer(self) -> Array:
+        """Each turn is first answered by this turn, or by NO_TURN."""
+        answered, first = np.unique(self.answers, return_index=True)
+        first_answer = np.full(len(self.answers), NO_TURN)
+        first_answer[answered[answered != NO_TURN]] = first[answered != NO_TURN]
+        return first_answer

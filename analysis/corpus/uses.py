@@ -9,6 +9,7 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
+from polite_tui.analysis.corpus.turns import Turn
 
 _DIGEST_BYTES = 6
 
@@ -26,6 +27,10 @@ class Example:
     line: int | None = field(default=None, compare=False)
     columns: dict[str, str] = field(default_factory=dict, compare=False)
     """These are the other cells of its row."""
+    previous_turn: str | None = field(default=None, compare=False)
+    """In a conversation, its row answers this text."""
+    next_turn: str | None = field(default=None, compare=False)
+    """In a conversation, this text is the first answer to its row."""
 
     @property
     def digest(self) -> str:
@@ -114,7 +119,17 @@ class Uses:
         score = None if corpus.scores is None or np.isnan(corpus.scores[row]) else float(corpus.scores[row])
         split = "" if corpus.untrainable else SPLIT_NAMES[corpus.split_of[row]]
         columns = {name: cells[row] for name, cells in corpus.columns.items()}
-        return Example(corpus.texts[row], start, end, label, split, score, int(corpus.lines[row]), columns)
+        turn = self.turn(index, corpus)
+        neighbours = [other and other.text for other in (turn.previous, turn.next)] if turn else []
+        line = int(corpus.lines[row])
+        return Example(corpus.texts[row], start, end, label, split, score, line, columns, *neighbours)
+
+    def turn(self, index: int, as_read: Corpus) -> Turn | None:
+        """Find a use's place in its conversation. A text with copies has that of the row that shows it."""
+        if (conversations := as_read.conversations) is None:
+            return None
+        row = self[np.array([index])].in_each_copy(as_read).rows[0]
+        return Turn(conversations, int(conversations.turn_of_row[row]))
 
     def examples(self, most: int) -> list[Example]:
         """Give the first uses, with no text twice."""

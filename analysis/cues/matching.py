@@ -10,6 +10,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.cues import Cues
@@ -32,6 +33,13 @@ class Matcher:
     def __init__(self, corpus: Corpus, lexicon: Lexicon, cues: Cues, uses_of_cluster: UsesOfCluster) -> None:
         self._corpus, self._lexicon, self._cues = corpus, lexicon, cues
         self._uses_of_cluster = uses_of_cluster
+
+    @classmethod
+    def of_texts(cls, texts: list[str], uses_of_cluster: UsesOfCluster) -> "Matcher":
+        """Make a matcher for texts that are not those of an open corpus."""
+        unset = np.zeros(len(texts), int)
+        corpus = Corpus(name="", texts=texts, lines=unset, labels=Labels(()), label_of=unset, split_of=unset)
+        return cls(corpus, Lexicon.of(texts), Cues.of(texts), uses_of_cluster)
 
     def find(self, query: Query) -> Uses:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""

@@ -1,6 +1,8 @@
 """The query language: from what was typed to terms, or to a regular expression."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,10 +15,13 @@ _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
-_QUALIFIER = regex.compile(r'(?<!\S)(where):((?:"[^"]*"|\S)+)', regex.IGNORECASE)
+_HOLDS_A_QUERY = {"where": False, "after": True}
+"""These are the qualifiers. `study/hits.py` finds the rows of each."""
+_QUALIFIER = regex.compile(rf'(?<!\S)({"|".join(_HOLDS_A_QUERY)}):((?:"[^"]*"|\S)+)', regex.IGNORECASE)
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
 _Term = tuple[int, str]
 """A term is typed at a place in the query, and has no space in it."""
+_MOST_NESTED = 20
 _MOST_REPEATS = 100_000
 """The library unrolls counted repeats as it compiles, where no time limit applies."""
 
@@ -48,11 +53,14 @@ class Wording:
 
 @dataclass(frozen=True)
 class Qualifier:
-    """A qualifier, such as `where:team=sales`, keeps only the hits in some rows."""
+    """A qualifier, such as `where:team=sales` or `after:why`, keeps only the hits in some rows."""
 
     name: str
     value: str
     place: int
+    value_place: int
+    query: "Query | None" = None
+    """The value of some qualifiers is a query itself."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,10 @@ class Query:
 
     @property
     def options(self) -> list[Option]:
-        return [option for wording in self.wordings for term in wording.terms for option in term]
+        """List the options of its wordings, and of the queries in its qualifiers."""
+        own = [option for wording in self.wordings for term in wording.terms for option in term]
+        inner = (each.query for each in self.qualifiers if each.query)
+        return own + [option for query in inner for option in query.options]
 
 
 def parse_query(typed: str) -> Query:
@@ -90,6 +101,15 @@ def parse_query(typed: str) -> Query:
     return Query(text, tuple(_wording(text, terms) for terms in alternatives), qualifiers=qualifiers)
 
 
+@contextmanager
+def errors_within(text: str, place: int) -> Iterator[None]:
+    """Make a mistake in a qualifier's own query point at its place in the whole."""
+    try:
+        yield
+    except QueryError as error:
+        raise QueryError(error.problem, text, place + error.place) from None
+
+
 def _take_qualifiers(text: str) -> tuple[tuple[Qualifier, ...], str]:
     """Spaces take the place of the qualifiers, so that the rest keeps its places in the query."""
     qualifiers, rest = [], text
@@ -97,7 +117,13 @@ def _take_qualifiers(text: str) -> tuple[tuple[Qualifier, ...], str]:
     for match in _QUALIFIER.finditer(text, pos=pattern.end() if pattern else 0):
         if match[2].count('"') % 2:
             raise QueryError("This quotation mark is never closed.", text, text.rindex('"', 0, match.end()))
-        qualifiers.append(Qualifier(match[1].lower(), match[2].replace('"', ""), match.start()))
+        name, value = match[1].lower(), match[2].replace('"', "")
+        value_place = match.start(2) + match[2].startswith('"')
+        if _HOLDS_A_QUERY[name] and value.count(":") > _MOST_NESTED:
+            raise QueryError("This query is nested too deeply. Simplify it.", text, value_place)
+        with errors_within(text, value_place):
+            inner = parse_query(value) if _HOLDS_A_QUERY[name] else None
+        qualifiers.append(Qualifier(name, value, match.start(), value_place, inner))
         rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
     return tuple(qualifiers), rest.rstrip()
 

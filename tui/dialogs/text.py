@@ -7,28 +7,31 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from polite_tui.analysis.classify.explain import Classification
+from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.progress import Progress
 from polite_tui.present.tables import around
 from polite_tui.study.classify import address_of, classify_known
 from polite_tui.study.selection import NodeAddress
 from polite_tui.tui.dialogs.base import Dialog
+from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
 from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.turns import neighbours, who_speaks
 from polite_tui.tui.draw.uses import paragraph, standing_out
 from polite_tui.tui.draw.verdict import strategies_in, verdict
 from polite_tui.tui.state import ExplorerState, NodeChosen
 from polite_tui.tui.widgets.rows import Rows
 from polite_tui.tui.widgets.words import WordGrid
 
-_LONGEST_CELL = 200
+_LONGEST_CELL, _LONGEST_NAME = 200, 30
 
 
-def read_whole(origin: Widget, state: ExplorerState, example: Example) -> None:
+def read_whole(origin: Widget, state: ExplorerState, example: Example, turn: Turn | None = None) -> None:
     """With each word's cluster, where there is a model to tell."""
 
     def show(result: Classification | None) -> None:
         if origin.screen.is_active:
-            TextDialog(state, example, result).open_over(
+            TextDialog(state, example, result, turn).open_over(
                 origin, lambda to: origin.post_message(NodeChosen(to))
             )
 
@@ -43,21 +46,26 @@ def read_whole(origin: Widget, state: ExplorerState, example: Example) -> None:
 
 class TextDialog(Dialog[NodeAddress]):
     AUTO_FOCUS = "WordGrid"
+    BINDINGS = [CONVERSATION_KEY]
 
-    def __init__(self, state: ExplorerState, example: Example, result: Classification | None) -> None:
+    def __init__(
+        self, state: ExplorerState, example: Example, result: Classification | None, turn: Turn | None
+    ) -> None:
         facts = [f"Labelled {example.label}", example.split] if example.label else ["Without a label"]
         if example.score is not None:
             facts.append(f"score {state.units.score(example.score)}")
         if example.line is not None:
             facts.append(f"line {example.line}")
         super().__init__(" · ".join(filter(None, facts)))
-        self._state, self._example, self._result = state, example, result
+        self._state, self._example, self._result, self._turn = state, example, result, turn
         self.words = WordGrid(state.palette)
 
     def body(self) -> ComposeResult:
         (before, word, after), palette = around(self._example), self._state.palette
-        with VerticalScroll():
-            yield Static(Text.assemble(before, standing_out(word, self._example, palette), after))
+        with VerticalScroll(classes="among-turns" if self._turn else ""):
+            yield Static(
+                self._among_turns(Text.assemble(before, standing_out(word, self._example, palette), after))
+            )
             if cells := [_cell(name, cell) for name, cell in self._example.columns.items() if cell]:
                 yield Static(Text("  ").join(cells))
         if self._result:
@@ -68,6 +76,21 @@ class TextDialog(Dialog[NodeAddress]):
     def on_mount(self) -> None:
         if self._result:
             self.words.show(self._result, self._example.start)
+
+    def _among_turns(self, text: Text) -> Text:
+        if self._turn is None:
+            return text
+        earlier, later = neighbours(self._turn, _LONGEST_NAME)
+        return Text("\n").join(
+            [*earlier, Text.assemble(who_speaks(self._turn, _LONGEST_NAME, "bold"), text), *later]
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "conversation" or self._turn is not None
+
+    def action_conversation(self) -> None:
+        if self._turn:
+            ConversationDialog(self._turn, self._example, self._state.palette).open_over(self)
 
     def on_word_grid_chosen(self, event: WordGrid.Chosen) -> None:
         self.answer(address_of(self._state.require_results().built, event.word, self._state.place.kind))

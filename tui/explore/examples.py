@@ -9,14 +9,17 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
+from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.present import wording
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.node_selections import all_uses_of
 from polite_tui.study.subject import Subject
+from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.nodes import gist
 from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.turns import between_turns
 from polite_tui.tui.draw.uses import concordance_line, paragraph
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.field import Field
@@ -31,6 +34,7 @@ class ExamplesPane(Pane):
         Binding("f", "filter", "filter", tooltip="Filter examples by text", priority=True),
         Binding("a", "label", "label", tooltip="Filter examples by label"),
         Binding("d", "split", "split", tooltip="Show the train, dev or test texts, or all"),
+        CONVERSATION_KEY,
         Binding("escape", "clear", "Clear the filters", show=False),
     ]
 
@@ -59,6 +63,10 @@ class ExamplesPane(Pane):
     def example(self, row: int) -> Example:
         assert self._uses is not None
         return self._uses.example(row) if row < len(self._uses) else self._gone[row - len(self._uses)]
+
+    def _turn(self, row: int) -> Turn | None:
+        is_in_corpus = row < min(len(self._uses or ()), self.rows.count)
+        return self._uses.turn(row, self.state.opened.as_read) if self._uses and is_in_corpus else None
 
     def show(self, subject: Subject | None) -> None:
         """A subject that is no node and no note is a word that has no tree, or none yet."""
@@ -101,6 +109,8 @@ class ExamplesPane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """With nothing to clear, Escape goes on to the tab."""
+        if action == "conversation":
+            return self.state.opened.as_read.conversations is not None
         is_filtered = self.wanted != replace(self._unfiltered, order=self.wanted.order)
         return action != "clear" or is_filtered or self.only_mistakes or self.filter.display
 
@@ -115,6 +125,10 @@ class ExamplesPane(Pane):
             return
         self.only_mistakes = False
         self.select(split=following([*SPLIT_NAMES, None], self.wanted.split))
+
+    def action_conversation(self) -> None:
+        if turn := self._turn(self.rows.cursor):
+            ConversationDialog(turn, self.example(self.rows.cursor), self.state.palette).open_over(self)
 
     def action_filter(self) -> None:
         self.filter.display = True
@@ -137,7 +151,7 @@ class ExamplesPane(Pane):
 
     def on_rows_chosen(self) -> None:
         if self.rows.count:
-            read_whole(self, self.state, self.example(self.rows.cursor))
+            read_whole(self, self.state, self.example(self.rows.cursor), self._turn(self.rows.cursor))
 
     @property
     def _kind(self) -> str:
@@ -174,4 +188,5 @@ class ExamplesPane(Pane):
     def _draw(self, row: int, width: int) -> list[Text]:
         if self.as_concordance:
             return [concordance_line(self.example(row), self.state.palette, width)]
-        return paragraph(self.example(row), self.state.palette, width, 2 if self.size.height < 10 else 3)
+        lines = paragraph(self.example(row), self.state.palette, width, 2 if self.size.height < 10 else 3)
+        return between_turns(lines, self._turn(row), width, self.size.height)

@@ -5,10 +5,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 
+from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.study.contrasts import Contrast
+from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.turns import between_turns
 from polite_tui.tui.draw.uses import concordance_line, outcome_mark, paragraph
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Pane
@@ -17,6 +20,7 @@ from polite_tui.tui.widgets.rows import Rows
 
 class SidePane(Pane):
     HEADING = "Sides"
+    BINDINGS = [CONVERSATION_KEY]
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state)
@@ -38,7 +42,17 @@ class SidePane(Pane):
 
     def on_rows_chosen(self) -> None:
         if self.uses:
-            read_whole(self, self.state, self.uses.example(self.rows.cursor))
+            read_whole(self, self.state, self.uses.example(self.rows.cursor), self._turn(self.rows.cursor))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "conversation" or self.state.opened.as_read.conversations is not None
+
+    def action_conversation(self) -> None:
+        if self.uses and (turn := self._turn(self.rows.cursor)):
+            ConversationDialog(turn, self.uses.example(self.rows.cursor), self.state.palette).open_over(self)
+
+    def _turn(self, row: int) -> Turn | None:
+        return self.uses.turn(row, self.state.opened.as_read) if self.uses else None
 
     def _draw(self, row: int, width: int) -> list[Text]:
         assert self.uses is not None
@@ -46,7 +60,8 @@ class SidePane(Pane):
         mark = outcome_mark(example, palette, self.state.units)
         if self.as_concordance:
             return [concordance_line(example, palette, width, mark)]
-        return paragraph(example, palette, width, 2, mark)
+        lines = paragraph(example, palette, width, 2, mark)
+        return between_turns(lines, self._turn(row), width, self.size.height)
 
 
 class Sides(Horizontal):

@@ -42,6 +42,7 @@ _FORMS = (
     ("@hedges", "a strategy"),
     ("please_2", "a cluster; please_b is a sense"),
     ("so where:team=a", "only in those rows"),
+    ("sorry after:why", "only in answers to a turn with that query"),
     ("/regex/", "a regular expression; /regex/i ignores case"),
     ("\\|", "a backslash makes the next character plain"),
 )
@@ -85,7 +86,8 @@ class SearchTab(Tab):
         super().__init__(state)
         self.fields = (Field(placeholder="Type a word or a phrase"), Field(placeholder="all other texts"))
         self.about, self.hits, self.sides = AboutPane(state), SidePane(state), Sides(state)
-        self.hits.as_concordance, self.sides.display = True, False
+        # A concordance line has no room for the turns around a hit.
+        self.hits.as_concordance, self.sides.display = state.opened.as_read.conversations is None, False
         self.order: Order | None = None
         self.answer: _Answer | None = None
         self._asked: tuple[object, ...] = ()

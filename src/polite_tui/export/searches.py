@@ -79,7 +79,8 @@ class SearchReport(Exportable):
             yield self.hits.example(index)
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
-        yield beside(HIT_COLUMNS, self.hits.corpus.columns)
+        turns = ["previous_turn", "next_turn"] if self.hits.corpus.conversations else []
+        yield beside([*HIT_COLUMNS, *turns], self.hits.corpus.columns)
         for hit in self._examples():
             parts = hit.text[: hit.start], hit.text[hit.start : hit.end], hit.text[hit.end :]
             yield [
@@ -90,6 +91,7 @@ class SearchReport(Exportable):
                 hit.end,
                 hit.label,
                 hit.score,
+                *(getattr(hit, name) for name in turns),
                 *hit.columns.values(),
             ]
 

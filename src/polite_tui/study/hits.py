@@ -2,15 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
+from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
-from polite_tui.analysis.cues.query import Query, parse_query
+from polite_tui.analysis.cues.query import Qualifier, Query, errors_within, parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
 from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
 from polite_tui.analysis.reading.where import meets
@@ -21,6 +22,10 @@ from polite_tui.study.selection import Selection, Selections
 from polite_tui.study.trees import WordTree
 
 _WORDS_PLACED, _LEAVES_LISTED = 3, 4
+_ONLY_WORDS = (
+    "Of the turns that --where leaves out, after: knows only the words, and no cluster or column. "
+    "Put where: in the query instead of --where."
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +46,7 @@ class QuerySelection(Selection):
         return self.query
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
-        matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
-        query = parse_query(self.query)
-        hits = matcher.find(query).in_each_copy(scanned.as_read)
-        return hits[_qualifying_rows(scanned, query)[hits.rows]] if query.qualifiers else hits
+        return _hits(scanned, parse_query(self.query))
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         """Only a query that names a cluster or a sense needs the encoder."""
@@ -98,7 +100,16 @@ def _uses_of_cluster(scanned: ScannedCorpus, name: str) -> Array:
     return branch.tree.numbers_under(branch.node)
 
 
-def _qualifying_rows(scanned: ScannedCorpus, query: Query) -> Array:
+def _hits(scanned: ScannedCorpus, query: Query) -> Uses:
+    matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
+    hits = matcher.find(query).in_each_copy(scanned.as_read)
+    for name, rows_of in _ROWS_OF_QUALIFIER.items():
+        if given := [each for each in query.qualifiers if each.name == name]:
+            hits = hits[rows_of(scanned, query, given)[hits.rows]]
+    return hits
+
+
+def _rows_where(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) -> Array:
     corpus = scanned.as_read
 
     def column_of(name: str) -> tuple[str, list[str]]:
@@ -106,6 +117,44 @@ def _qualifying_rows(scanned: ScannedCorpus, query: Query) -> Array:
         return title, corpus.columns[title]
 
     try:
-        return meets([each.value for each in query.qualifiers], column_of, len(corpus.texts))
+        return meets([each.value for each in given], column_of, len(corpus.texts))
     except CorpusError as error:
-        raise QueryError(str(error), query.text, query.qualifiers[0].place) from None
+        raise QueryError(str(error), query.text, given[0].place) from None
+
+
+def _rows_after(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) -> Array:
+    if (conversations := scanned.as_read.conversations) is None:
+        problem = (
+            f"after: needs conversations, and {scanned.corpus.name} has none. "
+            "Open it with --conversation-column, --reply-column or --turns-column."
+        )
+        raise QueryError(problem, query.text, given[0].place)
+    answered = conversations.answers[conversations.turn_of_row]
+    kept = np.ones(len(answered), bool)
+    for qualifier in given:
+        assert qualifier.query
+        with errors_within(query.text, qualifier.value_place):
+            kept &= np.isin(answered, _turns_with(scanned, conversations, qualifier.query))
+    return kept
+
+
+_ROWS_OF_QUALIFIER = {"where": _rows_where, "after": _rows_after}
+"""Each function takes all of a query's qualifiers of one name, and says of each row whether they keep it."""
+
+
+def _turns_with(scanned: ScannedCorpus, conversations: Conversations, query: Query) -> Array:
+    if len(conversations.turn_of_row) == len(conversations.texts):
+        return np.take(conversations.turn_of_row, _hits(scanned, query).rows)
+    if query.qualifiers:
+        raise QueryError(_ONLY_WORDS, query.text, query.qualifiers[0].place)
+    return _matcher_of_all_turns(conversations).find(query).rows
+
+
+@lru_cache(maxsize=1)
+def _matcher_of_all_turns(conversations: Conversations) -> Matcher:
+    """The corpus's own lexicon lacks the turns that `--where` left out."""
+
+    def refuse(name: str) -> Array:
+        raise PoliteError(_ONLY_WORDS)
+
+    return Matcher.of_texts(conversations.texts, refuse)

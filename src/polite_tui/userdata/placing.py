@@ -79,8 +79,10 @@ def place(note_id: str, note: Note, scanned: ScannedCorpus) -> PlacedNote:
 
 
 def kept(sentences: list[Example]) -> tuple[Example, ...]:
-    """The other columns may be confidential, and stay in the user's corpus."""
-    return tuple(replace(sentence, line=None, columns={}) for sentence in sentences)
+    """The other columns and turns may be confidential, and stay in the user's corpus."""
+    return tuple(
+        replace(sentence, line=None, columns={}, previous_turn=None, next_turn=None) for sentence in sentences
+    )
 
 
 def find_uses(digests: list[str], among: Uses) -> Uses:

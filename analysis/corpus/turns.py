@@ -1,0 +1,72 @@
+"""One turn with the turns around it, and its whole conversation in the order for reading."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
+
+
+@dataclass(frozen=True)
+class Turn:
+    conversations: Conversations
+    number: int
+
+    @property
+    def text(self) -> str:
+        return self.conversations.texts[self.number]
+
+    @property
+    def speaker(self) -> str:
+        return self.conversations.speakers[self.number]
+
+    @property
+    def previous(self) -> "Turn | None":
+        """Give the turn that this one answers."""
+        return self._other(self.conversations.answers[self.number])
+
+    @property
+    def next(self) -> "Turn | None":
+        """Give the first turn that answers this one."""
+        return self._other(self.conversations.first_answer[self.number])
+
+    def _other(self, number: int) -> "Turn | None":
+        return None if number == NO_TURN else Turn(self.conversations, int(number))
+
+
+@dataclass(frozen=True)
+class ThreadedTurn:
+    turn: Turn
+    depth: int
+    """The conversation has branched this often on the way to the turn."""
+    starts_branch: bool
+
+
+def thread_of(turn: Turn) -> list[ThreadedTurn]:
+    """List the turn's conversation, with each branch whole before the next one starts."""
+    conversations = turn.conversations
+    conversation_of = conversations.conversation_of
+    members = np.flatnonzero(conversation_of == conversation_of[turn.number]).tolist()
+    answers_to: defaultdict[int, list[int]] = defaultdict(list)
+    for member in members:
+        answered = int(conversations.answers[member])
+        is_inside = answered != NO_TURN and conversation_of[answered] == conversation_of[member]
+        answers_to[answered if is_inside else NO_TURN].append(member)
+
+    def branches(answers: list[int]) -> bool:
+        """Someone who writes several turns in a row, before anyone answers, starts no branch."""
+        speakers = {conversations.speakers[answer] for answer in answers}
+        is_one_speaker = len(speakers) == 1 and "" not in speakers
+        return len(answers) > 1 and (not is_one_speaker or any(each in answers_to for each in answers[:-1]))
+
+    thread: list[ThreadedTurn] = []
+    waiting = [ThreadedTurn(Turn(conversations, first), 0, False) for first in reversed(answers_to[NO_TURN])]
+    while waiting:
+        thread.append(latest := waiting.pop())
+        answers = answers_to.get(latest.turn.number, [])
+        forks = branches(answers)
+        waiting += (
+            ThreadedTurn(Turn(conversations, each), latest.depth + forks, forks) for each in reversed(answers)
+        )
+    return thread
