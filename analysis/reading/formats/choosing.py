@@ -7,7 +7,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields
-from polite_tui.analysis.reading.formats.delimited import has_tabs_throughout, read_delimited
+from polite_tui.analysis.reading.formats.delimited import evident_separator, read_delimited
 from polite_tui.analysis.reading.formats.folders import entries_of, has_texts, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
 from polite_tui.analysis.reading.formats.keyed import add_by_key
@@ -146,5 +146,5 @@ def _reader_of_text(source: Source, how: Reading) -> Reader:
         return read_fasttext
     if source.suffix in _DELIMITED:
         return read_delimited
-    is_plain = how.labels_file or (how.no_header and not has_tabs_throughout(source.lines))
+    is_plain = how.labels_file or (how.no_header and not evident_separator(source.lines, source.suffix))
     return read_lines if is_plain and not how.text_column else read_delimited
