@@ -4,12 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import column_key, parse_number
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.reading.columns import ReadingError
 from polite_tui.analysis.reading.row_labels import Column, Labelling
-from polite_tui.analysis.reading.score_column import parse_number
 
 _CONVOKIT_CLASSES = {"-1": "impolite", "0": "", "1": "polite"}
 _LOOKS_MISSING = ("na", "n/a", "#n/a", "nan", "null")

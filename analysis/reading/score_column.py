@@ -1,6 +1,5 @@
 """Reading numbers as people write them, and cutting scores into two labels."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.cells import parse_number
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.pools import DistinctTexts
@@ -18,15 +18,6 @@ BY_VERDICT = "verdict"
 """A classifier's scores are cut by their sign, even if all of them have the same sign."""
 _MOST_NUMBERED_CLASSES = 12
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-
-
-def parse_number(cell: str) -> float | None:
-    try:
-        # Python would read 1_000 as a number, so an underscore is made invalid.
-        number = float(cell.replace("−", "-").replace(",", ".").replace("_", "?"))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
 
 
 def parse_score(cell: str) -> float | None:

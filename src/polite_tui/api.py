@@ -131,9 +131,16 @@ class Study:
         selections, label = selections_of(query, against), label_named(self._as_read.labels, label)
         return search(self._builder.ready_for(selections), selections, label).require_contrast()
 
-    def groups(self, by: str) -> Groups:
-        """The groups that a column's values make, and the contrasts between them. It loads no model."""
-        return find_groups(self._builder.scan(), by)
+    def groups(self, by: str | Sequence[str], *, queries: str | Sequence[str] = ()) -> Groups:
+        """Compare the groups of a column, or of several crossed, and give each query's rate in them.
+
+        It loads no model, unless a query names a cluster or a sense.
+        """
+        scanned = self._builder.ready_for(each for query in _names(queries) for each in selections_of(query))
+        found = find_groups(scanned, _names(by), _names(queries))
+        for warning in found.warnings:
+            warn(warning)
+        return found
 
     def sides(self, contrast: Contrast, count: int = 10) -> tuple[list[Example], list[Example]]:
         """Texts from each side of one of this study's contrasts."""

@@ -70,6 +70,23 @@ async def test_groups_with_their_contrasts_and_sides(using, teams):
         assert "teams.csv by team" in Path("groups.md").read_text()
 
 
+async def test_groups_are_picked_crossed_and_given_queries_by_key(using, recipe):
+    rows = [(*row[:3], 20 + n % 50) for n, row in enumerate(TEAMS)]
+    source = write_csv("staff.csv", rows, (*HEADER[:3], "age"))
+    async with using(replace(recipe, source=str(source)), size=(80, 24)) as user:
+        await user.press("6", "p", "a", "enter")
+        assert all(part in user.screen_text for part in ("By age · 5 groups", "30 to 39", "words"))
+        await user.press("x", "t", "enter", "slash")
+        await user.type("why|")
+        await user.press("enter")
+        assert all(part in user.screen_text for part in ("By age × team · 15 groups", "was not added"))
+        await user.press("slash", "backspace", "enter", "enter", "j")
+        assert user.tab.subject.contrast.strategy == "why"
+        assert "was not added" not in user.screen_text
+        await user.press("d", "x", "enter")
+        assert (user.tab.report.found.column, user.tab.report.found.query_contrasts) == ("age", [])
+
+
 async def test_a_contrast_between_groups_is_marked_noted_and_exported(using, teams):
     async with using(teams) as user:
         await user.press("6", "enter", "space", "j", "j", "space", "n")

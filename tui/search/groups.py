@@ -1,134 +1,83 @@
-"""The Groups tab: the groups that a column makes, their strategies, and the contrasts between them."""
+"""The Groups tab: the groups that one or two columns make, their rates, and the contrasts between them."""
+
+from dataclasses import dataclass, replace
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.widgets import Static
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.groups import GroupsReport
-from polite_tui.present.wording import percent
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.groups import Group, GroupSelection, find_groups, groupable_columns
+from polite_tui.study.grouping import groupable_columns
+from polite_tui.study.groups import find_groups
 from polite_tui.study.sides import sides_of
 from polite_tui.study.subject import Subject
-from polite_tui.tui.draw.contrasts import interval_plot, reach_of, short_q
-from polite_tui.tui.draw.nodes import note_signs
-from polite_tui.tui.draw.text import fitted, plain, right
+from polite_tui.tui.dialogs.base import AskDialog
+from polite_tui.tui.dialogs.finder import FinderDialog
+from polite_tui.tui.draw.text import fitted, plain
 from polite_tui.tui.patterns.sides import Sides
+from polite_tui.tui.search.group_panes import BetweenPane, GroupsPane, RatesPane, rates_of
 from polite_tui.tui.state import ExplorerState, message_of
-from polite_tui.tui.widgets.pane import Pane, Scope, Tab, following
-from polite_tui.tui.widgets.rows import Moved, Rows
-
-_PLOT, _NOUN_FROM = 11, 56
+from polite_tui.tui.widgets.pane import Scope, Tab, following
 
 
-class GroupsPane(Pane):
-    def __init__(self, state: ExplorerState, moved: Moved) -> None:
-        super().__init__(state)
-        self.groups: list[Group] = []
-        self.rows = Rows(self._draw, None, moved)
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
-
-    def _draw(self, row: int, width: int) -> list[Text]:
-        group, name_width = self.groups[row], min(max(len(each.name) for each in self.groups), width // 3)
-        outcomes = plain(self.state.units.outcomes(group, self.state.corpus))
-        count = right(f"{group.n:,}", len(f"{self.groups[0].n:,}") + 1)
-        noun = f" {self.state.corpus.noun}  " if width >= _NOUN_FROM else "  "
-        return [Text.assemble(fitted(plain(group.name, "bold"), name_width), count, (noun, "dim"), outcomes)]
+@dataclass(frozen=True)
+class _Question:
+    column: str = ""
+    crossed_with: str = ""
+    queries: tuple[str, ...] = ()
 
 
-class RatesPane(Pane):
-    def __init__(self, state: ExplorerState) -> None:
-        super().__init__(state)
-        self._rates: list[tuple[str, float]] = []
-        self.rows = Rows(self._draw)
+class GroupColumnDialog(FinderDialog[str, str]):
+    """It lists columns with the number of their groups. The column "" stands for none."""
 
-    def compose(self) -> ComposeResult:
-        yield self.rows
+    def __init__(self, title: str, sizes: dict[str, int]) -> None:
+        super().__init__(title, "A column", "No column that makes groups is called that.")
+        self._sizes = sizes
 
-    def show(self, group: Group | None) -> None:
-        self._rates = list(group.strategies.items()) if group else []
-        self.rows.show(len(self._rates), self.rows.cursor)
-        self.label(f"Strategies of {group.name}" if group else "Strategies")
+    def find(self, typed: str) -> list[str]:
+        found = [column for column in self._sizes if typed.casefold() in column.casefold()]
+        return sorted(found, key=lambda column: not column.casefold().startswith(typed.casefold()))
 
-    def _draw(self, row: int, width: int) -> list[Text]:
-        name, rate = self._rates[row]
-        bar = "█" * round(rate * max(width - 29, 0))
-        return [Text.assemble(fitted(name, 21), right(percent(rate, 1), 7), " ", (bar, "dim"))]
+    def line_of(self, choice: str, width: int) -> Text:
+        name = fitted(plain(choice or "no second column", "bold"), width * 2 // 3)
+        return Text.assemble(name, (f" {self._sizes[choice]:,} groups" if choice else "", "dim"))
 
-
-class BetweenPane(Pane):
-    def __init__(self, state: ExplorerState, moved: Moved) -> None:
-        super().__init__(state)
-        self.contrasts: list[Contrast] = []
-        self.rows = Rows(self._draw, self._heading, moved)
-        self._reach: dict[bool, float] = {}
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
-
-    def show(self, contrasts: list[Contrast], empty: str = "") -> None:
-        self.contrasts = contrasts
-        for of_strategies in (False, True):  # Scores and rates have scales of their own.
-            self._reach[of_strategies] = reach_of(
-                [each for each in contrasts if bool(each.strategy) == of_strategies]
-            )
-        self.rows.show(len(contrasts), empty=empty)
-
-    def _heading(self, width: int) -> Text:
-        names = [Text(name) for name in ("groups", "in", "means", "", "diff.", "q")]
-        return Text.assemble(_columns(width, *names), style="dim")
-
-    def _draw(self, row: int, width: int) -> list[Text]:
-        contrast, units, palette = self.contrasts[row], self.state.units, self.state.palette
-        signs = note_signs(self.state.notes_on(Subject.of(contrast)))
-        cells = [
-            plain(" ".join([*signs, f"{contrast.a.name} : {contrast.b.name}"])),
-            plain(contrast.share_of or "mean score", "" if contrast.strategy else "bold"),
-            Text(" : ".join(units.mean(contrast, side.mean) for side in (contrast.a, contrast.b)), "dim"),
-            interval_plot(contrast, palette, _PLOT, self._reach[bool(contrast.strategy)]),
-            palette.tint(units.difference(contrast, contrast.effect), contrast.lean, "bold"),
-            Text(short_q(contrast), "" if contrast.confirmed else "dim"),
-        ]
-        return [_columns(width, *cells)]
-
-
-def _columns(width: int, *cells: Text) -> Text:
-    groups, measure, means, plot, effect, q = cells
-    figures = Text.assemble(fitted(means, 15, "center"), fitted(plot, _PLOT), right(effect, 7), right(q, 6))
-    room = width - figures.cell_len
-    measure_width = min(21, room // 2)
-    return Text.assemble(
-        fitted(groups, room - measure_width - 1), " ", fitted(measure, measure_width), figures
-    )
+    def take(self, choice: str) -> None:
+        self.answer(choice)
 
 
 class GroupsTab(Tab):
     HEADING = "Groups"
     HAS_SUBJECT = True
     BINDINGS = [
-        Binding("b", "column(1)", "next column", tooltip="Group by the next column"),
+        Binding("p", "pick", "column", tooltip="Pick the column to group by"),
+        Binding("x", "cross", "cross", tooltip="Cross the column with a second one"),
+        Binding("b", "column(1)", "Group by the next column", show=False),
         Binding("B", "column(-1)", "Group by the column before", show=False),
+        Binding("d,delete", "drop_query", "Drop the query that is chosen among the rates", show=False),
     ]
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state)
-        self.groups, self.rates = GroupsPane(state, self._follow_group), RatesPane(state)
+        self.groups, self.rates = GroupsPane(state, self._follow_group), RatesPane(state, self._follow_rate)
         self.between, self.sides = BetweenPane(state, self._follow_contrast), Sides(state)
         self.report: GroupsReport | None = None
-        self._columns: list[str] = []
-        self._column = ""
+        self._remark = Static(id="about-groups")
+        self._sizes: dict[str, int] = {}
+        self._asked = self._answered = _Question()
+        self._refused_query = ""
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.groups, self.rates, id="groups")
-        yield from (self.between, self.sides)
+        yield from (self._remark, self.between, self.sides)
 
     def on_mount(self) -> None:
-        self._ask()
+        self._say([])
+        self._ask(self._asked)
 
     @property
     def subject(self) -> Subject | None:
@@ -147,12 +96,36 @@ class GroupsTab(Tab):
 
     @property
     def grouped_by(self) -> str | None:
-        return self.report.found.column if self.report else None
+        return self._answered.column or None
+
+    def find(self) -> bool:
+        if self.report:
+            question = (
+                "A query as in Search, such as sorry|apolog*. Its rate joins the strategies; d drops it."
+            )
+            AskDialog("Add a query", question, self._refused_query).open_over(self, self._add_query)
+        return self.report is not None
+
+    def action_pick(self) -> None:
+        if self.report:
+            GroupColumnDialog("Group by", self._sizes).open_over(self, self._group_by)
+
+    def action_cross(self) -> None:
+        if self.report:
+            asked = self._asked
+            others = {column: size for column, size in self._sizes.items() if column != asked.column}
+            dialog = GroupColumnDialog(f"Cross {asked.column} with", {"": 1} | others)
+            dialog.open_over(self, lambda column: self._ask(replace(self._asked, crossed_with=column)))
 
     def action_column(self, step: int) -> None:
-        if self._column:
-            self._column = following(self._columns, self._column, step)
-            self._ask()
+        if self.report:
+            self._group_by(following(list(self._sizes), self._asked.column, step))
+
+    def action_drop_query(self) -> None:
+        shown, cursor = self._answered.queries, self.rates.rows.cursor
+        if cursor < len(shown):
+            kept = tuple(query for query in self._asked.queries if query != shown[cursor])
+            self._ask(replace(self._asked, queries=kept))
 
     def on_rows_chosen(self) -> None:
         if self.groups.has_focus_within or self.rates.has_focus_within:
@@ -160,41 +133,79 @@ class GroupsTab(Tab):
         elif self.between.has_focus_within:
             self.sides.panes[0].enter()
 
-    def _ask(self) -> None:
-        state, known, column = self.state, self._columns, self._column
+    def _group_by(self, column: str) -> None:
+        self._ask(replace(self._asked, column=column))
 
-        def work(progress: Progress) -> tuple[list[str], GroupsReport]:
-            columns, scanned = known or groupable_columns(state.opened.as_read), state.scan()
-            if not columns:
+    def _add_query(self, query: str) -> None:
+        self._refused_query = ""
+        if query:
+            others = (each for each in self._asked.queries if each != query)
+            self._ask(replace(self._asked, queries=(query, *others)))
+
+    def _ask(self, question: _Question) -> None:
+        state, known = self.state, self._sizes
+        self._asked = question
+
+        def work(progress: Progress) -> tuple[dict[str, int], GroupsReport]:
+            sizes, scanned = known or groupable_columns(state.opened.as_read), state.scan()
+            if not sizes:
                 raise PoliteError(
                     "Groups come from a column whose values recur, such as a team or a year, and this corpus "
                     "has none. Joined files are grouped by file: O joins them."
                 )
-            return columns, GroupsReport(scanned, find_groups(scanned, column or columns[0]))
+            by = [question.column or next(iter(sizes)), *filter(None, [question.crossed_with])]
+            return sizes, GroupsReport(scanned, find_groups(scanned, by, question.queries))
 
-        self.groups.label(f"By {column}…" if column else self.HEADING)
+        self.groups.label(f"By {question.column}…" if question.column else self.HEADING)
         self.groups.rows.empty = "Gathering the groups…"
-        state.jobs.run(
-            "groups", work, self._show, lambda error: self.groups.rows.show(0, empty=message_of(error))
-        )
+        state.jobs.run("groups", work, self._show, self._refuse)
 
-    def _show(self, result: tuple[list[str], GroupsReport]) -> None:
-        self._columns, self.report = result
+    def _show(self, result: tuple[dict[str, int], GroupsReport]) -> None:
+        before = self.report
+        self._sizes, self.report = result
         found = self.report.found
-        self._column, self.groups.groups = found.column, found.groups
-        self.groups.rows.show(len(found.groups))
-        others = f"b: {following(self._columns, found.column)}" if len(self._columns) > 1 else ""
-        self.groups.label(f"By {found.column} · {len(found.groups):,} groups", others)
+        has_new_queries = self._asked.queries != self._answered.queries
+        self._asked = self._answered = replace(self._asked, column=found.columns[0])
+        cursor = self.groups.rows.cursor if before and before.found.columns == found.columns else 0
+        self.rates.show(found.groups[cursor], 0 if has_new_queries else self.rates.rows.cursor)
+        self._follow_rate(cursor)
+        self._label()
+        self._say(found.warnings)
         self._follow_group()
+
+    def _refuse(self, error: Exception) -> None:
+        """The groups in view stay, and a refused query is kept so that it can be mended."""
+        if self.report is None:
+            self.groups.rows.show(0, empty=message_of(error))
+            return
+        new = [query for query in self._asked.queries if query not in self._answered.queries]
+        self._asked, self._refused_query = self._answered, new[0] if new else ""
+        self._label()
+        self._say([f"“{new[0]}” was not added. {message_of(error)}" if new else message_of(error)])
+
+    def _label(self) -> None:
+        assert self.report is not None
+        found = self.report.found
+        self.groups.label(f"By {found.column} · {len(found.groups):,} groups")
+
+    def _say(self, remarks: list[str]) -> None:
+        self._remark.update(plain(" ".join(remarks)))
+        self._remark.display = bool(remarks)
+
+    def _follow_rate(self, cursor: int | None = None) -> None:
+        """The rate that is chosen for one group is shown for all of them."""
+        assert self.report is not None
+        chosen = [rates_of(group)[self.rates.rows.cursor] for group in self.report.found.groups]
+        rate = chosen[0][0], [rate for _, rate in chosen]
+        self.groups.show(self.report, rate, self.groups.rows.cursor if cursor is None else cursor)
 
     def _follow_group(self) -> None:
         assert self.report is not None
-        found = self.report.found
-        group = found.groups[self.groups.rows.cursor]
-        chosen = GroupSelection(found.column, group.name)
-        ours = [each for each in (*found.contrasts, *found.strategy_contrasts) if chosen in each.selections]
-        self.rates.show(group)
-        self.between.show(ours, "It has too few texts of its own to be compared.")
+        found, cursor = self.report.found, self.groups.rows.cursor
+        group, chosen = found.groups[cursor], found.selections[cursor]
+        ours = [each for each in found.all_contrasts if chosen in each.selections]
+        self.rates.show(group, self.rates.rows.cursor)
+        self.between.show(chosen, ours, "It has too few texts of its own to be compared.")
         self.between.label(
             f"{group.name} against the others · {sum(each.confirmed for each in ours)} confirmed"
         )

@@ -1,6 +1,6 @@
 """Groups as tables and as a record."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
@@ -10,7 +10,8 @@ from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import percent
 from polite_tui.study.corpora import ScannedCorpus
-from polite_tui.study.groups import MOST_IN_PAIRS, Group, Groups
+from polite_tui.study.group_contrasts import MOST_IN_PAIRS
+from polite_tui.study.groups import Group, Groups, unit_noun
 
 
 @dataclass(frozen=True)
@@ -26,41 +27,77 @@ class GroupsReport(Exportable):
     def record(self) -> Record:
         return {
             "column": self.found.column,
+            "columns": self.found.columns,
             "groups": list(map(asdict, self.found.groups)),
             "contrasts": list(map(contrast_record, self.found.contrasts)),
             "strategy_contrasts": list(map(contrast_record, self.found.strategy_contrasts)),
+            "query_contrasts": list(map(contrast_record, self.found.query_contrasts)),
+            "warnings": self.found.warnings,
         }
 
+    @property
+    def shows_rows(self) -> bool:
+        """Rows are worth a column only where they are not what `n` counts already."""
+        return any(group.rows != group.n for group in self.found.groups)
+
     def tables(self) -> list[Table]:
-        tables = [self._sizes(), self._strategies()]
+        tables = [self._sizes()]
+        if self.found.groups[0].queries:
+            tables.append(self._queries())
+        tables.append(self._strategies())
         if self.found.contrasts:
             tables.append(self._in_outcomes())
+        if self.found.query_contrasts:
+            tables.append(self._in_queries())
         if self.found.strategy_contrasts:
             tables.append(self._in_strategies())
         return tables
 
+    @property
+    def _units_heading(self) -> str:
+        return unit_noun(self.scanned).capitalize()
+
     def _sizes(self) -> Table:
-        corpus, found = self.scanned.corpus, self.found
+        corpus, groups = self.scanned.corpus, self.found.groups
         units = Units.of(corpus)
-        rows: list[list[Cell]] = [
-            [group.name, f"{group.n:,}", units.outcomes(group, corpus)] for group in found.groups
+        columns = [
+            ("Group", [group.name for group in groups]),
+            (f">{self._units_heading}", [f"{group.n:,}" for group in groups]),
+            ("Outcome", [units.outcomes(group, corpus) for group in groups]),
         ]
-        notes = [] if found.contrasts else [why_no_contrast(self.scanned)]
-        width = 3 if corpus.labels.names else 2
-        columns = ["Group", f">{corpus.noun.capitalize()}", "Outcome"][:width]
-        return Table(f"{corpus.title} by {found.column}", columns, [row[:width] for row in rows], notes)
+        if self.shows_rows:
+            columns += [
+                (">Rows", [f"{group.rows:,}" for group in groups]),
+                ("Outcome of the rows", [units.outcomes(group.of_rows, corpus) for group in groups]),
+            ]
+        columns.append((">Length", [f"{group.length:.1f}" for group in groups]))
+        headings, cells = zip(*(column for column in columns if any(column[1])), strict=True)
+        notes = ["Length is the mean number of words in a text, punctuation marks included."]
+        notes += self.found.warnings
+        if not self.found.contrasts:
+            notes.append(why_no_contrast(self.scanned))
+        rows = list(map(list, zip(*cells, strict=True)))
+        return Table(f"{corpus.title} by {self.found.column}", list(headings), rows, notes)
+
+    def _queries(self) -> Table:
+        groups = self.found.groups
+        rows: list[list[Cell]] = [
+            [group.name, *(percent(rate, 1) for rate in group.queries.values())] for group in groups
+        ]
+        columns = ["Group", *(f">{query}" for query in groups[0].queries)]
+        return Table(f"{self._units_heading} with each query", columns, rows, [])
 
     def _strategies(self) -> Table:
-        groups = self.found.groups[:MOST_IN_PAIRS]
+        largest = sorted(self.found.groups, key=lambda group: -group.n)[:MOST_IN_PAIRS]
+        groups = [group for group in self.found.groups if group in largest]
         rows: list[list[Cell]] = [
             [name, *(percent(group.strategies[name], 1) for group in groups)] for name in groups[0].strategies
         ]
         notes = ["The strategies are patterns of English."]
         if len(groups) < len(self.found.groups):
             notes.append(f"These are the {len(groups)} largest groups. CSV and JSON have all.")
-        return Table(
-            "Texts with each strategy", ["Strategy", *(f">{group.name}" for group in groups)], rows, notes
-        )
+        columns = ["Strategy", *(f">{group.name}" for group in groups)]
+        return Table(f"{self._units_heading} with each strategy", columns, rows, notes)
 
     def _in_outcomes(self) -> Table:
         contrasts = self.found.contrasts
@@ -68,6 +105,14 @@ class GroupsReport(Exportable):
         caption = f"{contrast_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
         remarks = [contrast_wording.method(self.scanned, "the rows of this table")]
         return ContrastReport(self.scanned, contrasts, caption, remarks, 0).table()
+
+    def _in_queries(self) -> Table:
+        tested = self.found.query_contrasts
+        confirmed = sum(each.confirmed for each in tested)
+        caption = f"Differences in queries, in points: {confirmed} confirmed among {len(tested)}"
+        remarks = [f"q is corrected over all {len(tested)}. Longer texts have more hits of most queries."]
+        table = ContrastReport(self.scanned, tested, caption, remarks, 0).table()
+        return replace(table, columns=["Query" if each == "Strategy" else each for each in table.columns])
 
     def _in_strategies(self) -> Table:
         tested = self.found.strategy_contrasts
@@ -79,10 +124,13 @@ class GroupsReport(Exportable):
 
 def why_no_contrast(scanned: ScannedCorpus) -> str:
     if not scanned.comparison.units:
-        return "Without labels or scores, the groups can be compared only by their strategies."
-    return "No two groups have enough labelled texts of their own to be compared."
+        return "Without labels or scores, the groups can be compared only by their wording."
+    return f"No two groups have enough labelled {unit_noun(scanned)} of their own to be compared."
 
 
 def flat_group(group: Group) -> Record:
     shares = {f"share_{label}": share for label, share in group.shares.items()}
-    return {"name": group.name, "n": group.n, "mean": group.mean, **shares, **group.strategies}
+    row = {"name": group.name, "n": group.n, "mean": group.mean, **shares, **group.strategies}
+    row |= {"rows": group.rows, "row_mean": group.row_mean, "length": group.length}
+    row |= {f"rate_{query}": rate for query, rate in group.queries.items()}
+    return row | {f"by_{column}": value for column, value in group.values.items()}

@@ -1,159 +1,235 @@
-"""The rows grouped by one of the other columns, and the contrasts between the groups."""
+"""Each group of rows with its figures, and the contrasts between the groups."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.binning import Binning
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.analysis.corpus.other_columns import column_named
+from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
-from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.comparison import Comparison
-from polite_tui.study.contrasts import Contrast, Side, measures_of
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.contrasts import Contrast
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.findings import require_speakers
+from polite_tui.study.group_contrasts import Members, contrasts_in_outcome, contrasts_in_rates
+from polite_tui.study.grouping import Grouping, Keys, grouping
 from polite_tui.study.hits import QuerySelection
-from polite_tui.study.selection import Everything, Selection, Selections
+from polite_tui.study.selection import Selection, Selections
 from polite_tui.study.summary import Summariser, Summary
 
-MOST_GROUPS = 1000
-MOST_IN_PAIRS = 8
-"""More groups than this are each set against all the others together."""
-FEWEST_TO_CONTRAST = 2
-_STRATEGY_NAMES = tuple(strategy.name for strategy in STRATEGIES)
+_STRATEGIES: dict[str, Selection] = {each.name: QuerySelection(query_for(each.name)) for each in STRATEGIES}
+_NOTABLE_IN_SPREADS, _NOTABLE_IN_SHARES = 0.2, 0.1
+"""Rows and texts disagree if their mean scores, or their shares of a label, lie further apart than this."""
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class GroupSelection(Selection):
     KIND = "group"
 
-    column: str
-    value: str
+    columns: tuple[str, ...]
+    keys: Keys
+    binnings: tuple[Binning, ...] = field(compare=False)
+    """The bins stay as they were when the group was chosen, although a grown corpus may suit others."""
+    queries: tuple[str, ...] = field(default=(), compare=False)
+    """A contrast in a query's rate was corrected together with those of these queries."""
 
     def name(self, scanned: ScannedCorpus) -> str:
-        return self.value
+        return self._grouping(scanned.as_read).name_of(self.keys)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
-        names, group_of = _grouped(scanned.as_read, self.column)
-        rows = (
-            np.flatnonzero(group_of == names.index(self.value)) if self.value in names else np.zeros(0, int)
-        )
-        return Uses.whole_texts(scanned.as_read, rows)
+        return Uses.whole_texts(scanned.as_read, self._grouping(scanned.as_read).rows_of(self.keys))
+
+    def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
+        stages = [QuerySelection(query).needs(opened) for query in self.queries]
+        return BuiltCorpus if BuiltCorpus in stages else ScannedCorpus
 
     def parts(self, uses: Uses) -> Array:
         """Each group has its own copy of a text that several groups have, with its own outcome."""
-        return _grouped(uses.corpus, self.column)[1]
+        return self._grouping(uses.corpus).group_of
 
     def corrected_contrast(self, scanned: ScannedCorpus, others: Selections) -> Contrast | None:
-        found = find_groups(scanned, self.column)
-        for listed in (*found.contrasts, *found.strategy_contrasts):
+        found = _groups_of(scanned, self._grouping(scanned.as_read), self.queries)
+        for listed in found.query_contrasts if self.queries else found.all_contrasts:
             if self in listed.selections:
                 for contrast in (listed, listed.swapped(scanned.corpus.labels)):
                     if contrast.selections == (self, *others):
                         return contrast
         return None
 
+    def _grouping(self, as_read: Corpus) -> Grouping:
+        return grouping(as_read, self.columns, self.binnings)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Group(Summary):
     name: str
+    values: dict[str, str]
+    """The group has this value, or lies in this bin, in each of the columns."""
+    rows: int
+    row_mean: float | None
+    """This is what `mean` would be if every row counted, copies included."""
+    row_shares: dict[str, float]
+    length: float
+    """A text of the group has this many words on average, punctuation marks included."""
     strategies: dict[str, float]
-    """Each strategy is in this share of the group's texts."""
+    """This share of what `n` counts has each strategy in the group's own rows."""
+    queries: dict[str, float]
+    """This share of what `n` counts has a hit of each query in the group's own rows."""
+
+    @property
+    def of_rows(self) -> Summary:
+        return Summary(n=self.rows, mean=self.row_mean, shares=self.row_shares)
 
 
 @dataclass(frozen=True)
 class Groups:
     column: str
+    """Crossed columns are written as `team × shift`."""
     groups: list[Group]
-    """The largest group comes first."""
+    """Numbers, dates and crossed groups come in their order. Of other groups, the largest comes first."""
     contrasts: list[Contrast]
     """These compare the labels or scores, the surest first. q is corrected over them."""
     strategy_contrasts: list[Contrast]
     """These compare the rate of each strategy that occurs. q is corrected over them."""
+    query_contrasts: list[Contrast] = field(default_factory=list)
+    """These compare the rate of each query that has hits. q is corrected over them."""
+    columns: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+    rows_disagree: bool = False
+    """In some group, counting every row gives another outcome than counting the copies of a text once."""
+    selections: Sequence[GroupSelection] = field(default=(), repr=False)
+    """Each of the groups has one."""
+
+    @property
+    def all_contrasts(self) -> list[Contrast]:
+        return [*self.contrasts, *self.query_contrasts, *self.strategy_contrasts]
 
 
-def groupable_columns(corpus: Corpus) -> list[str]:
-    """The column with the fewest values comes first."""
-    sizes = {name: len(set(corpus.groups_by(name))) for name in corpus.columns}
-    most = min(MOST_GROUPS, len(corpus.texts) - 1)
-    return sorted((name for name, size in sizes.items() if 2 <= size <= most), key=sizes.__getitem__)
+def unit_noun(scanned: ScannedCorpus) -> str:
+    """Name what a group's `n` counts."""
+    return scanned.corpus.noun
 
 
-def find_groups(scanned: ScannedCorpus, by: str) -> Groups:
+def find_groups(scanned: ScannedCorpus, by: str | Sequence[str], queries: Sequence[str] = ()) -> Groups:
     """A group's figures come from its own rows, whatever other groups made of the same texts."""
+    grouped = Grouping.by(scanned.as_read, [by] if isinstance(by, str) else by)
+    return _groups_of(scanned, grouped, tuple(dict.fromkeys(query.strip() for query in queries)))
+
+
+def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ...]) -> Groups:
     require_speakers(scanned)
-    as_read = scanned.as_read
-    column = column_named(as_read, by)
-    names, group_of = _grouped(as_read, column)
-    comparison = scanned.comparison.parted_by(as_read, group_of)
-    rates = comparison.of_rates(as_read, scanned.cues.strategies[as_read.analysed_row])
-    summariser = Summariser(as_read, comparison)
-    rows_of = {name: np.flatnonzero(group_of == number) for number, name in enumerate(names)}
-    groups = []
-    for name, rows in rows_of.items():
-        shares = rates.values[np.unique(rates.unit_of[rows])].mean(axis=0).tolist()
-        strategies = dict(zip(_STRATEGY_NAMES, shares, strict=True))
-        groups.append(Group(name=name, strategies=strategies, **vars(summariser.of(rows))))
-    groups.sort(key=lambda group: (-group.n, group.name))
-    members = {GroupSelection(column, group.name): rows_of[group.name] for group in groups}
-    in_strategies = [
-        _in_rate(each, QuerySelection(query_for(each.label or "")))
-        for each in _contrasts(scanned, members, rates, Labels(_STRATEGY_NAMES), only_varying=True)
-    ]
-    return Groups(column, groups, _contrasts(scanned, members, comparison, as_read.labels), in_strategies)
+    as_read, column = scanned.as_read, " × ".join(grouped.columns)
+    comparison = scanned.comparison.parted_by(as_read, grouped.group_of)
+    has_strategy, has_query = scanned.cues.strategies[as_read.analysed_row], _hits_by_row(scanned, queries)
 
-
-@lru_cache(maxsize=1)
-def _grouped(as_read: Corpus, column: str) -> tuple[list[str], Array]:
-    """Give the groups' names, and the number of each row's group."""
-    values = as_read.groups_by(column_named(as_read, column))
-    numbers = {name: number for number, name in enumerate(sorted(set(values)))}
-    if len(numbers) > MOST_GROUPS:
-        raise CorpusError(
-            f"Column {column!r} has {len(numbers):,} different values; the limit is {MOST_GROUPS:,}. "
-            "Choose another, or some of its values with --where."
+    # A pool such as a conversation may lie in several groups. Each group counts only its own part of it.
+    parts = comparison.pools.parted_by(grouped.group_of)
+    texts = parts.parted_by(as_read.distinct.of_row)
+    lengths = _means(grouped, texts, scanned.lexicon.lengths[as_read.analysed_row, None])
+    of_strategies, of_queries = (_means(grouped, parts, has) for has in (has_strategy, has_query))
+    summariser, rows_of = Summariser(as_read, comparison), grouped.rows_of_each()
+    groups = {}
+    for number, (keys, rows) in enumerate(rows_of.items()):
+        of_rows = _summary_of_rows(as_read, rows)
+        groups[keys] = Group(
+            **vars(summariser.of(rows)),
+            name=grouped.name_of(keys),
+            values=dict(zip(grouped.columns, grouped.values[keys], strict=True)),
+            rows=of_rows.n,
+            row_mean=of_rows.mean,
+            row_shares=of_rows.shares,
+            length=lengths[number][0],
+            strategies=dict(zip(_STRATEGIES, of_strategies[number], strict=True)),
+            queries=dict(zip(queries, of_queries[number], strict=True)),
         )
-    return list(numbers), np.array([numbers[value] for value in values])
+    if not grouped.is_ordered:
+        groups = dict(sorted(groups.items(), key=lambda each: (-each[1].n, each[1].name)))
+    selections = [GroupSelection(grouped.columns, keys, grouped.binnings) for keys in groups]
+
+    def members(family: tuple[str, ...] = ()) -> Members:
+        return {replace(each, queries=family): rows_of[each.keys] for each in selections}
+
+    def in_rates(has: Array, counted: dict[str, Selection], family: tuple[str, ...] = ()) -> list[Contrast]:
+        return contrasts_in_rates(
+            scanned, column, members(family), comparison.of_rates(as_read, has), counted
+        )
+
+    warnings = [
+        f"“{query}” finds nothing in {as_read.title}. Try a wider query."
+        for query, has in zip(queries, has_query.T, strict=True)
+        if not has.any()
+    ]
+    if len(parts) > len(comparison.pools):
+        warnings.append(
+            f"Some {unit_noun(scanned)} lie in several groups. Each counts in all of its groups, "
+            "and is left out of a contrast between two of them."
+        )
+    counts_texts = len(comparison.pools.parted_by(as_read.distinct.of_row)) == len(comparison.pools)
+    of_copies = _copies_warning(as_read, list(groups.values())) if counts_texts else []
+    return Groups(
+        column,
+        list(groups.values()),
+        contrasts_in_outcome(scanned, column, members(), comparison),
+        in_rates(has_strategy, _STRATEGIES),
+        in_rates(has_query, {query: QuerySelection(query) for query in queries}, queries) if queries else [],
+        grouped.columns,
+        warnings + of_copies,
+        bool(of_copies),
+        selections,
+    )
 
 
-def _in_rate(contrast: Contrast, rate_of: Selection) -> Contrast:
-    return replace(contrast, strategy=contrast.label, rate_of=rate_of, label=None, lean=None, adjusted=None)
+def _hits_by_row(scanned: ScannedCorpus, queries: Sequence[str]) -> Array:
+    has = np.zeros((len(scanned.as_read.texts), len(queries)), bool)
+    for number, query in enumerate(queries):
+        has[QuerySelection(query).uses(scanned).rows, number] = True
+    return has
 
 
-def _contrasts(
-    scanned: ScannedCorpus,
-    members: dict[GroupSelection, Array],
-    comparison: Comparison,
-    labels: Labels,
-    only_varying: bool = False,
-) -> list[Contrast]:
-    from polite_tui.analysis.statistics.contrast import contrast
-    from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
+def _means(grouped: Grouping, pools: Pools, values: Array) -> list[list[float]]:
+    """Average (rows, columns) over each group's pools. A pool takes the highest value that its rows have."""
+    group_of_pool = np.zeros(len(pools), np.int64)
+    group_of_pool[pools.of_row] = grouped.group_of
+    sizes = np.bincount(group_of_pool)
+    means = np.zeros((len(sizes), values.shape[1]))
+    for number, column in enumerate(values.T):
+        highest = np.zeros(len(pools))
+        np.maximum.at(highest, pools.of_row, column.astype(np.float64))
+        means[:, number] = np.bincount(group_of_pool, highest) / sizes
+    return list(means.tolist())
 
-    groups = list(members)
-    sets = sets_of_units([comparison.unit_of[rows] for rows in members.values()], comparison.units)
-    compared: list[tuple[int, ...]]
-    if len(groups) <= MOST_IN_PAIRS:
-        compared = list(combinations(range(len(groups)), 2))
-        pairs = Pairs.apart(sets[[first for first, _ in compared]], sets[[second for _, second in compared]])
-    else:
-        compared, pairs = [(group,) for group in range(len(groups))], Pairs.each_against_the_rest(sets)
-    testable = np.flatnonzero(pairs.sizes.min(axis=1, initial=comparison.units) >= FEWEST_TO_CONTRAST)
-    figures = contrast(pairs[testable], comparison)
-    if only_varying:
-        figures = figures[np.flatnonzero(figures.mean.any(axis=1))]
-    figures = figures.corrected()
-    all_others = Side("all others", "all others", 0, 0.0, Everything())
-    found = []
-    for row in np.argsort(figures.p, kind="stable").tolist():
-        chosen = [groups[group] for group in compared[testable[figures.pair[row]]]]
-        a, b = (*(Side.unmeasured(scanned, group) for group in chosen), all_others)[:2]
-        values = tuple(group.value for group in chosen)
-        measures = measures_of(figures, row, labels, a, b)
-        found.append(Contrast(kind="group", word=None, column=chosen[0].column, groups=values, **measures))
-    return found
+
+def _summary_of_rows(as_read: Corpus, rows: Array) -> Summary:
+    names, labelled = as_read.labels.names, rows[as_read.is_labelled[rows]]
+    shares = dict(zip(names, as_read.label_shares(labelled).tolist(), strict=True)) if len(labelled) else {}
+    mean = shares[names[1]] if len(shares) == 2 else None
+    if as_read.scores is not None:
+        scores = as_read.scores[rows]
+        mean = None if np.isnan(scores).all() else float(np.nanmean(scores))
+    return Summary(n=len(rows), mean=mean, shares=shares)
+
+
+def _copies_warning(as_read: Corpus, groups: list[Group]) -> list[str]:
+    spread = None if as_read.scores is None else float(np.nanstd(as_read.scores))
+
+    def disagrees(group: Group) -> bool:
+        if spread is not None and group.mean is not None and group.row_mean is not None:
+            return abs(group.mean - group.row_mean) > _NOTABLE_IN_SPREADS * spread
+        gaps = (abs(share - group.row_shares[label]) for label, share in group.shares.items())
+        return max(gaps, default=0) > _NOTABLE_IN_SHARES
+
+    swayed = sorted(filter(disagrees, groups), key=lambda group: group.n - group.rows)
+    if not swayed:
+        return []
+    named = ", ".join(
+        f"“{each.name}” ({each.rows:,} rows, {each.n:,} distinct)" for each in swayed[:_MOST_NAMED]
+    )
+    more = f" and {len(swayed) - _MOST_NAMED:,} more" if len(swayed) > _MOST_NAMED else ""
+    return [
+        f"Rows and distinct texts disagree in {named}{more}. The contrasts count the copies of a text once; "
+        "--unit row counts every row."
+    ]
