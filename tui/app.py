@@ -4,6 +4,7 @@ import asyncio
 import signal
 import sys
 from dataclasses import replace
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -13,7 +14,7 @@ from textual.widgets import Static
 from polite_tui.analysis.errors import ModelError, PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.reading.columns import ReadingError
-from polite_tui.analysis.settings import quick
+from polite_tui.analysis.settings import Settings, quick
 from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
 from polite_tui.present.tables import harmless
@@ -22,7 +23,7 @@ from polite_tui.tui.dialogs.note import NoteDialog
 from polite_tui.tui.dialogs.picker import PickerDialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.jobs import Jobs
-from polite_tui.tui.main import MainScreen
+from polite_tui.tui.main import TABS, MainScreen
 from polite_tui.tui.ordered import OrderedApp
 from polite_tui.tui.state import ExplorerState, Results, message_of
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
@@ -41,6 +42,7 @@ class Explorer(OrderedApp):
     BINDINGS = [
         Binding("o", "open", "open", tooltip="Open another corpus"),
         Binding("O", "columns", "Choose the columns and rows to read", show=False),
+        Binding("U", "comparison", "Choose the unit and the controls of contrasts", show=False),
         Binding("Q", "quick", "While it builds: start again with the small, quick encoder", show=False),
         Binding("ctrl+l", "toggle_dark", "Switch between the light and the dark theme", show=False),
         Binding("q", "quit", "quit", tooltip="Quit (Ctrl+Q while typing)"),
@@ -87,7 +89,7 @@ class Explorer(OrderedApp):
             return False
         return self.jobs.youngest(*_QUICK_JOBS) < _QUICK_SECONDS
 
-    def open(self, recipe: Recipe) -> None:
+    def open(self, recipe: Recipe, tab: int = 0) -> None:
         def work(progress: Progress) -> ExplorerState:
             builder = recipe.open(self._warn, progress)
             results = Results(builder, progress) if _is_built(builder) else None
@@ -104,7 +106,7 @@ class Explorer(OrderedApp):
 
         self._save_history()
         self._lobby.update(plain(f"Opening {recipe.source}…"))
-        self.jobs.run("open", work, self._enter, failed)
+        self.jobs.run("open", work, partial(self._enter, tab), failed)
 
     def action_open(self) -> None:
         if not self.screen.is_modal:
@@ -113,6 +115,17 @@ class Explorer(OrderedApp):
     def action_columns(self) -> None:
         if not self.screen.is_modal:
             self._choose_columns(self._recipe)
+
+    def action_comparison(self) -> None:
+        from polite_tui.tui.dialogs.comparison import ComparisonDialog
+
+        if (main := self.main) is None or self.screen.is_modal:
+            return
+
+        def reopen(settings: Settings) -> None:
+            self.open(replace(self._recipe, settings=settings), TABS.index(type(main.tab)))
+
+        ComparisonDialog(main.state).open_over(self.screen, reopen)
 
     def action_quick(self) -> None:
         if self.main and self.main.state.can_be_quicker and not self.screen.is_modal:
@@ -123,11 +136,11 @@ class Explorer(OrderedApp):
 
         ColumnsDialog(recipe, self.jobs).open_over(self.screen, self.open)
 
-    def _enter(self, state: ExplorerState) -> None:
+    def _enter(self, tab: int, state: ExplorerState) -> None:
         self.jobs.cancel()
         while len(self.screen_stack) > 1:
             self.pop_screen()
-        self._recipe, self.main = state.recipe, MainScreen(state)
+        self._recipe, self.main = state.recipe, MainScreen(state, tab)
         self.push_screen(self.main)
 
     def _save_history(self) -> None:

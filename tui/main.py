@@ -12,7 +12,7 @@ from textual.screen import Screen
 from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
-from polite_tui.present import wording
+from polite_tui.present import comparison_wording, wording
 from polite_tui.present.tables import harmless
 from polite_tui.tui.commands import Command, commands_of, help_text, palette_entries
 from polite_tui.tui.dialogs.base import ReadDialog
@@ -61,8 +61,9 @@ class MainScreen(Screen[None]):
         Binding("question_mark,f1", "help", "help", tooltip="Show the keys and what the figures mean"),
     ]
 
-    def __init__(self, state: ExplorerState) -> None:
+    def __init__(self, state: ExplorerState, first_tab: int = 0) -> None:
         super().__init__()
+        self._first_tab = first_tab
         self.state, corpus = state, state.corpus
         self.explore = ExploreTab(state)
         self.tab: Tab = self.explore
@@ -74,14 +75,15 @@ class MainScreen(Screen[None]):
         yield self._title
         yield self.explore
         yield ProgressLine(self.state.jobs, "Q: quicker model" if self.state.can_be_quicker else "")
-        yield KeyBar()
+        yield KeyBar(always=("U", comparison_wording.in_brief(self.state.opened)))
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         if self.state.is_building:  # The first lane's progress is the one shown.
             self.state.jobs.run("build", self._build, self._built, self._not_built)
         self.call_after_refresh(self.state.drawn.set)
         self.explore.reload()
         self.explore.enter()
+        await self.action_tab(self._first_tab)
         corpus = self.state.corpus
         if not corpus.labels.names:
             self._tell("Press O to choose a column of labels or scores.")

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
-from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.pools import DistinctTexts
@@ -143,10 +142,6 @@ class Corpus:
     def require_outcomes(self, what: str) -> None:
         if not self.has_outcome.any():
             raise CorpusError(f"{what} labels or scores, but {self.untrainable}")
-
-    def groups_by(self, column: str) -> list[str]:
-        """Name each row's group by its value in the column."""
-        return [tidy(cell) or "(empty)" for cell in self.columns[column]]
 
     @property
     def items(self) -> int:

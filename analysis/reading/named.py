@@ -24,6 +24,7 @@ NAMED_CORPORA = {
     "sample": "built in; model-written and model-labelled requests, for trying the tool",
     "wikipedia": "Stanford Politeness Corpus: requests on Wikipedia talk pages",
     "stack-exchange": "Stanford Politeness Corpus: requests in Stack Exchange comments",
+    "stack-overflow": "the part of stack-exchange whose ratings are known to belong to their texts",
     "casino": "CaSiNo: negotiations, scored by how much the partner liked the speaker",
 }
 STANFORD_ADDRESS = (
@@ -33,6 +34,8 @@ STANFORD_SHA256 = {
     "wikipedia": "f13c1d233373b5e0f88cd503512b9f41ea4981cb31106fea82fa2d076c1806aa",
     "stack-exchange": "eba1c462fdb81b265d7e8ce3fbb4867745a857bedd477f9014c990365428a044",
 }
+STANFORD_FILE_OF = {name: name for name in STANFORD_SHA256} | {"stack-overflow": "stack-exchange"}
+_STACK_OVERFLOW = "092011 Stack Overflow"
 CASINO_ADDRESS = (
     "https://raw.githubusercontent.com/kushalchawla/CaSiNo/"
     "2f6ed4a6a55110152a7699fbaa8150d6036314be/data/split/"
@@ -46,7 +49,7 @@ MISMATCHED_ROWS = range(4003, 6400)
 """In roughly these rows of Stack Exchange's file, from 0, the ratings are unrelated to the texts."""
 _MISMATCH = (
     "In the published Stack Exchange file, the ratings of rows 4,004 to about 6,350 are unrelated to their "
-    'texts, which weakens every effect. --where "Community=092011 Stack Overflow" leaves them out.'
+    "texts, which weakens every effect. The corpus stack-overflow has only sound rows of that file."
 )
 STANFORD_CREDIT = "Stanford Politeness Corpus (Danescu-Niculescu-Mizil et al. 2013), CC BY 4.0."
 CASINO_CREDIT = "CaSiNo (Chawla, Ramirez, Clever, Lucas, May and Gratch 2021), CC BY 4.0."
@@ -61,6 +64,7 @@ def load_corpus(
     files = corpus_files(listed, downloads, progress)
     first, *others = files.values()
     as_published = not others and first.is_file() and digest_of(first) in STANFORD_SHA256.values()
+    as_published &= "stack-overflow" not in listed
     sheet = read_sources(listed, files, how)
     add_joined_table(sheet, how)
     corpus = corpus_of(sheet, " + ".join(files), how, seed, as_published=as_published)
@@ -68,7 +72,7 @@ def load_corpus(
         corpus = replace(corpus, notices=(*corpus.notices, _MISMATCH))
     if "sample" in listed:
         return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
-    credits = [STANFORD_CREDIT] if STANFORD_SHA256.keys() & listed else []
+    credits = [STANFORD_CREDIT] if STANFORD_FILE_OF.keys() & listed else []
     credits += [CASINO_CREDIT] if "casino" in listed else []
     return replace(corpus, credit=" ".join(credits))
 
@@ -76,12 +80,19 @@ def load_corpus(
 def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -> Sheet:
     """Read the files that `corpus_files` gave for these sources as one sheet."""
     sheets = {
-        name: read_casino(named_files(source, file.parent))
-        if source == "casino"
-        else read_corpus_sheet(file, how)
+        name: _sheet_of(source, file, how)
         for source, (name, file) in zip(sources, files.items(), strict=True)
     }
     return combine_sheets(sheets, how)
+
+
+def _sheet_of(source: str, file: Path, how: Reading) -> Sheet:
+    if source == "casino":
+        return read_casino(named_files(source, file.parent))
+    sheet = read_corpus_sheet(file, how)
+    if source == "stack-overflow":
+        sheet.rows = [row for row in sheet.rows if row.cells[0] == _STACK_OVERFLOW]
+    return sheet
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
@@ -100,9 +111,9 @@ def named_files(name: str, downloads: Path) -> list[Path]:
     """Say where a named corpus is kept, whether or not it has been downloaded yet."""
     if name == "casino":
         return [downloads / file for file in CASINO_SHA256]
-    return [
-        Path(__file__).with_name("sample.tsv") if name == "sample" else downloads / f"{name}.annotated.csv"
-    ]
+    if name == "sample":
+        return [Path(__file__).with_name("sample.tsv")]
+    return [downloads / f"{STANFORD_FILE_OF[name]}.annotated.csv"]
 
 
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
@@ -113,8 +124,14 @@ def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
     for file in files:
         if source == "casino":
             _fetch(source, file, CASINO_ADDRESS + file.name, CASINO_SHA256[file.name], progress)
-        elif source in STANFORD_SHA256:
-            _fetch(source, file, STANFORD_ADDRESS + file.name, STANFORD_SHA256[source], progress)
+        elif source in STANFORD_FILE_OF:
+            _fetch(
+                source,
+                file,
+                STANFORD_ADDRESS + file.name,
+                STANFORD_SHA256[STANFORD_FILE_OF[source]],
+                progress,
+            )
     return files[0]
 
 

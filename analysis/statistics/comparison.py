@@ -71,8 +71,7 @@ class Comparison:
     ) -> "Comparison":
         """The outcome is the score if there is one. Else it is the second of two labels, or each of more."""
         unit, lengths = unit or usual_unit(corpus), lexicon.lengths[corpus.analysed_row]
-        # A larger unit has more of every wording, so pooled units are always controlled for length.
-        names = [LENGTH, *controls] if unit in POOLED else controls
+        names = controls_for(unit, controls)
         chosen = {each.name: each for each in (Control.of(corpus, name, lengths) for name in names)}
         comparison = cls._unpredicted(corpus, unit, pools_of(corpus, unit), tuple(chosen.values()))
         if comparison.units < 2:
@@ -185,8 +184,8 @@ class Comparison:
             is_asked_for = is_length_asked_for or control.name != LENGTH
             if is_asked_for and Regression([control], self.unit_of, self.is_pooled).rank == 1:
                 raise CorpusError(
-                    f"The control {control.name!r} is the same for every {self.unit} of {corpus.title}, so it "
-                    "controls nothing. Leave it out."
+                    f"The control {control.name!r} is the same for every {self.unit} of {corpus.title}, "
+                    "so it controls nothing. Leave it out."
                 )
         is_explained = self.regression.residuals(self.values).std() < 1e-6 * self.values.std(axis=0).max()
         if self.controls and is_explained:
@@ -226,6 +225,11 @@ class Comparison:
                 predicted[unseen, outcome] = mean + unseen_words @ fit
                 weights[:, outcome] += fit / _FOLDS
         return predicted, weights
+
+
+def controls_for(unit: Unit, asked_for: Sequence[str]) -> list[str]:
+    """A larger unit has more of every wording, so pooled units are always controlled for length."""
+    return list(dict.fromkeys([LENGTH, *asked_for] if unit in POOLED else asked_for))
 
 
 def _outcomes(corpus: Corpus, pools: Pools, is_pooled: bool) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.cells import tidy
+from polite_tui.analysis.corpus.cells import parse_number, tidy
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.errors import CorpusError
@@ -15,6 +15,7 @@ from polite_tui.analysis.statistics.units import NO_UNIT
 
 LENGTH = "length"
 MOST_CATEGORIES = 2500
+_EMPTY = ("", "na", "n/a", "nan")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,18 +34,15 @@ class Control:
         values, value_of = np.unique(
             [tidy(cell).casefold() for cell in corpus.columns[title]], return_inverse=True
         )
-        try:
-            numbers = np.array(
-                [value if value not in ("", "na", "n/a") else "nan" for value in values], float
+        numbers = [np.nan if value in _EMPTY else parse_number(value) for value in values]
+        if None not in numbers:
+            return cls(title, "number", np.array(numbers)[value_of])
+        if len(values) > MOST_CATEGORIES:
+            raise CorpusError(
+                f"Column {title!r} has {len(values):,} different values, and a control may have "
+                f"{MOST_CATEGORIES:,}. If it names people, give it as --speaker-column instead."
             )
-        except ValueError:
-            if len(values) > MOST_CATEGORIES:
-                raise CorpusError(
-                    f"Column {title!r} has {len(values):,} different values, and a control may have "
-                    f"{MOST_CATEGORIES:,}. If it names people, give it as --speaker-column instead."
-                ) from None
-            return cls(title, "category", value_of)
-        return cls(title, "number", np.where(np.isfinite(numbers), numbers, np.nan)[value_of])
+        return cls(title, "category", value_of)
 
     def columns(self, unit_of: Array, is_pooled: bool) -> Any:
         """Give its predictors, as a sparse (units, columns) matrix. A unit has the mean of its rows."""

@@ -74,6 +74,7 @@ async def test_the_picker_opens_a_file_and_asks_for_its_columns(using):
             "sample",
             "wikipedia",
             "stack-exchange",
+            "stack-overflow",
         ]
         await user.type("fol")
         await user.press("enter", "enter")

@@ -11,6 +11,6 @@ from polite_tui.tui.dialogs.base import AskDialog
 def ask_for_cross(
     origin: Widget, recipe: Recipe, title: str, current: str | None, then: Callable[[str], object]
 ) -> None:
-    usual = "stack-exchange" if recipe.source == "wikipedia" else ""
+    usual = "stack-overflow" if recipe.source == "wikipedia" else ""
     question = "A corpus with the same labels, by name or path. Leave it empty for none."
     AskDialog(title, question, current or usual).open_over(origin, then)

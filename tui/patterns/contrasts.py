@@ -204,6 +204,10 @@ class ContrastsPane(Pane):
             parts.append("senses await the build")
         if self.findings and self.findings.replication:
             parts.append(f"there: {self.findings.replication.name}")
+        if self.findings:
+            parts += [
+                f"{each.name} matters: U controls it" for each in self.findings.scanned.comparison.confounds
+            ]
         if not wanted.punctuation:
             parts.append("punctuation hidden")
         return harmless(" · ".join(parts))

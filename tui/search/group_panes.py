@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from polite_tui.export.groups import GroupsReport
 from polite_tui.present.wording import percent
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.groups import Group, unit_noun
+from polite_tui.study.groups import Group
 from polite_tui.study.selection import Selection
 from polite_tui.study.subject import Subject
 from polite_tui.study.summary import Summary
@@ -41,7 +41,7 @@ class GroupsPane(Pane):
         outcome = "mean" if self.state.corpus.scores is not None else "label"
         columns = [
             ["", *(group.name for group in groups)],
-            [unit_noun(report.scanned), *(f"{group.n:,}" for group in groups)],
+            [report.scanned.unit_noun, *(f"{group.n:,}" for group in groups)],
             [outcome, *map(self._outcome, groups)],
             [fitted(counted, _LONGEST_HEADING).plain.rstrip(), *(percent(each, 1) for each in rates)],
             ["words", *(f"{group.length:.1f}" for group in groups)],

@@ -10,8 +10,15 @@ from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.convokit import metadata_files
-from polite_tui.analysis.reading.named import NAMED_CORPORA, corpus_files, load_corpus, named_files
+from polite_tui.analysis.reading.named import (
+    NAMED_CORPORA,
+    STANFORD_FILE_OF,
+    corpus_files,
+    load_corpus,
+    named_files,
+)
 from polite_tui.analysis.settings import Settings
+from polite_tui.analysis.statistics.controls import LENGTH
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.store import Warn, open_store
@@ -72,12 +79,11 @@ class Recipe:
         A joined table stays, since it finds its rows by key. A named corpus takes no options that were
         meant for other columns than its own.
         """
-        have_same_columns = source == self.source or {source, self.source} <= NAMED_CORPORA.keys() - {
-            "casino"
-        }
-        is_other_kind = source in NAMED_CORPORA and not have_same_columns
-        reading = Reading() if is_other_kind else replace(self.reading, where=(), labels_file=())
-        return Recipe(source, reading, self.settings)
+        are_both_stanfords = {source, self.source} <= {"sample", *STANFORD_FILE_OF}
+        if source in NAMED_CORPORA and source != self.source and not are_both_stanfords:
+            controls = [name for name in self.settings.control if name.casefold() == LENGTH]
+            return Recipe(source, Reading(), replace(self.settings, unit=None, control=controls))
+        return Recipe(source, replace(self.reading, where=(), labels_file=()), self.settings)
 
     @property
     def location(self) -> str:

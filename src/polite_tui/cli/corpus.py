@@ -8,6 +8,7 @@ from typer import Option
 
 from polite_tui.analysis.classify.scorer import write_scorer
 from polite_tui.analysis.corpus.suitability import spacing_warning
+from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import scorer_of
 from polite_tui.cli.options import AsJson, Force, takes_recipe
@@ -26,10 +27,13 @@ def info(recipe: Recipe, as_json: AsJson = False) -> None:
         warn(warning)
     for notice in corpus.notices:
         warn(notice)
+    comparison = Comparison.plain(corpus, recipe.settings.unit)
     if as_json:
-        write_json(corpus_record(corpus))
+        write_json(corpus_record(corpus) | {"unit": comparison.unit, "units": comparison.units})
     else:
-        show("\n".join(map(harmless, about_corpus(corpus))))
+        first, *others = about_corpus(corpus)
+        unit = f"Unit of contrasts: {comparison.unit} ({comparison.units:,} with a label or score)"
+        show("\n".join(map(harmless, [first, unit, *others])))
 
 
 @takes_recipe

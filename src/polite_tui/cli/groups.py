@@ -6,7 +6,15 @@ from typer import Option
 
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
-from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show, warn
+from polite_tui.cli.output import (
+    choose_format,
+    deliver,
+    open_corpus,
+    progress_bar,
+    show,
+    warn,
+    warn_of_confounds,
+)
 from polite_tui.export.groups import GroupsReport
 from polite_tui.study.groups import find_groups
 from polite_tui.study.hits import QuerySelection
@@ -36,6 +44,7 @@ def groups(
     report = GroupsReport(scanned, find_groups(scanned, by, queries))
     for warning in report.found.warnings:
         warn(warning)
+    warn_of_confounds(scanned)
     if format:
         deliver(report.render(format), output)
     else:

@@ -11,7 +11,7 @@ from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import percent
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.group_contrasts import MOST_IN_PAIRS
-from polite_tui.study.groups import Group, Groups, unit_noun
+from polite_tui.study.groups import Group, Groups
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class GroupsReport(Exportable):
 
     @property
     def _units_heading(self) -> str:
-        return unit_noun(self.scanned).capitalize()
+        return self.scanned.unit_noun.capitalize()
 
     def _sizes(self) -> Table:
         corpus, groups = self.scanned.corpus, self.found.groups
@@ -127,7 +127,7 @@ class GroupsReport(Exportable):
 def why_no_contrast(scanned: ScannedCorpus) -> str:
     if not scanned.comparison.units:
         return "Without labels or scores, the groups can be compared only by their wording."
-    return f"No two groups have enough labelled {unit_noun(scanned)} of their own to be compared."
+    return f"No two groups have enough labelled {scanned.unit_noun} of their own to be compared."
 
 
 def flat_group(group: Group) -> Record:

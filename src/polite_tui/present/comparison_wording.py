@@ -1,9 +1,10 @@
 """How the comparison is put into words: its outcome, its unit, its controls and what they may have missed."""
 
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.comparison import Comparison, controls_for
 from polite_tui.analysis.statistics.controls import LENGTH
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.analysis.statistics.units import usual_unit
+from polite_tui.study.corpora import OpenCorpus, ScannedCorpus
 
 _UNITS = {
     "text": "the distinct text, so copies count once",
@@ -19,10 +20,11 @@ def outcome(corpus: Corpus) -> str:
     return f"the share of {corpus.labels.names[1]}" if len(corpus.labels) == 2 else "the share of each label"
 
 
-def in_brief(comparison: Comparison) -> str:
-    """Write a few words for a title, such as `by participant, controlled for length`."""
-    controls = f"controlled for {_controls(comparison)}" if comparison.controls else "no controls"
-    return f"by {comparison.unit}, {controls}"
+def in_brief(opened: OpenCorpus) -> str:
+    """Write a few words that can stay in view, such as `by participant, given length`."""
+    unit = opened.settings.unit or usual_unit(opened.as_read)
+    controls = controls_for(unit, opened.settings.control)
+    return f"by {unit}, given {', '.join(controls)}" if controls else f"by {unit}"
 
 
 def tested_on(scanned: ScannedCorpus) -> str:
@@ -70,8 +72,9 @@ def confounds(scanned: ScannedCorpus) -> list[str]:
     """Warn of each thing that goes with the outcome and is not controlled for."""
     what = "label" if scanned.corpus.scores is None else "score"
     return [
-        f"The {what} goes with {'the length of a text' if each.name == LENGTH else 'the file'}, which explains "
-        f"{each.explained:.1%} of its variance, so a wording may only mark that. --control {each.name} rules it out."
+        f"The {what} goes with {'the length of a text' if each.name == LENGTH else 'the file'}, "
+        f"which explains {each.explained:.1%} of its variance, so a wording may only mark that. "
+        f"--control {each.name} holds it constant."
         for each in scanned.comparison.confounds
     ]
 

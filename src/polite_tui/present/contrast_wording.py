@@ -129,7 +129,8 @@ def why_nothing(findings: Findings) -> str | None:
     untested = sum(int(np.count_nonzero(each.figures.untested)) for each in findings.tested.values())
     if untested > findings.candidates / 2:
         reason = next(each.untested for each in findings.listed(unconfirmed=True) if each.untested)
-        return f"Nothing is confirmed: {untested:,} of {findings.candidates:,} candidates cannot be tested, since {reason}."
+        share = f"{untested:,} of {findings.candidates:,}"
+        return f"Nothing is confirmed: {share} candidates cannot be tested, since {reason}."
     if not findings.candidates:
         needs = {
             "phrase": f"a word or a phrase needs {FEWEST_FOR_A_PHRASE} on each side",
@@ -164,7 +165,7 @@ def replicated(contrasts: Sequence[Contrast], where: str) -> str:
         if each.confirmed and each.cross and min(each.cross.a.n, each.cross.b.n) >= FEWEST_FOR_A_PHRASE
     ]
     return (
-        f"Of these confirmed contrasts, {where} has {len(common):,} with {FEWEST_FOR_A_PHRASE} or more on each side. "
-        f"Of those, {len(common) - common.count('reverses'):,} lean the same way there, as half would by chance, "
-        f"and {common.count('holds'):,} hold there: their 95% interval leaves out zero."
+        f"Of these confirmed contrasts, {where} has {len(common):,} with {FEWEST_FOR_A_PHRASE} or more on "
+        f"each side. Of those, {len(common) - common.count('reverses'):,} lean the same way there, as half "
+        f"would by chance, and {common.count('holds'):,} hold there: their 95% interval leaves out zero."
     )

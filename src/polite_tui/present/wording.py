@@ -30,7 +30,7 @@ GLOSSARY = {
     "sense": "Uses whose vectors lie together, found without labels. word·b is a leaf of the sense tree.",
     "diff.": "This side's mean score or share less the other's, after any controls, with its 95% interval.",
     "beyond": "What is left of the difference when the other words are allowed for. Rows are sorted by it.",
-    "there": "The difference in the second corpus: ✓ it holds there, = it only leans the same way, ≠ it does not.",
+    "there": "The difference in the second corpus: ✓ holds there, = only leans the same way, ≠ does not.",
     "query": "could|can you · ^ so · please $ · thank* · would _ please · @hedges · please_2 · /regex/",
     "overlap": "Of the uses that a note or its node has, the share that both have. Under 50% is weak.",
 }

@@ -31,7 +31,13 @@ def contrasts_in_rates(
     """`counted` has a name and a selection for each of the rates."""
     return [
         replace(
-            each, strategy=each.label, rate_of=counted[each.label or ""], label=None, lean=None, adjusted=None
+            each,
+            strategy=each.label,
+            rate_of=counted[each.label or ""],
+            label=None,
+            lean=None,
+            adjusted=None,
+            adjusted_interval=None,
         )
         for each in _contrasts(scanned, column, members, rates, Labels(tuple(counted)), only_occurring=True)
     ]
@@ -66,6 +72,7 @@ def _contrasts(
     for row in np.argsort(figures.p, kind="stable").tolist():
         chosen = [sides[group] for group in compared[testable[figures.pair[row]]]]
         a, b = (*chosen, all_others)[:2]
-        names, measures = tuple(side.name for side in chosen), measures_of(figures, row, labels, a, b)
+        names = tuple(side.name for side in chosen)
+        measures = measures_of(figures, row, labels, a, b, comparison)
         found.append(Contrast(kind="group", word=None, column=column, groups=names, **measures))
     return found

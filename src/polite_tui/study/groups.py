@@ -109,11 +109,6 @@ class Groups:
         return [*self.contrasts, *self.query_contrasts, *self.strategy_contrasts]
 
 
-def unit_noun(scanned: ScannedCorpus) -> str:
-    """Name what a group's `n` counts."""
-    return scanned.corpus.noun
-
-
 def find_groups(scanned: ScannedCorpus, by: str | Sequence[str], queries: Sequence[str] = ()) -> Groups:
     """A group's figures come from its own rows, whatever other groups made of the same texts."""
     grouped = Grouping.by(scanned.as_read, [by] if isinstance(by, str) else by)
@@ -165,7 +160,7 @@ def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ..
     ]
     if len(parts) > len(comparison.pools):
         warnings.append(
-            f"Some {unit_noun(scanned)} lie in several groups. Each counts in all of its groups, "
+            f"Some {scanned.unit_noun} lie in several groups. Each counts in all of its groups, "
             "and is left out of a contrast between two of them."
         )
     counts_texts = len(comparison.pools.parted_by(as_read.distinct.of_row)) == len(comparison.pools)
