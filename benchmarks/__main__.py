@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import contrasts, engine, explorer, first, luck, monkey, scale, style
+from benchmarks import calibration, contrasts, engine, explorer, first, luck, monkey, scale, style
 
 WIKIPEDIA = {
     "embedding": engine.embedding,
@@ -22,6 +22,8 @@ WIKIPEDIA = {
     "lookup": style.lookup,
     "shuffled": luck.shuffled,
     "contrasts": contrasts.findings,
+    "calibration": calibration.single_tests,
+    "noise": calibration.searches,
     "stability": contrasts.stability,
     "added": contrasts.added_time,
     "list": explorer.contrast_list,

@@ -1,8 +1,7 @@
-"""What contrasts find on Wikipedia and on noise, how stable sense trees are, and what both cost."""
+"""What contrasts find on Wikipedia, how stable sense trees are, and what both cost."""
 
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +14,6 @@ from polite_tui.analysis.clusters.grow import WordVectors
 from polite_tui.analysis.clusters.senses import grow_sense_tree
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
-from polite_tui.analysis.contrasts.senses import contrast_senses
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
@@ -27,8 +25,6 @@ from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.cache.eviction import LimitedStore
 
-RUNS = 100
-SPEAKERS = 150
 ROUNDING_COSINE = 0.99996
 """Between bfloat16's vectors and float32's."""
 CONTRAST_STAGES = ("Testing phrases", "Growing sense trees", "Naming senses", "Testing senses")
@@ -36,54 +32,15 @@ CONTRAST_STAGES = ("Testing phrases", "Growing sense trees", "Naming senses", "T
 
 def findings():
     builder = wikipedia()
-    built = builder.build()
-    found = find_contrasts(builder, None, Recipe("stack-exchange").open(print))
+    found = find_contrasts(builder, None, Recipe("stack-overflow").open(print))
     for kind, tested in found.tested.items():
         confirmed = [each for each in found.listed() if each.kind == kind]
         common = [each for each in confirmed if each.cross and min(each.cross.a.n, each.cross.b.n) >= 10]
-        same = sum(each.effect * each.cross.effect > 0 for each in common)
+        same = sum(each.replication != "reverses" for each in common)
+        held = sum(each.replication == "holds" for each in common)
         yield f"Confirmed: {kind}", f"{len(confirmed)} of {len(tested.figures):,}", "", ""
-        yield "  the same way on Stack Exchange", f"{same} of {len(common)}", "", f"{same / len(common):.0%}"
-
-    real, rng = builder.contrasts.comparison(), np.random.default_rng(0)
-    yield (
-        "Shuffled scores",
-        _confirming(built, lambda: replace(real, values=rng.permutation(real.values))),
-        "",
-        "",
-    )
-    speaker_of = _speakers_with_pet_phrases(built, real)
-
-    def noise(as_labels, speakers):
-        base = rng.normal(size=SPEAKERS)[speaker_of]
-        values = (base + rng.normal(size=len(base)))[:, None]
-        if as_labels:
-            return replace(real, values=(values > 1) * 1.0, labels=np.array([1]), speaker_of=speakers)
-        return replace(real, values=values, speaker_of=speakers)
-
-    yield "Speakers' noise, scores", _confirming(built, lambda: noise(False, speaker_of)), "", ""
-    yield "Speakers' noise, labels", _confirming(built, lambda: noise(True, speaker_of)), "", ""
-    yield "  without naming the speakers", _confirming(built, lambda: noise(True, None)), "", ""
-
-
-def _confirming(built, draw_outcomes):
-    phrases = senses = 0
-    for _ in range(RUNS):
-        outcomes = draw_outcomes()
-        phrases += contrast_phrases(built.lexicon, built.cues, outcomes).figures.confirmed.any()
-        senses += contrast_senses(built.senses.forest, built.lexicon, outcomes).figures.confirmed.any()
-    return f"of {RUNS} runs, {phrases} confirm a phrase and {senses} a sense"
-
-
-def _speakers_with_pet_phrases(built, outcomes):
-    """All texts that open with the same two words are one speaker's."""
-    lexicon = built.lexicon
-    first = lexicon.text_offsets[:-1]
-    opening = lexicon.word_of[first] * len(lexicon.words) + lexicon.neighbours(first, 1)
-    _, number = np.unique(opening, return_inverse=True)
-    speaker_of = np.zeros(outcomes.units, int)
-    speaker_of[outcomes.unit_of] = np.random.default_rng(0).integers(SPEAKERS, size=number.max() + 1)[number]
-    return speaker_of
+        yield "  the same way on Stack Overflow", f"{same} of {len(common)}", "", f"{same / len(common):.0%}"
+        yield "  hold there", f"{held} of {len(common)}", "", f"{held / len(common):.0%}"
 
 
 def stability():

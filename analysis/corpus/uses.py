@@ -120,9 +120,10 @@ class Uses:
         split = "" if corpus.untrainable else SPLIT_NAMES[corpus.split_of[row]]
         columns = {name: cells[row] for name, cells in corpus.columns.items()}
         turn = self.turn(index, corpus)
-        neighbours = [other and other.text for other in (turn.previous, turn.next)] if turn else []
+        before = turn.previous.text if turn and turn.previous else None
+        after = turn.next.text if turn and turn.next else None
         line = int(corpus.lines[row])
-        return Example(corpus.texts[row], start, end, label, split, score, line, columns, *neighbours)
+        return Example(corpus.texts[row], start, end, label, split, score, line, columns, before, after)
 
     def turn(self, index: int, as_read: Corpus) -> Turn | None:
         """Find a use's place in its conversation. A text with copies has that of the row that shows it."""

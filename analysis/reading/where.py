@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.cells import tidy
+from polite_tui.analysis.corpus.cells import parse_number, tidy
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import ReadingError, find_column
-from polite_tui.analysis.reading.score_column import parse_number
 from polite_tui.analysis.reading.sheet import Sheet
 
 _MOST_LISTED, _LONGEST_LISTED = 30, 60

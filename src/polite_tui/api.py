@@ -302,7 +302,7 @@ def open_corpus(
     reading: Reading | None = None,
     settings: Settings | None = None,
 ) -> Study:
-    """Open `sample`, `wikipedia`, `stack-exchange`, `casino`, a file or a folder. Several are joined."""
+    """Open a file, a folder, or a named corpus such as `sample` or `wikipedia`. Several are joined."""
     sources = [source] if isinstance(source, str | PathLike) else source
     located = [each if isinstance(each, str) else str(Path(each).expanduser().absolute()) for each in sources]
     recipe = Recipe.of(located, reading or Reading(), settings or Settings())

@@ -182,7 +182,7 @@ class ColumnsDialog(Dialog[Recipe]):
 
     def _offer(self, found: Preview) -> None:
         for role, select in self.roles.items():
-            # The list of turns is no column once it is unpacked, nor are a joined table's while its key is typed.
+            # An unpacked list of turns is no column, nor are a joined table's while its key is typed.
             may_be_absent = role == "Turns in" or self.fields["Join table"].value
             kept = select.selection if may_be_absent or select.selection in found.columns else None
             options = _options(role, [*(found.lists if role == "Turns in" else found.columns), kept or ""])

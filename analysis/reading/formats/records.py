@@ -58,7 +58,8 @@ def sheet_of_turns(records: Iterable[Any], name: str, key: str) -> Sheet:
             listed = record.pop(
                 next((each for each in record if column_key(each) == column_key(key)), key), None
             )
-            listed = list(listed) if hasattr(listed, "to_list") or getattr(listed, "ndim", 0) else listed
+            if isinstance(listed, Iterable) and not isinstance(listed, str | bytes | dict):
+                listed = list(listed)  # A frame holds its lists as arrays or series.
             if not (isinstance(listed, list) and listed):
                 listed = [None]  # The record stays as one row, which is reported as having no text.
             has_turns = has_turns or listed != [None]

@@ -89,7 +89,7 @@ def rows_with_senses(opened: OpenCorpus) -> Array:
 
 def _structure(rows: Corpus, settings: Settings) -> list[object]:
     """Beside the texts and their outcomes, these decide a comparison."""
-    numbered = [rows.template_of, rows.conversations and rows.conversations.of_row]
+    numbered = [rows.template_of, None if rows.conversations is None else rows.conversations.of_row]
     columns = [column_named(rows, name) for name in settings.control if name.strip().casefold() != LENGTH]
     digests = [None if each is None else hashlib.sha256(each.tobytes()).hexdigest() for each in numbered]
     return [rows.speakers, *digests, *(rows.columns.get(name) for name in (*columns, FILE))]

@@ -39,5 +39,6 @@ def _about(
 ) -> None:
     """See how a word's uses differ in a labelled corpus.
 
-    `polite-tui CORPUS` opens the explorer. CORPUS is sample, wikipedia, stack-exchange, casino or a path.
+    `polite-tui CORPUS` opens the explorer. CORPUS is a path, or a named corpus: sample, wikipedia,
+    stack-exchange, stack-overflow or casino.
     """

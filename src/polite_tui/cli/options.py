@@ -23,7 +23,7 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard
 StyleSize = Annotated[
     int | None, Option(help="Dimensions before the meaning half (default: half; 0: a single space).")
 ]
-CORPUS_HELP = "sample, wikipedia, stack-exchange, casino or a path. Several are joined."
+CORPUS_HELP = "sample, wikipedia, stack-exchange, stack-overflow, casino or a path. Several are joined."
 
 _READING = {
     "text_column": Annotated[str | None, Option(metavar="NAME", help="The column of texts.")],

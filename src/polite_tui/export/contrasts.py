@@ -134,7 +134,9 @@ class ContrastReport(Exportable):
     def _figures(self, contrast: Contrast, units: Units) -> list[str]:
         cells = [units.difference(contrast, contrast.effect)]
         if self._is_controlled:
-            cells.append(units.difference(contrast, contrast.controlled and contrast.controlled.effect))
+            cells.append(
+                units.difference(contrast, contrast.controlled.effect if contrast.controlled else None)
+            )
         cells.append("–" if self._is_controlled and not contrast.controlled else units.interval(contrast))
         if contrast.strategy is None:
             cells.append(units.estimate(contrast, contrast.beyond))
@@ -204,7 +206,10 @@ def family_of(contrast: Contrast) -> tuple[bool, bool, bool]:
 
 def flat_contrast(record: Record) -> Record:
     controlled = record["controlled"] or {}
-    flat = record | {"controls": ", ".join(record["controls"]), "controlled": controlled.get("effect")}
+    flat: Record = record | {
+        "controls": ", ".join(record["controls"]),
+        "controlled": controlled.get("effect"),
+    }
     flat["low"], flat["high"] = record["interval"]
     flat["controlled_low"], flat["controlled_high"] = controlled.get("interval", (None, None))
     flat["adjusted_low"], flat["adjusted_high"] = flat.pop("adjusted_interval") or (None, None)

@@ -153,7 +153,7 @@ class Contrast:
             interval=(-self.interval[1], -self.interval[0]),
             odds_ratio=None if self.odds_ratio is None else 1 / self.odds_ratio,
             adjusted=None if self.adjusted is None else -self.adjusted,
-            adjusted_interval=self.beyond and (-self.beyond).interval,
+            adjusted_interval=(-self.beyond).interval if self.beyond else None,
             controlled=self.controlled and -self.controlled,
             cross=self.cross and self.cross.swapped(labels),
         )
