@@ -163,7 +163,7 @@ def test_the_readmes_table_of_comparisons(run, query, against):
 
 @pytest.mark.parametrize(("query", "against"), HYPOTHESES)
 def test_neither_finding_holds_on_the_soundly_rated_rows_of_stack_exchange(run, query, against):
-    sound_rows = ("-c", "stack-exchange", "--where", "Community=092011 Stack Overflow")
+    sound_rows = ("-c", "stack-overflow")
     low, high = json.loads(run("compare", query, against, *sound_rows, "--json"))["interval"]
     assert low < 0 < high
 

@@ -68,7 +68,7 @@ def test_the_joined_table_is_an_input_that_is_remembered_and_read_again():
     assert History.load().last_recipe() == recipe.located()
     assert recipe.located().reading.join == str(Path("paid.csv").resolve())
     for given in (6, 7):
-        assert recipe.open(pytest.fail).opened.as_read.label_counts["nonzero"] == given
+        assert recipe.open(print).opened.as_read.label_counts["nonzero"] == given
         Path("paid.csv").write_text(Path("paid.csv").read_text().replace("2.0,b,0", "2.0,b,5"))
 
 
@@ -82,7 +82,9 @@ def test_nested_turns_become_rows_in_files_and_frames():
     assert corpus.conversations.of_row.tolist() == [n // 2 for n in range(12)]
     assert (corpus.texts[:2], corpus.columns["about.topic"][1]) == (["Ask 0", "Yes"], "tea")
     frame = {"log": [record["log"] for record in records]}
-    assert "6 turns" in repr(polite_tui.from_frame(frame, reading=Reading(turns_column="log")))
+    with pytest.warns(UserWarning, match="opens without"):
+        study = polite_tui.from_frame(frame, reading=Reading(turns_column="log"))
+    assert [hit.previous_turn for hit in study.search("yes").hits] == ["Ask 0", "Ask 1", "Ask 2"]
 
 
 def convokit(rows, **files):

@@ -75,3 +75,15 @@ async def test_awkward_text_and_a_corpus_without_findings(using, recipe):
         await user.press("u", "p", "f")
         await user.type("[")
         assert "see [/" in user.screen_text
+
+
+async def test_one_dialog_changes_the_unit_and_the_controls(using):
+    async with using(size=(80, 24)) as user:
+        await user.press("2")
+        assert "by text" in user.screen_text
+        await user.press("U", "u", "u", "space")
+        assert "controlled for length" in " ".join(user.screen_text.split())
+        await user.press("ctrl+s")
+        settings = user.app.main.state.recipe.settings
+        assert (settings.unit, settings.control) == ("row", ("length",))
+        assert "by row, given length" in user.screen_text
