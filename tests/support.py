@@ -49,7 +49,13 @@ def write_csv(path, rows=ROWS, header=("text", "label"), encoding="utf-8", **dia
 def open_rows(recipe, rows, header=("text", "label"), name="rows.csv", **settings):
     """A builder for these rows, under the recipe's settings but for those given."""
     source = str(write_csv(name, rows, header))
-    return replace(recipe, source=source, settings=replace(recipe.settings, **settings)).open(pytest.fail)
+    return replace(recipe, source=source, settings=replace(recipe.settings, **settings)).open(fail_on_warning)
+
+
+def fail_on_warning(message):
+    """Small corpora that are made from a few frames are rightly said to have near copies."""
+    if "near copies" not in message:
+        pytest.fail(message)
 
 
 def notes_of(builder):

@@ -45,7 +45,7 @@ class Terminal:
         """Only the latest output is searched each time, or a long wait would take a core from the program."""
         missing, latest = set(texts), b""
         while missing:
-            if not select.select([self._descriptor], [], [], 60)[0]:
+            if not self._has_output(60):
                 raise TimeoutError(f"{missing} never appeared")
             latest = latest[-_OVERLAP:] + os.read(self._descriptor, 1 << 20)
             shown = _ESCAPES.sub("", latest.decode(errors="ignore"))
@@ -68,7 +68,7 @@ class Terminal:
         return self.process.returncode
 
     def _drain(self):
-        while select.select([self._descriptor], [], [], 0.1)[0]:
+        while self._has_output(0.1):
             os.read(self._descriptor, 1 << 20)
 
 
@@ -85,10 +85,16 @@ class Display(Terminal):
         rows = (self._screen.buffer[y] for y in range(self._screen.lines))
         return "\n".join("".join(row[x].data for x in range(self._screen.columns)) for row in rows)
 
+    def _has_output(self, seconds):
+        # Unlike select, poll takes the high descriptors that a long run of tests reaches.
+        poller = select.poll()
+        poller.register(self._descriptor, select.POLLIN)
+        return bool(poller.poll(1000 * seconds))
+
     def watch(self, seconds):
         end = time.monotonic() + seconds
         while (left := end - time.monotonic()) > 0:
-            if select.select([self._descriptor], [], [], left)[0]:
+            if self._has_output(left):
                 self._stream.feed(os.read(self._descriptor, 1 << 20))
 
     def _drain(self):

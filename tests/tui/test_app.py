@@ -70,7 +70,7 @@ async def test_the_picker_opens_a_file_and_asks_for_its_columns(using):
     )
     async with using() as user:
         await user.press("o")
-        assert [choice.name for choice in user.app.screen.choices[:3]] == [
+        assert [choice.name for choice in user.app.screen.choices[:4]] == [
             "sample",
             "wikipedia",
             "stack-exchange",

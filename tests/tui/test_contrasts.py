@@ -68,7 +68,7 @@ async def test_a_contrast_is_marked_noted_replicated_and_exported(using, corpus_
 
 
 async def test_awkward_text_and_a_corpus_without_findings(using, recipe):
-    rows = [(f"{AWKWARD[n % 7]} {text}", "ab"[n // 4 % 2]) for n, (text, _) in enumerate(ROWS[:104])]
+    rows = [(f"{AWKWARD[n % 7]} {text}", "ab"[n // 4 % 5 % 2]) for n, (text, _) in enumerate(ROWS[:104])]
     async with using(replace(recipe, source=str(write_csv("noise.csv", rows)))) as user:
         await user.press("2")
         assert "would need a difference" in " ".join(user.screen_text.replace("┃", "").split())
