@@ -80,7 +80,7 @@ def moving():
 def contrast_list():
     builder = wikipedia()
     findings = Findings(builder.build())
-    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter().passes)[:100]
+    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter())[:100]
     sizes = [[f"{side.n:,} requests" for side in (each.contrast.a, each.contrast.b)] for each in folded_rows]
     with terminal(*COMMAND, "wikipedia") as screen:
         screen.wait_for(*TREE_DRAWN)

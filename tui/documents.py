@@ -7,7 +7,7 @@ from typing import Literal
 
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.figures.choosing import FigureName, draw_figure
-from polite_tui.export.figures.forest import USUAL_ROWS, forest_plot
+from polite_tui.export.figures.forest import USUAL_ROWS, forest_plot, overview_plot
 from polite_tui.export.page.render import PageOptions, render_page
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Tab
@@ -44,6 +44,8 @@ def documents(state: ExplorerState, tab: Tab) -> dict[str, Document]:
 
         found[f"Tree of {branch.node.word}"] = _figure(partial(draw, "tree"))
         found[f"Map of {branch.node.word}"] = _figure(partial(draw, "map"))
+    if (overview := tab.overview) and overview.rows:
+        found["Plot of the overview"] = _figure(lambda grey, _: overview_plot(overview, grey))
     if tab.listed and (first := tab.listed.contrasts[:USUAL_ROWS]):
         plot = partial(forest_plot, first, state.corpus.labels, state.units)
         found[f"Forest plot of the first {len(first)}"] = _figure(lambda grey, _: plot(grey))

@@ -9,7 +9,6 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.present import comparison_wording, wording
@@ -25,7 +24,7 @@ from polite_tui.tui.patterns.tab import PatternsTab
 from polite_tui.tui.scopes import export_scopes
 from polite_tui.tui.search.groups import GroupsTab
 from polite_tui.tui.search.tab import SearchTab
-from polite_tui.tui.state import ExplorerState, NodeChosen, Results, UsesWanted, message_of
+from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, message_of
 from polite_tui.tui.style.tab import StyleTab
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
 from polite_tui.tui.widgets.pane import Pane, Tab, following
@@ -130,9 +129,9 @@ class MainScreen(Screen[None]):
         await self.action_tab(0)
         self.explore.go_to(event.place)
 
-    async def on_uses_wanted(self, event: UsesWanted) -> None:
+    async def on_query_wanted(self, event: QueryWanted) -> None:
         await self.action_tab(TABS.index(SearchTab))
-        self.query_one(SearchTab).ask(query_of((event.word,)))
+        self.query_one(SearchTab).ask(event.query, event.against)
 
     async def action_find(self) -> None:
         if not self.tab.find():

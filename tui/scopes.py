@@ -23,8 +23,9 @@ def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str
     listed, own, results = tab.listed, tab.exports, state.results
     if listed and listed.contrasts and not results:
         return {f"Listed contrasts ({len(listed.contrasts)})": partial(_first_of, listed)}, "contrasts"
+    own_stem = "overview" if tab.overview else tab.HEADING.lower()
     if not (results and tab.HAS_SUBJECT):
-        return own, tab.HEADING.lower()
+        return own, own_stem
     built, subject = results.built, tab.subject
     scopes: dict[str, Scope] = {}
 
@@ -37,7 +38,7 @@ def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str
         offer(
             f"Listed contrasts ({len(listed.contrasts)})", lambda: list(map(Subject.of, listed.contrasts)), 1
         )
-    if tab.grouped_by:
+    if tab.grouped_by or tab.overview:
         scopes |= own
     if subject and subject.branch and not subject.note_id:
         leaves = subject.branch.clusters()
@@ -53,7 +54,7 @@ def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str
     if listed:
         stem = "contrasts"
     elif own:
-        stem = tab.HEADING.lower()
+        stem = own_stem
     return scopes | own, stem
 
 

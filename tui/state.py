@@ -11,6 +11,7 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.build.builder import Builder
+from polite_tui.build.questions import find_adviser
 from polite_tui.build.recipe import Recipe
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import harmless
@@ -37,7 +38,7 @@ class Results:
     """The panes gain these once the corpus is built. Making them builds it, so they are made in a job."""
 
     def __init__(self, builder: Builder, progress: Progress) -> None:
-        self.built = builder.build(progress)
+        self._builder, self.built = builder, builder.build(progress)
         try:
             self.notes = open_notes(builder, self.built, progress)
         except PoliteError as error:
@@ -49,7 +50,7 @@ class Results:
 
     @cached_property
     def adviser(self) -> Adviser:
-        return Adviser(self.built)
+        return find_adviser(self._builder)
 
 
 class ExplorerState:
@@ -133,10 +134,11 @@ class NodeChosen(Message):
 
 
 @dataclass
-class UsesWanted(Message):
-    """Somebody wants to see all uses of this word."""
+class QueryWanted(Message):
+    """Somebody wants to see a query's hits in the Search tab."""
 
-    word: str
+    query: str
+    against: str = ""
 
 
 def message_of(error: Exception) -> str:

@@ -1,7 +1,8 @@
-"""A name for each side of a sense tree's split: the wording that sets it apart from its sibling."""
+"""Each node of a sense tree gets a true name if phrases can describe it, and else a typical snippet."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -11,127 +12,162 @@ from polite_tui.analysis.clusters.tree import levels_of
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import is_punctuation
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import NO_PHRASE, START, Phrases
+from polite_tui.analysis.cues.names import LEAST_PRECISION, Name, is_true
+from polite_tui.analysis.cues.phrases import NO_PHRASE, START, Phrase, Phrases, query_of, without
 from polite_tui.analysis.cues.spelling import Speller
 
-_AROUND = np.array([(left, right) for left in range(4) for right in range(4) if 1 <= left + right <= 4])
-"""How many words a name may have before the word, and after it."""
-_MOST_PHRASES = 3
-_ENOUGH_COVERED, _THINLY_COVERED = 0.6, 0.33
-_LOWEST_SHARE = 0.08
-_LOWEST_RATIO = 2
-_BONUS_FOR_A_WORD = 0.3
+_LONGEST = 4
+_AROUND = np.array([(left, length) for length in range(2, _LONGEST + 1) for left in range(length)])
+"""A phrase that holds a word starts this many places before it, and has this length."""
+_MOST_PHRASES, _MOST_FRAMES = 6, 3
+"""Phrases that differ in one word share a frame, such as `could/can you please`."""
+_ENOUGH_COVERED, _LEAST_ADDED = 0.75, 0.05
+_LEAST_HELD = 0.3
+"""A node must hold this share of a name's hits in the whole tree, or the name would promise too much."""
+_BONUS_FOR_A_WORD = 0.2
 """A longer phrase says more, so it wins even if it fits somewhat fewer of the uses."""
-_MOST_ALTERNATIVES, _SLOT_FILLED = 3, 0.7
+_SNIPPET_REACH = 2
 
 
-def name_senses(forest: SenseForest, texts: list[str], lexicon: Lexicon, cues: Cues) -> list[str]:
-    """One for each node. A root is named by its word."""
-    namer, routers = _Namer(texts, lexicon, cues), forest.routers
+def name_senses(forest: SenseForest, texts: list[str], lexicon: Lexicon, cues: Cues) -> list[Name]:
+    """Name every node of the forest. A root is named by its word."""
+    routers, phrases = forest.routers, Phrases(lexicon, cues, _LONGEST)
+    speller = Speller(texts, lexicon, cues)
     levels = np.concatenate([levels_of(routers[word].children) for word in routers.words])
     nodes, uses = forest.memberships(forest.placed(lexicon))
     typical_first = uses[np.lexsort((forest.distance[uses, levels[nodes]], nodes))]
     uses_of = np.split(typical_first, np.cumsum(np.bincount(nodes, minlength=len(levels)))[:-1])
-    names = [namer.speller.word(routers.words[word]) for word in routers.word_of]
-    for parent, first, second in forest.splits.tolist():
-        word = names[routers.node_offsets[routers.word_of[parent]]]
-        names[first] = namer.name(word, uses_of[first], uses_of[second])
-        names[second] = namer.name(word, uses_of[second], uses_of[first])
-        if names[first] == names[second]:
-            names[first] = f"some {word}"
+    names = []
+    for word in routers.words:
+        root = routers.nodes_of(word).start
+        of_nodes = uses_of[root : routers.nodes_of(word).stop]
+        namer = _TreeNamer(word, texts, lexicon, phrases, speller)
+        names += namer.name_all(routers[word].children, of_nodes)
     return names
 
 
-@dataclass(frozen=True, eq=False)
-class _Windows:
-    """Each array is (uses, windows)."""
+class _TreeNamer:
+    """Within this class, a use is known by its place among the word's uses."""
 
-    starts: Array
-    phrases: Array
-    """NO_PHRASE where a window would leave the sentence."""
+    def __init__(
+        self, word: str, texts: list[str], lexicon: Lexicon, phrases: Phrases, speller: Speller
+    ) -> None:
+        self._word, self._texts, self._lexicon = word, texts, lexicon
+        self._phrases, self._speller = phrases, speller
+        self._uses = lexicon.uses_of(lexicon.numbers[word])
+        self._text_of = lexicon.text_of[self._uses]
+        starts = phrases.place_of[self._uses, None] - _AROUND[:, 0]
+        around = np.where(starts >= 0, phrases.starting[_AROUND[:, 1], starts.clip(min=0)], NO_PHRASE)
+        self._numbers, around = np.unique(around, return_inverse=True)
+        self._around = around.reshape(starts.shape)
+        """(uses, windows) These are all the phrases that hold each use, as places in `_numbers`."""
+        self._totals = np.bincount(self._around.ravel())
+        self._taken: set[str] = set()
 
+    def name_all(self, children: Array, uses_of: list[Array]) -> list[Name]:
+        root = Name(self._speller.word(self._word), query_of((self._word,)), 1.0, 1.0)
+        names, found_by = {0: root}, {0: np.ones(len(self._uses), bool)}
+        self._taken = {root.wording}
+        for parent, pair in enumerate(children.tolist()):
+            if pair[0] < 0:
+                continue
+            members = {node: np.searchsorted(self._uses, uses_of[node]) for node in pair}
+            sides = [(pair[0], pair[1]), (pair[1], pair[0])]
+            for node, sibling in sides:
+                if described := self._by_phrases(members[node], members[sibling]):
+                    names[node], found_by[node] = described
+            for node, sibling in sides:
+                if node not in names and sibling in names and names[sibling].phrases:
+                    whole = parent if len(names[parent].phrases) == 1 else 0
+                    lacks = ~np.isin(self._text_of, self._text_of[found_by[sibling]])
+                    found_by[node] = found_by[whole] & lacks
+                    rest = _remainder(names[whole], names[sibling])
+                    if measured := self._if_true(rest, found_by[node], members[node], members[sibling]):
+                        names[node] = measured
+                if node not in names:
+                    names[node] = self._by_snippet(members[node])
+        return [names[node] for node in range(len(children))]
 
-class _Namer:
-    def __init__(self, texts: list[str], lexicon: Lexicon, cues: Cues) -> None:
-        self.speller = Speller(texts, lexicon, cues)
-        self._phrases = phrases = Phrases(lexicon, cues, longest=5)
-        self._sentence_start = np.maximum.accumulate(np.where(cues.opens_sentence, phrases.place_of - 1, 0))
-        # A mark of punctuation says little, so it counts as a quarter of a word.
-        says = np.array([0.25 if is_punctuation(word) else 1 for word in (*lexicon.words, START)])
-        said_before = np.concatenate([[0], np.cumsum(says[phrases.starting[1]])])
-        words = said_before[phrases.first_place + phrases.length] - said_before[phrases.first_place]
-        self._bonus = 1 + _BONUS_FOR_A_WORD * (words - 2)
-
-    def name(self, word: str, ours: Array, theirs: Array) -> str:
-        """By the words around it. Where those say little, as for `?`, by how its sentences open."""
-        chosen, covered = self._choose(self._around(ours), self._around(theirs))
-        names = [self._spelt(starts, length) for starts, length in chosen]
-        if covered < _THINLY_COVERED:
-            openings, covered_by_openings = self._choose(self._openings(ours), self._openings(theirs))
-            if covered_by_openings > 2 * covered:
-                names = [f"{self._plain(starts[0], length)} {word}" for starts, length in openings]
-                covered = covered_by_openings
-        if not names:
-            return f"other {word}"
-        return " · ".join(names) if covered >= _THINLY_COVERED else f"e.g. {' · '.join(names)}"
-
-    def _choose(self, ours: _Windows, theirs: _Windows) -> tuple[list[tuple[Array, int]], float]:
-        """Phrases, each by its places and its length, and the share of our uses that they cover.
-
-        Our uses come with the most typical first. Those count most, since a reader sees them first.
-        """
-        uses, windows = ours.phrases.shape
-        found, numbers = np.unique(ours.phrases, return_inverse=True)
-        numbers = numbers.reshape(uses, windows)
-        others = np.sort(theirs.phrases, axis=None)
-        their_share = (others.searchsorted(found, "right") - others.searchsorted(found)) / len(theirs.phrases)
-        our_share = np.bincount(numbers.ravel()) / uses
-        usable = (found != NO_PHRASE) & (our_share >= _LOWEST_RATIO * their_share)
-        weight = np.linspace(1.5, 0.5, uses) / uses
-        uncovered = np.ones(uses, bool)
-        chosen: list[tuple[Array, int]] = []
-        while len(chosen) < _MOST_PHRASES and 1 - uncovered.mean() < _ENOUGH_COVERED:
-            left = numbers[uncovered].ravel()
-            share = np.bincount(left, weight[uncovered].repeat(windows), minlength=len(found))
-            is_common = (np.bincount(left, minlength=len(found)) >= 2) & (share >= _LOWEST_SHARE)
-            score = np.where(usable & is_common, (share - their_share) * self._bonus[found], 0)
-            if score.max() <= 0:
+    def _by_phrases(self, ours: Array, theirs: Array) -> tuple[Name, Array] | None:
+        """Give the name, and say of each of the word's uses whether the name finds it."""
+        in_ours, in_theirs = (self._counts(side) for side in (ours, theirs))
+        is_usable = (in_ours >= LEAST_PRECISION * (in_ours + in_theirs)) & (
+            in_ours >= _LEAST_HELD * self._totals
+        )
+        is_usable &= self._numbers != NO_PHRASE
+        bonus = 1 + _BONUS_FOR_A_WORD * (self._phrases.length[self._numbers] - 2)
+        found, chosen = np.zeros(len(self._uses), bool), list[Phrase]()
+        while len(chosen) < _MOST_PHRASES and found[ours].mean() < _ENOUGH_COVERED:
+            added = self._counts(ours[~found[ours]])
+            is_enough = added >= max(2, _LEAST_ADDED * len(ours))
+            scores = np.where(is_usable & is_enough, (added - in_theirs) * bonus, 0)
+            best = int(scores.argmax())
+            if scores[best] <= 0:
                 break
-            has_best = numbers == score.argmax()
-            chosen.append((ours.starts[has_best], self._phrases.length[found[score.argmax()]]))
-            uncovered &= ~has_best.any(axis=1)
-        return chosen, 1 - float(uncovered.mean())
-
-    def _around(self, uses: Array) -> _Windows:
-        starts = self._phrases.place_of[uses, None] - _AROUND[:, 0]
-        found = self._phrases.starting[_AROUND.sum(axis=1) + 1, starts.clip(min=0)]
-        return _Windows(starts, np.where(starts >= 0, found, NO_PHRASE))
-
-    def _openings(self, uses: Array) -> _Windows:
-        """The first word of the use's sentence, and the first two, where the use comes later."""
-        lengths = np.array([2, 3])
-        starts = self._sentence_start[uses, None].repeat(len(lengths), axis=1)
-        comes_later = self._phrases.place_of[uses, None] > starts + lengths
-        return _Windows(starts, np.where(comes_later, self._phrases.starting[lengths, starts], NO_PHRASE))
-
-    def _plain(self, start: int, length: int) -> str:
-        return self.speller.phrase(self._phrases.words_at(start, length), self._phrases.use_at[start])
-
-    def _spelt(self, starts: Array, length: int) -> str:
-        """The phrase at these places, with the words that nearly always join it: `could/can you please`."""
-        phrase, spelt = self._phrases.words_at(starts[0], length), self._plain(starts[0], length)
-        if length < 4 and phrase[0][:1].isalnum() and (before := self._slot(starts - 1)):
-            return f"{before} {spelt}"
-        if length < 5 and phrase[-1][0].isalnum() and (after := self._slot(starts + length)):
-            return f"{spelt.removesuffix(' …')} {after}" + (" …" if phrase[0] == START else "")
-        return spelt
-
-    def _slot(self, places: Array) -> str | None:
-        fillers = Counter(word for place in places.tolist() for word in self._phrases.words_at(place, 1))
-        usual = fillers.most_common(_MOST_ALTERNATIVES)
-        usual = [
-            (word, count) for word, count in usual if word[:1].isalnum() and count >= max(2, len(places) / 10)
-        ]
-        if sum(count for _, count in usual) < _SLOT_FILLED * len(places):
+            is_usable[best], phrase = False, self._phrases.words_of(self._numbers[best])
+            # A mark of punctuation at its edge would make a phrase longer, and say no more.
+            is_padded = len(phrase) > 2 and any(is_punctuation(phrase[end]) for end in (0, -1))
+            if not is_padded and len(_frames([*chosen, phrase])) <= _MOST_FRAMES:
+                chosen.append(phrase)
+                found |= (self._around == best).any(axis=1)
+        if not chosen:
             return None
-        return "/".join(self.speller.word(word) for word, _ in usual)
+        frames = _frames(chosen)
+        query = " | ".join(
+            " ".join("|".join(query_of((word,)) for word in slot) for slot in each) for each in frames
+        )
+        name = Name(" · ".join(map(self._speller.frame, frames)), query, phrases=chosen)
+        measured = self._if_true(name, found, ours, theirs)
+        return (measured, found) if measured else None
+
+    def _if_true(self, name: Name, found: Array, ours: Array, theirs: Array) -> Name | None:
+        hits = int(found[ours].sum())
+        covers, precision = hits / len(ours), hits / max(hits + int(found[theirs].sum()), 1)
+        if not is_true(covers, precision) or hits < _LEAST_HELD * found.sum() or name.wording in self._taken:
+            return None
+        self._taken.add(name.wording)
+        return replace(name, covers=covers, precision=precision)
+
+    def _by_snippet(self, ours: Array) -> Name:
+        """Take the words around the most typical use whose snippet no other node has."""
+        snippets = (f"e.g. “{self._snippet(use)}”" for use in self._uses[ours].tolist())
+        numbered = (f"e.g. “{self._snippet(self._uses[ours[0]])}” ({number})" for number in count(2))
+        wording = next(each for names in (snippets, numbered) for each in names if each not in self._taken)
+        self._taken.add(wording)
+        return Name(wording)
+
+    def _snippet(self, use: int) -> str:
+        text = self._lexicon.text_of[use]
+        within, spans = self._lexicon.uses_in(text), self._lexicon.spans
+        first, last = max(use - _SNIPPET_REACH, within.start), min(use + _SNIPPET_REACH, within.stop - 1)
+        return " ".join(self._texts[text][spans[first, 0] : spans[last, 1]].split())
+
+    def _counts(self, uses: Array) -> Array:
+        return np.bincount(self._around[uses].ravel(), minlength=len(self._numbers))
+
+
+def _remainder(whole: Name, sibling: Name) -> Name:
+    """Name what is left of a node's parent once its sibling is taken away."""
+    return Name(f"other {whole.wording}", without(whole.query or "", sibling.query or ""))
+
+
+def _frames(phrases: list[Phrase]) -> list[list[list[str]]]:
+    """Join the phrases that differ only in one place. Each frame lists the words for each of its places."""
+    fillers: dict[tuple[Phrase, Phrase], list[str]] = defaultdict(list)
+    for phrase in phrases:
+        for place, word in enumerate(phrase):
+            if word != START and not is_punctuation(word):
+                fillers[phrase[:place], phrase[place + 1 :]].append(word)
+    frames, left = [], list(phrases)
+    while left:
+        phrase, frame = left[0], [[word] for word in left[0]]
+        members = [phrase]
+        for place, word in enumerate(phrase):
+            before, after = phrase[:place], phrase[place + 1 :]
+            words = [each for each in fillers[before, after] if (*before, each, *after) in left]
+            if word in words and len(words) > len(members):
+                members = [(*before, each, *after) for each in words]
+                frame = [*([each] for each in before), words, *([each] for each in after)]
+        frames.append(frame)
+        left = [each for each in left if each not in members]
+    return frames

@@ -1,6 +1,6 @@
 """Each word is set against all other texts, and each phrase against its parts. This needs no encoder."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,55 +16,81 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.statistics.sets import Pairs, TextSets, sizes_of
 
 LONGEST = 4
+NO_PART = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """These are the words and phrases that occur often enough to matter, and the units that have each."""
+
+    phrases: Phrases
+    numbers: Array
+    """(candidates,) in `phrases`."""
+    sets: TextSets
+
+    @classmethod
+    def of(
+        cls, lexicon: Lexicon, cues: Cues, comparison: Comparison, most: int | None = None
+    ) -> "Candidates":
+        """With `most`, only that many of the commonest are kept. A phrase's parts are always kept with it."""
+        phrases = Phrases(lexicon, cues, LONGEST)
+        lengths, places = np.nonzero(phrases.starting != NO_PHRASE)
+        found = phrases.starting[lengths, places]
+        text_of = lexicon.text_of[phrases.use_at[places]]
+        counts = np.bincount(found, comparison.units_per_text[text_of])
+        is_frequent = counts >= FEWEST_FOR_A_PHRASE
+        if most is not None and is_frequent.sum() > most:
+            is_frequent = counts > np.partition(counts, -most)[-most]
+        set_of = np.where(is_frequent, np.cumsum(is_frequent) - 1, NO_PHRASE)[found]
+        numbers = np.flatnonzero(is_frequent)
+        return cls(phrases, numbers, comparison.sets_of_texts(set_of, text_of, len(numbers)))
+
+    def phrase(self, candidate: int) -> Phrase:
+        return () if candidate == NO_PART else self.phrases.words_of(self.numbers[candidate])
+
+    def tested(self, comparison: Comparison) -> tuple[Figures, Array]:
+        """Give the figures, and each row's candidate and part as (rows, 2).
+
+        Phrases and single words are two families, and q is corrected within each.
+        """
+        (of_longer, longer), (of_words, words) = self._longer(comparison), self._words(comparison)
+        return Figures.joined([of_longer, of_words]), np.concatenate([longer, words])
+
+    def _words(self, comparison: Comparison) -> tuple[Figures, Array]:
+        """Each word is set against all the units that lack it."""
+        sizes, weights = sizes_of(self.sets), comparison.word_weights
+        has_both_sides = np.minimum(sizes, comparison.units - sizes) >= FEWEST_FOR_A_PHRASE
+        words = np.flatnonzero((self.numbers < self.phrases.start) & has_both_sides)
+        own_words = None if weights is None else weights[self.numbers[words]]
+        figures = contrast(Pairs.each_against_the_rest(self.sets[words]), comparison, own_words).corrected()
+        return figures, np.column_stack([words[figures.pair], np.full(len(figures), NO_PART)])
+
+    def _longer(self, comparison: Comparison) -> tuple[Figures, Array]:
+        """A phrase must differ from both its parts in the same direction, or it only inherits from one."""
+        phrases, numbers, sizes = self.phrases, self.numbers, sizes_of(self.sets)
+        longer = np.flatnonzero((phrases.length[numbers] > 1) & (sizes >= FEWEST_FOR_A_PHRASE))
+        parts = np.searchsorted(numbers, phrases.parts(numbers[longer]))
+        has_others = (sizes[parts] - sizes[longer, None] >= FEWEST_FOR_A_PHRASE).all(axis=1)
+
+        # Neighbouring pairs are one phrase against each of its parts.
+        pairs = Pairs(self.sets, longer[has_others].repeat(2), parts[has_others].ravel())
+        own_words = None
+        if comparison.word_weights is not None:
+            weights = phrases.sum_over_words(numbers, comparison.word_weights)
+            own_words = weights[pairs.first] - weights[pairs.whole]
+        both = contrast(pairs, comparison, own_words)
+        p, effect = both.p.reshape(-1, 2), both.tested_effect.reshape(-1, 2)
+        weaker = np.where(p[:, 0] == p[:, 1], np.abs(effect).argmin(axis=1), p.argmax(axis=1))
+        figures = both[2 * np.arange(len(p)) + weaker]
+        figures = replace(figures, p=np.where(effect.prod(axis=1) > 0, figures.p, 1.0)).corrected()
+        return figures, np.column_stack([pairs.first[figures.pair], pairs.whole[figures.pair]])
 
 
 def contrast_phrases(lexicon: Lexicon, cues: Cues, comparison: Comparison) -> TestedPhrases:
-    """Phrases and single words are two families, and q is corrected within each."""
-    phrases = Phrases(lexicon, cues, LONGEST)
-    numbers, sets = _frequent(phrases, lexicon, comparison)
-    families = [_longer(phrases, numbers, sets, comparison), _words(lexicon, numbers, sets, comparison)]
-    return TestedPhrases(
-        figures=Figures.joined([family.figures for family in families]),
-        phrases=[phrase for family in families for phrase in family.phrases],
-        parts=[part for family in families for part in family.parts],
-    )
-
-
-def _words(lexicon: Lexicon, numbers: Array, sets: TextSets, comparison: Comparison) -> TestedPhrases:
-    """Each word is set against all the units that lack it."""
-    smaller_side = np.minimum(sizes_of(sets), comparison.units - sizes_of(sets))
-    candidates = np.flatnonzero((numbers < len(lexicon.words)) & (smaller_side >= FEWEST_FOR_A_PHRASE))
-    words, weights = numbers[candidates], comparison.word_weights
-    own_words = None if weights is None else weights[words]
-    figures = contrast(Pairs.each_against_the_rest(sets[candidates]), comparison, own_words).corrected()
-    return TestedPhrases(
-        figures, [(lexicon.words[word],) for word in words[figures.pair]], [()] * len(figures)
-    )
-
-
-def _longer(phrases: Phrases, numbers: Array, sets: TextSets, comparison: Comparison) -> TestedPhrases:
-    """A phrase must differ from both its parts in the same direction, or it only inherits from one."""
-    sizes = sizes_of(sets)
-    candidates = np.flatnonzero((phrases.length[numbers] > 1) & (sizes >= FEWEST_FOR_A_PHRASE))
-    parts = np.searchsorted(numbers, phrases.parts(numbers[candidates]))
-    has_others = (sizes[parts] - sizes[candidates, None] >= FEWEST_FOR_A_PHRASE).all(axis=1)
-
-    # Neighbouring pairs are one phrase against each of its parts.
-    pairs = Pairs(sets, candidates[has_others].repeat(2), parts[has_others].ravel())
-    own_words = None
-    if comparison.word_weights is not None:
-        weights = phrases.sum_over_words(numbers, comparison.word_weights)
-        own_words = weights[pairs.first] - weights[pairs.whole]
-    both = contrast(pairs, comparison, own_words)
-    p, effect = both.p.reshape(-1, 2), both.tested_effect.reshape(-1, 2)
-    weaker = np.where(p[:, 0] == p[:, 1], np.abs(effect).argmin(axis=1), p.argmax(axis=1))
-    figures = both[2 * np.arange(len(p)) + weaker]
-    figures = replace(figures, p=np.where(effect.prod(axis=1) > 0, figures.p, 1.0)).corrected()
-    return TestedPhrases(
-        figures=figures,
-        phrases=list(map(phrases.words_of, numbers[pairs.first[figures.pair]])),
-        parts=list(map(phrases.words_of, numbers[pairs.whole[figures.pair]])),
-    )
+    candidates = Candidates.of(lexicon, cues, comparison)
+    figures, sides = candidates.tested(comparison)
+    phrases, parts = ([candidates.phrase(each) for each in side] for side in sides.T.tolist())
+    return TestedPhrases(figures, phrases, parts)
 
 
 def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, comparison: Comparison) -> Pairs:
@@ -79,17 +105,6 @@ def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, comparison
     set_of = np.repeat(np.arange(len(rows)), list(map(len, rows)))
     sets = comparison.sets_of_texts(set_of, np.concatenate([np.zeros(0, int), *rows]), len(rows))
     return Pairs(sets, np.array(first, int), np.array(whole, int))
-
-
-def _frequent(phrases: Phrases, lexicon: Lexicon, comparison: Comparison) -> tuple[Array, TextSets]:
-    """Give the words and phrases that occur often enough to matter, and the units of each."""
-    lengths, places = np.nonzero(phrases.starting != NO_PHRASE)
-    found = phrases.starting[lengths, places]
-    text_of, copies = lexicon.text_of[phrases.use_at[places]], comparison.units_per_text
-    is_frequent = np.bincount(found, copies[text_of]) >= FEWEST_FOR_A_PHRASE
-    set_of = np.where(is_frequent, np.cumsum(is_frequent) - 1, NO_PHRASE)[found]
-    numbers = np.flatnonzero(is_frequent)
-    return numbers, comparison.sets_of_texts(set_of, text_of, len(numbers))
 
 
 def own_words_of(tested: TestedPhrases, lexicon: Lexicon, comparison: Comparison) -> Array | None:

@@ -1,7 +1,7 @@
 """Uses are spans in a corpus's rows. Every selection gives some, and every list of examples shows some."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
 from polite_tui.analysis.corpus.turns import Turn
+from polite_tui.analysis.corpus.words import sentences, word_spans
 
 _DIGEST_BYTES = 6
 
@@ -35,6 +36,16 @@ class Example:
     @property
     def digest(self) -> str:
         return use_digest(self.text, self.start, self.end)
+
+    def sentence(self) -> "Example":
+        """Cut the text down to the sentences that the use lies in."""
+        spans = word_spans(self.text)
+        bounds = [(spans[words[0]][0], spans[words[-1]][1]) for words in sentences(self.text, spans)]
+        touched = [(start, end) for start, end in bounds if start < self.end and end > self.start]
+        if not touched:
+            return self
+        start, end = min(touched[0][0], self.start), max(touched[-1][1], self.end)
+        return replace(self, text=self.text[start:end], start=self.start - start, end=self.end - start)
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,6 +21,8 @@ class Phrases:
     def __init__(self, lexicon: Lexicon, cues: Cues, longest: int) -> None:
         self._words = [*lexicon.words, START]
         start, opens = len(lexicon.words), cues.opens_sentence
+        self.start = start
+        """A sentence's start has this number, which follows those of the words."""
         self.place_of = np.arange(len(opens)) + np.cumsum(opens)
         """(uses,)"""
         self._stream = np.full(len(opens) + int(opens.sum()), start)
@@ -64,7 +66,7 @@ class Phrases:
         """Give each phrase less its first word and less its last, as (phrases, 2). A start is no part."""
         place, shorter = self.first_place[phrases], self.length[phrases] - 1
         less_first, less_last = self.starting[shorter, place + 1], self.starting[shorter, place]
-        is_start = less_last == len(self._words) - 1
+        is_start = less_last == self.start
         return np.column_stack([less_first, np.where(is_start, less_first, less_last)])
 
 
@@ -75,3 +77,9 @@ def query_of(phrase: Phrase) -> str:
 
 def phrase_of(query: str) -> Phrase:
     return tuple(START if word == "^" else re.sub(r"\\(.)", r"\1", word) for word in query.split(" "))
+
+
+def without(query: str, other: str) -> str:
+    """Write the query for the hits in texts that lack `other`, which must have no qualifier of its own."""
+    quoted = re.sub(r'(\\.)|"', lambda match: match[1] or '\\"', other)
+    return f'{query} without:"{quoted}"'.strip()

@@ -15,9 +15,13 @@ _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
-_HOLDS_A_QUERY = {"where": False, "after": True}
+_HOLDS_A_QUERY = {"where": False, "after": True, "with": True, "without": True}
 """These are the qualifiers. `study/hits.py` finds the rows of each."""
-_QUALIFIER = regex.compile(rf'(?<!\S)({"|".join(_HOLDS_A_QUERY)}):((?:"[^"]*"|\S)+)', regex.IGNORECASE)
+_QUALIFIER = regex.compile(
+    rf'(?<!\S)({"|".join(_HOLDS_A_QUERY)}):((?:\\"|"(?:\\.|[^"\\])*"|\S)+)', regex.IGNORECASE
+)
+_QUOTATION_MARK = regex.compile(r'\\.(*SKIP)(*FAIL)|"')
+"""A backslash keeps a quotation mark plain."""
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
 _Term = tuple[int, str]
 """A term is typed at a place in the query, and has no space in it."""
@@ -115,9 +119,9 @@ def _take_qualifiers(text: str) -> tuple[tuple[Qualifier, ...], str]:
     qualifiers, rest = [], text
     pattern = _LEADING_REGEX.match(text)
     for match in _QUALIFIER.finditer(text, pos=pattern.end() if pattern else 0):
-        if match[2].count('"') % 2:
+        if len(_QUOTATION_MARK.findall(match[2])) % 2:
             raise QueryError("This quotation mark is never closed.", text, text.rindex('"', 0, match.end()))
-        name, value = match[1].lower(), match[2].replace('"', "")
+        name, value = match[1].lower(), _QUOTATION_MARK.sub("", match[2])
         value_place = match.start(2) + match[2].startswith('"')
         if _HOLDS_A_QUERY[name] and value.count(":") > _MOST_NESTED:
             raise QueryError("This query is nested too deeply. Simplify it.", text, value_place)

@@ -1,6 +1,7 @@
 """A phrase as people write it: `Please …` for the opening one, and `I've` for `i 've`."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,18 +20,20 @@ class Speller:
         self._texts, self._lexicon, self._cues = texts, lexicon, cues
         self._written: dict[str, str] = {}
 
-    def phrase(self, phrase: Phrase, first_use: int | None = None) -> str:
-        """Space the phrase like the occurrence that starts at `first_use`, or like its first one."""
-        lexicon, words = self._lexicon, [word for word in phrase if word != START]
-        if first_use is None:
-            first_use = int(find_phrase(lexicon, self._cues, phrase)[0][0])
-        spans = lexicon.spans[first_use : first_use + len(words)].tolist()
-        spelt = self.word(words[0])
-        for word, (_, end), (start, _) in zip(words[1:], spans, spans[1:], strict=False):
-            spelt += " " + self.word(word) if start > end else self.word(word)
-        if phrase[0] != START:
+    def phrase(self, phrase: Phrase) -> str:
+        return self.frame([[word] for word in phrase])
+
+    def frame(self, places: Sequence[Sequence[str]]) -> str:
+        """Write phrases that differ in one place, as `could/can you`. They are spaced as the first one is."""
+        first, _ = find_phrase(self._lexicon, self._cues, tuple(words[0] for words in places))
+        written = ["/".join(map(self.word, words)) for words in places if words[0] != START]
+        spans = self._lexicon.spans[first[0] : first[0] + len(written)].tolist()
+        spelt = written[0]
+        for word, (_, end), (start, _) in zip(written[1:], spans, spans[1:], strict=False):
+            spelt += " " + word if start > end else word
+        if places[0][0] != START:
             return spelt
-        is_whole_sentence = len(words) > 1 and words[-1] in (".", "?", "!")
+        is_whole_sentence = len(written) > 1 and written[-1] in (".", "?", "!")
         return spelt[0].upper() + spelt[1:] + ("" if is_whole_sentence else " …")
 
     def word(self, word: str) -> str:

@@ -15,6 +15,7 @@ from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.settings import Unit
 from polite_tui.analysis.statistics.controls import LENGTH, Control, Regression
+from polite_tui.analysis.statistics.ridge import FOLDS, ridge_out_of_fold
 from polite_tui.analysis.statistics.units import (
     NO_UNIT,
     POOLED,
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 
 FILE = "file"
 """Joined files get a column of this name."""
-_FOLDS = 5
 _RIDGE_PENALTY = 10
 _NOTABLE_SHARE, _NOTABLE_P = 0.005, 0.001
 """Length or the file is worth a warning if it explains this much of the outcome, this surely."""
@@ -145,6 +145,27 @@ class Comparison:
             word_weights=None if self.word_weights is None else self.word_weights[:, one],
         )
 
+    def within(self, is_kept: Array) -> "Comparison":
+        """Keep only some units, as a fold does. They are numbered anew, in the same order."""
+        new_number = np.append(np.where(is_kept, np.cumsum(is_kept) - 1, NO_UNIT), NO_UNIT)
+        return replace(
+            self,
+            unit_of=new_number[self.unit_of],
+            values=self.values[is_kept],
+            predicted=self.predicted[is_kept],
+            clusterings=tuple(
+                replace(each, of_unit=np.unique(each.of_unit[is_kept], return_inverse=True)[1])
+                for each in self.clusterings
+            ),
+        )
+
+    @property
+    def fold_of(self) -> Array:
+        """Give each unit one of five folds, at random. The units of a cluster share a fold."""
+        clusters = (each.of_unit for each in self.clusterings if each.count >= FOLDS)
+        cluster_of = next(clusters, np.arange(self.units))
+        return np.asarray(np.random.default_rng(0).permutation(cluster_of.max() + 1)[cluster_of] % FOLDS)
+
     @property
     def units(self) -> int:
         return len(self.values)
@@ -209,22 +230,8 @@ class Comparison:
         return Confound(suspect.name, explained) if explained >= _NOTABLE_SHARE and p <= _NOTABLE_P else None
 
     def _predict(self, lexicon: Lexicon) -> tuple[Array, Array]:
-        """Fit a ridge regression on the presence of words, out of fold. A cluster's units share a fold."""
-        from scipy.sparse.linalg import lsqr
-
-        words = self.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words)).T.tocsr()
-        clusters = (each.of_unit for each in self.clusterings if each.count >= _FOLDS)
-        fold_of = next(clusters, np.arange(self.units)) % _FOLDS
-        predicted, weights = np.zeros_like(self.values), np.zeros((len(lexicon.words), len(self.labels)))
-        for fold in range(_FOLDS):
-            unseen = fold_of == fold
-            seen_words, unseen_words = words[~unseen], words[unseen]
-            for outcome, column in enumerate(self.values.T):
-                mean = column[~unseen].mean()
-                fit = lsqr(seen_words, column[~unseen] - mean, _RIDGE_PENALTY**0.5, atol=1e-4, btol=1e-4)[0]
-                predicted[unseen, outcome] = mean + unseen_words @ fit
-                weights[:, outcome] += fit / _FOLDS
-        return predicted, weights
+        words = self.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words))
+        return ridge_out_of_fold(words, self.values, self.fold_of, _RIDGE_PENALTY)
 
 
 def controls_for(unit: Unit, asked_for: Sequence[str]) -> list[str]:

@@ -25,7 +25,7 @@ from polite_tui.analysis.settings import Settings as Settings
 from polite_tui.analysis.style.vectors import Formality, StyleVectors
 from polite_tui.analysis.style.vectors import Neighbors as Neighbors
 from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_contrasts
+from polite_tui.build.questions import find_adviser, find_contrasts, find_overview
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.replication import replicate_search
 from polite_tui.build.scoring import Scoring, scorer_of
@@ -35,14 +35,16 @@ from polite_tui.export.figures.forest import USUAL_ROWS
 from polite_tui.export.figures.notebook import ContrastList, Figure
 from polite_tui.export.figures.tree import tree_figure
 from polite_tui.export.flat import flat_rows
+from polite_tui.export.overview import OverviewReport
 from polite_tui.export.page.render import PageOptions, render_page
 from polite_tui.export.subjects import SubjectsReport
-from polite_tui.export.writers.formats import Format, format_of, require_suffix, save_text
+from polite_tui.export.writers.formats import Exportable, Format, format_of, require_suffix, save_text
 from polite_tui.export.writers.latex import REPLACED
 from polite_tui.export.writers.latex_text import escape
 from polite_tui.present.comparison_wording import confounds
 from polite_tui.present.contrast_wording import Units, why_nothing
-from polite_tui.study.advice import Advice, Adviser
+from polite_tui.present.overview_wording import why_no_rows
+from polite_tui.study.advice import Advice
 from polite_tui.study.classify import classify, classify_with_advice
 from polite_tui.study.contrasts import CandidateKind
 from polite_tui.study.contrasts import Contrast as Contrast
@@ -54,6 +56,8 @@ from polite_tui.study.groups import find_groups
 from polite_tui.study.hits import selections_of
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node as Node
+from polite_tui.study.ordering import ContrastOrder
+from polite_tui.study.overview import Overview as Overview
 from polite_tui.study.patterns import filter_patterns, find_patterns, label_named
 from polite_tui.study.search import Search as Search
 from polite_tui.study.search import search
@@ -102,6 +106,14 @@ class Study:
         tree = find_tree(self._builder.build(), word, kind)
         return tree.root.drawn_by(partial(tree_figure, tree))
 
+    def overview(self, *, rows: int = USUAL_ROWS, label: str | None = None) -> Overview:
+        """Find the few ways of wording that together account for most of the label."""
+        wanted = label_named(self._as_read.labels, label)
+        found = find_overview(self._builder, rows).of_label(wanted)
+        for message in filter(None, [why_no_rows(found), *confounds(found.scanned)]):
+            warn(message)
+        return found
+
     def contrasts(
         self,
         *,
@@ -111,8 +123,10 @@ class Study:
         unconfirmed: bool = False,
         punctuation: bool = False,
         cross: "Study | None" = None,
+        sort: ContrastOrder = "evidence",
     ) -> list[Contrast]:
         """The confirmed contrasts, the strongest first. `kind="phrase"` loads no model."""
+        require_choice("sort", sort, get_args(ContrastOrder))
         if kind is not None:
             require_choice("kind", kind, get_args(CandidateKind))
         if word:
@@ -121,7 +135,7 @@ class Study:
         findings = find_contrasts(self._builder, kind, cross._builder if cross else None)
         for message in filter(None, [why_nothing(findings), *confounds(findings.scanned)]):
             warn(message)
-        found = filter(wanted.passes, findings.listed(unconfirmed=unconfirmed))
+        found = findings.listed(wanted, sort, unconfirmed=unconfirmed)
         return ContrastList(found, self._as_read.labels, Units.of(findings.scanned.corpus))
 
     def search(self, query: str) -> Search:
@@ -184,9 +198,9 @@ class Study:
         return results
 
     def advice(self, text: str) -> list[Advice]:
-        """For a text that `combined` finds blunt: the confirmed contrasts that apply, with real examples."""
+        """For a text that `combined` finds blunt: name wording that it has or lacks, with real examples."""
         built = self._trained()
-        return classify_with_advice(built, Adviser(built), [text], "combined")[0][1]
+        return classify_with_advice(built, find_adviser(self._builder), [text], "combined")[0][1]
 
     def save_scorer(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Save the `combined` classifier, for `load_scorer`."""
@@ -195,7 +209,7 @@ class Study:
 
     def export(
         self,
-        *words: str | Contrast | Search,
+        *words: str | Contrast | Search | Overview,
         path: str | PathLike[str] | None = None,
         format: Format | None = None,
         examples: int = 3,
@@ -203,17 +217,12 @@ class Study:
         overwrite: bool = False,
         kind: TreeKind = "gain",
     ) -> str:
-        """A table of words' leaves, ids such as `please_2`, contrasts or searches. `path` also saves it."""
+        """A table of words' leaves, ids such as `please_2`, contrasts or searches, or an overview.
+
+        With `path`, it is also saved.
+        """
         target = None if path is None else self._target(path, overwrite)
-        subjects: list[Subject] = []
-        for word in words:
-            if isinstance(word, str):
-                subjects += [branch.subject for branch in find_clusters(self._builder.build(), word, kind)]
-            else:
-                subjects.append(Subject.of(word) if isinstance(word, Contrast) else word.subject)
-        scanned = self._builder.ready_for(each for subject in subjects for each in subject.selections)
-        report = SubjectsReport(subjects, open_notes(self._builder, scanned), examples, mistakes)
-        text = report.render(format or format_of(target))
+        text = self._exportable(words, kind, examples, mistakes).render(format or format_of(target))
         if escape(REPLACED) in text:
             warn(REPLACED)
         if target:
@@ -246,13 +255,33 @@ class Study:
         grey: bool = False,
         overwrite: bool = False,
     ) -> str:
-        """A word's `tree` or `map`, or a `forest` plot of the strongest contrasts, as SVG."""
+        """Draw the `overview`, a `forest` plot of the strongest contrasts, or a word's `tree` or `map`."""
         if target := None if path is None else self._target(path, overwrite):
             require_suffix(target, ".svg")
         drawn = Figure(draw_figure(self._builder, name, word, kind, rows, grey))
         if target:
             save_text(target, drawn)
         return drawn
+
+    def _exportable(
+        self,
+        given: Sequence[str | Contrast | Search | Overview],
+        kind: TreeKind,
+        examples: int,
+        mistakes: bool,
+    ) -> Exportable:
+        subjects: list[Subject] = []
+        for each in given:
+            if isinstance(each, Overview):
+                if len(given) > 1:
+                    raise PoliteError("An overview is a table of its own. Export it alone.")
+                return OverviewReport(each)
+            if isinstance(each, str):
+                subjects += [branch.subject for branch in find_clusters(self._builder.build(), each, kind)]
+            else:
+                subjects.append(Subject.of(each) if isinstance(each, Contrast) else each.subject)
+        scanned = self._builder.ready_for(each for subject in subjects for each in subject.selections)
+        return SubjectsReport(subjects, open_notes(self._builder, scanned), examples, mistakes)
 
     def _trained(self) -> BuiltCorpus:
         self._as_read.require_training("Gain trees and classifiers need")
@@ -325,7 +354,7 @@ def from_frame(
 def to_table(results: object) -> list[dict[str, Any]]:
     """Flat rows, as `pandas.DataFrame`, `polars.DataFrame` and `Dataset.from_list` take them.
 
-    It takes a search, groups, or a list of contrasts, examples, nodes or classifications.
+    It takes an overview, a search, groups, or a list of contrasts, examples, nodes or classifications.
     """
     return flat_rows(results)
 

@@ -87,9 +87,9 @@ def test_the_sides_shown_are_the_texts_counted(built):
 
 def test_rows_on_the_same_texts_fold_and_none_is_lost(built):
     contrasts = Findings(built).listed()
-    folded_rows = Folding(built, contrasts).folded(ContrastFilter(punctuation=True).passes)
+    folded_rows = Folding(built, contrasts).folded(ContrastFilter(punctuation=True))
     assert len(folded_rows) < len(contrasts) == sum(1 + len(folded.echoes) for folded in folded_rows)
-    only_please = Folding(built, contrasts).folded(ContrastFilter("phrase", "please").passes)
+    only_please = Folding(built, contrasts).folded(ContrastFilter("phrase", "please"))
     assert "^ please" in [folded.contrast.a.name for folded in only_please]
 
 

@@ -6,14 +6,14 @@ import regex
 from rich.text import Text
 
 from polite_tui.present import wording
-from polite_tui.present.contrast_wording import Units
-from polite_tui.study.contrasts import Contrast
+from polite_tui.present.contrast_wording import Measured, Units
+from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import fitted, plain, right
 
 _WIDE_FROM = 104
 _REPLICATIONS = {"holds": "✓", "leans": "=", "reverses": "≠"}
-_TEXTS, _FIGURE, _Q, _CROSS = 11, 7, 6, 8
+_WORD, _WIDE_WORD, _TEXTS, _FIGURE, _Q, _CROSS = 10, 13, 11, 7, 6, 8
 
 
 class ContrastColumns:
@@ -29,25 +29,23 @@ class ContrastColumns:
             figures += _TEXTS + _FIGURE
         if has_cross:
             figures += _CROSS
+        self._word = _WIDE_WORD if self._is_wide else _WORD
+        figures += self._word
         self._this = max((width - figures) * 11 // 20, 1)
         self._against = max(width - figures - self._this, 1)
 
     def heading(self) -> Text:
-        names = self._palette.labels.names
-        low, high = names if len(names) == 2 else ("less", "more")
-        if not self._is_wide or len(low + high) >= self._plot:
-            low, high = (self._palette.labels.marks.get(name, name) for name in (low, high))
-        ends = fitted(low, self._plot // 2 + 1) + right(high, self._plot // 2)
+        ends = plot_heading(self._palette, self._plot)
         figures = [Text(name) for name in ("n", "diff.", "beyond", "q", "there")]
-        return Text.assemble(self._row(Text("  this"), Text("against"), ends, Text(), *figures), style="dim")
+        names = [Text(name) for name in ("  word", "this", "against")]
+        return Text.assemble(self._row(names, ends, Text(), *figures), style="dim")
 
     def row(self, lead: Text, contrast: Contrast, signs: str) -> Text:
         units, palette = self._units, self._palette
-        this = Text.assemble(lead, signs, standing_out_word(contrast.a.wording, contrast.word))
+        this, against = (_side_name(side, contrast.word) for side in (contrast.a, contrast.b))
         return self._row(
-            this,
-            standing_out_word(contrast.b.wording, contrast.word),
-            interval_plot(contrast, palette, self._plot, self._reach),
+            [Text.assemble(lead, plain(contrast.word or "")), Text.assemble(signs, this), against],
+            interval_plot(contrast, contrast.confirmed, palette, self._plot, self._reach),
             palette.mark(contrast.label),
             Text(f"{contrast.a.n:>4} : {contrast.b.n:<4}", "dim"),
             palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean, "bold"),
@@ -65,9 +63,11 @@ class ContrastColumns:
             "bold" if contrast.cross.tested.is_sure else "dim",
         )
 
-    def _row(self, this: Text, against: Text, plot: Text, label: Text, *figures: Text) -> Text:
+    def _row(self, names: list[Text], plot: Text, label: Text, *figures: Text) -> Text:
         texts, effect, beyond, q, there = figures
-        cells = [fitted(this, self._this - 1), Text(" "), fitted(against, self._against)]
+        word, this, against = names
+        cells = [fitted(word, self._word - 1), Text(" "), fitted(this, self._this - 1), Text(" ")]
+        cells.append(fitted(against, self._against))
         if self._is_wide:
             cells.append(fitted(texts, _TEXTS, "center"))
         cells += [Text(" "), plot, right(effect, _FIGURE), right(label, self._label)]
@@ -79,7 +79,16 @@ class ContrastColumns:
         return Text.assemble(*cells)
 
 
-def interval_plot(contrast: Contrast, palette: Palette, width: int, reach: float) -> Text:
+def plot_heading(palette: Palette, width: int) -> Text:
+    """Name the two ends of a plot. Where the labels' names do not fit, their marks stand for them."""
+    names = palette.labels.names
+    low, high = names if len(names) == 2 else ("less", "more")
+    if max(len(low), len(high)) > width // 2:
+        low, high = (palette.labels.marks.get(name, name) for name in (low, high))
+    return fitted(low, width // 2 + 1) + right(high, width // 2)
+
+
+def interval_plot(contrast: Measured, is_confirmed: bool, palette: Palette, width: int, reach: float) -> Text:
     """Zero is the middle cell. A hollow dot is not confirmed, and an arrow runs off the scale."""
     middle = width // 2
     low, point, high = (round(middle * (1 + value / reach)) for value in _bounds_and_effect(contrast))
@@ -89,23 +98,31 @@ def interval_plot(contrast: Contrast, palette: Palette, width: int, reach: float
         cells[0] = "◄"
     if high >= width:
         cells[-1] = "►"
-    if point == middle and contrast.confirmed:
+    if point == middle and is_confirmed:
         point += 1 if contrast.tested.effect > 0 else -1
-    cells[min(max(point, 0), width - 1)] = "●" if contrast.confirmed else "○"
+    cells[min(max(point, 0), width - 1)] = "●" if is_confirmed else "○"
     plot = palette.tint("".join(cells), contrast.lean)
     plot.highlight_words(["│"], "dim default")
     return plot
 
 
-def reach_of(contrasts: Sequence[Contrast]) -> float:
+def reach_of(contrasts: Sequence[Measured]) -> float:
     """All effects fit, and most intervals."""
     return 1.15 * max((abs(contrast.tested.effect) for contrast in contrasts), default=0) or 1
 
 
 def short_q(contrast: Contrast) -> str:
-    if contrast.untested:
+    if contrast.untested or contrast.q is None:
         return "–"
     return wording.probability(contrast.q).replace("0.", ".").replace("1.000", "1")
+
+
+def _side_name(side: Side, word: str | None) -> Text:
+    """A snippet is no name, so it is set apart."""
+    name = standing_out_word(side.wording, word)
+    if side.selection.address and not side.query:
+        name.stylize("dim italic")
+    return name
 
 
 def standing_out_word(name: str, word: str | None) -> Text:
@@ -118,5 +135,5 @@ def standing_out_word(name: str, word: str | None) -> Text:
     return text
 
 
-def _bounds_and_effect(contrast: Contrast) -> tuple[float, float, float]:
+def _bounds_and_effect(contrast: Measured) -> tuple[float, float, float]:
     return contrast.tested.interval[0], contrast.tested.effect, contrast.tested.interval[1]

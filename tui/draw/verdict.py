@@ -19,7 +19,6 @@ from polite_tui.tui.draw.uses import standing_out
 
 Changes = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
-_WORDS_BEFORE_AN_EXAMPLE = 2
 _FULL_HEIGHT = 1.0
 """A contribution of this many log-odds fills a cell."""
 
@@ -75,17 +74,18 @@ def remarks(result: Classification, palette: Palette) -> list[Text]:
 
 
 def advice_line(advice: Advice, palette: Palette, units: Units) -> Text:
-    """Draw a line such as `Please … −0.81 against other please; compare Could you please…`."""
-    contrast = advice.contrast
-    this, other = (side.wording.split(" · ")[0] for side in (contrast.a, contrast.b))
-    before, word, after = around(advice.example)
-    lead = " ".join(before.split(" ")[-_WORDS_BEFORE_AN_EXAMPLE - 1 :])
+    """Draw a line such as `has Please … −0.81; compare Could you please look?`."""
+    contrast, is_lacking = advice.contrast, advice.finding == "lacks"
+    if is_lacking:
+        contrast = contrast.swapped(palette.labels)
+    before, word, after = around(advice.example.sentence())
     return Text.assemble(
-        plain(this, "bold"),
+        (f"{advice.finding} ", "dim"),
+        plain(advice.wording, "bold"),
         " ",
         palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean),
-        plain(f" against {other}; compare ", "dim"),
-        (lead if lead == before else f"…{lead}", "italic"),
+        ("; compare " if contrast.b.selection.words else ", as in ", "dim"),
+        (before, "italic"),
         standing_out(word, advice.example, palette),
         (after, "italic"),
     )

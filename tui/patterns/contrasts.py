@@ -15,6 +15,8 @@ from polite_tui.present.tables import harmless
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.findings import ContrastFilter, Findings
 from polite_tui.study.folding import FoldedRow, Folding
+from polite_tui.study.ordering import ContrastOrder
+from polite_tui.study.overview import OverviewRow, contrasts_within
 from polite_tui.study.subject import Subject
 from polite_tui.tui.dialogs.cross import ask_for_cross
 from polite_tui.tui.draw.contrasts import ContrastColumns, reach_of
@@ -31,12 +33,14 @@ class _Request:
     """Only phrases are listed until the corpus is built."""
     unconfirmed: bool
     cross: str | None
+    within: OverviewRow | None
 
 
 class ContrastsPane(Pane):
     HEADING = "Contrasts"
     BINDINGS = [
         Binding("f", "filter", "word", tooltip="Filter contrasts by word", priority=True),
+        Binding("r", "sort", "sort", tooltip="Sort by evidence, size of effect, texts covered or word"),
         Binding("t", "kind", "kind", tooltip="Show phrases, senses or both"),
         Binding("a", "lean", "lean", tooltip="Filter contrasts by the label that they lean to"),
         Binding("p", "punctuation", "punctuation", tooltip="Show or hide contrasts with punctuation"),
@@ -54,6 +58,9 @@ class ContrastsPane(Pane):
         self._moved = moved
         self.wanted = ContrastFilter(by_prefix=True)
         self.unconfirmed, self.cross = False, ""
+        self.order: ContrastOrder = "evidence"
+        self.within: OverviewRow | None = None
+        """Only the contrasts within this row of the overview are listed."""
         self.field = Field(placeholder="Only words that start with…")
         self.field.display = False
         self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
@@ -78,7 +85,9 @@ class ContrastsPane(Pane):
 
     def reload(self) -> None:
         state = self.state
-        request = _Request(None if state.results else "phrase", self.unconfirmed, self.cross or None)
+        request = _Request(
+            None if state.results else "phrase", self.unconfirmed, self.cross or None, self.within
+        )
         if request == self._requested:
             self.rows.redraw()
             self._cursor_moved()
@@ -91,7 +100,10 @@ class ContrastsPane(Pane):
                 else None
             )
             findings = find_contrasts(state.builder, request.kind, other, progress)
-            return findings, Folding(findings.scanned, findings.listed(unconfirmed=request.unconfirmed))
+            listed = findings.listed(unconfirmed=request.unconfirmed)
+            if request.within:
+                listed = contrasts_within(findings.scanned, request.within, listed)
+            return findings, Folding(findings.scanned, listed)
 
         def done(found: tuple[Findings, Folding]) -> None:
             self.findings, self._folding = found
@@ -111,6 +123,12 @@ class ContrastsPane(Pane):
             self.label(self.HEADING)
         state.jobs.run("contrasts", work, done, failed)
 
+    def look_within(self, row: OverviewRow | None) -> None:
+        if row != self.within:
+            self.within, self.lines, self._folding = row, [], None
+            self._requested = None
+            self._moved()
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """With nothing to clear, Escape goes on to the tab."""
         return action != "clear" or self.wanted != ContrastFilter(by_prefix=True) or self.field.display
@@ -118,6 +136,10 @@ class ContrastsPane(Pane):
     def action_filter(self) -> None:
         self.field.display = True
         move_focus(self.field)
+
+    def action_sort(self) -> None:
+        self.order = following(get_args(ContrastOrder), self.order)
+        self._list(None)
 
     def action_kind(self) -> None:
         self._filter(kind=following([None, *get_args(CandidateKind)], self.wanted.kind))
@@ -174,7 +196,7 @@ class ContrastsPane(Pane):
     def _list(self, selected: Contrast | None) -> None:
         if not (self.findings and self._folding):
             return
-        folded_rows = self._folding.folded(self.wanted.passes)
+        folded_rows = self._folding.folded(self.wanted, self.order)
         self.lines = []
         for folded in folded_rows:
             echoes = folded.echoes if folded.contrast in self._unfolded else []
@@ -190,14 +212,20 @@ class ContrastsPane(Pane):
             self.unconfirmed and findings.candidates
         ):
             return f"{message} u lists the candidates." if findings.candidates else message
+        if self.wanted == ContrastFilter(by_prefix=True):
+            return "All that is confirmed has punctuation, which p shows."
         return "None passes the filters. Escape clears them, and p shows punctuation."
 
     def _title(self, folded_rows: list[FoldedRow]) -> str:
         wanted, count = self.wanted, sum(1 + len(folded.echoes) for folded in folded_rows)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]
-        if count > len(folded_rows):
+        if self.within:
+            parts = [f"Within {self.within.wording}", "Escape goes back"]
+        elif count > len(folded_rows):
             parts[0] += f" in {len(folded_rows):,} rows"
+        if self.order != "evidence":
+            parts.append(f"by {self.order}")
         if wanted.lean:
             parts.append(wanted.lean)
         if self.findings and "sense" not in self.findings.tested:

@@ -7,7 +7,8 @@ from textual.containers import Horizontal
 
 from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.study.contrasts import Contrast
+from polite_tui.present.contrast_wording import how_true
+from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.text import plain
@@ -34,6 +35,13 @@ class SidePane(Pane):
         self.uses = uses
         self.rows.show(len(uses), empty=empty)
         self.label(plain(title, "bold"), foot)
+
+    def show_side(self, contrast: Contrast, side: Side, uses: Uses) -> None:
+        mean = self.state.units.mean(contrast, side.mean)
+        mean = f"mean {mean}" if contrast.share_of is None else f"{mean} {contrast.share_of}"
+        noun = self.state.corpus.noun if contrast.unit == "text" else f"{contrast.unit}s"
+        title = f"{side.wording} ({truth})" if (truth := how_true(side)) else side.wording
+        self.show(uses, title, f"{side.n:,} {noun} · {mean}")
 
     def clear(self) -> None:
         self.uses = None
@@ -73,10 +81,7 @@ class Sides(Horizontal):
 
     def show(self, contrast: Contrast, uses: tuple[Uses, Uses]) -> None:
         for pane, side, its_uses in zip(self.panes, (contrast.a, contrast.b), uses, strict=True):
-            state = pane.state
-            mean = state.units.mean(contrast, side.mean)
-            mean = f"mean {mean}" if contrast.share_of is None else f"{mean} {contrast.share_of}"
-            pane.show(its_uses, side.wording, f"{side.n:,} {state.corpus.noun} · {mean}")
+            pane.show_side(contrast, side, its_uses)
 
     def clear(self) -> None:
         for pane in self.panes:

@@ -7,45 +7,61 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
+from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.export.contrasts import ContrastReport
+from polite_tui.export.overview import OverviewReport
+from polite_tui.study.contrasts import Contrast
+from polite_tui.study.overview import Overview
+from polite_tui.study.selection import Everything
 from polite_tui.study.sides import sides_of
 from polite_tui.study.subject import Subject
 from polite_tui.tui.explore.examples import ExamplesPane
 from polite_tui.tui.patterns.clusters import ClustersPane, Scope
 from polite_tui.tui.patterns.contrasts import ContrastsPane
-from polite_tui.tui.patterns.sides import Sides
-from polite_tui.tui.state import ExplorerState, NodeChosen
+from polite_tui.tui.patterns.overview import OverviewPane
+from polite_tui.tui.patterns.sides import SidePane, Sides
+from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted
 from polite_tui.tui.widgets.pane import Pane, Tab, following
+from polite_tui.tui.widgets.pane import Scope as ExportScope
 
-View = Literal["contrasts"] | Scope
-_VIEWS: tuple[View, ...] = ("contrasts", *get_args(Scope))
+View = Literal["overview", "contrasts"] | Scope
+_VIEWS: tuple[View, ...] = ("overview", "contrasts", *get_args(Scope))
+_FIRST_VIEW_OF: dict[type[Pane], View] = {
+    OverviewPane: "overview",
+    ContrastsPane: "contrasts",
+    ClustersPane: "confirmed",
+}
 
 
 class PatternsTab(Tab):
     HEADING = "Patterns"
-    PANES = (ContrastsPane, ClustersPane)
+    PANES = tuple(_FIRST_VIEW_OF)
     HAS_SUBJECT = True
     BINDINGS = [
-        Binding(
-            "v", "view", "view", tooltip="List contrasts, confirmed clusters, all tested ones, or your notes"
-        ),
+        Binding("v", "view", "view", tooltip="List the overview, contrasts, clusters or your notes"),
+        Binding("S", "search", "search", tooltip="Search for the row's names, to test what they say"),
         Binding("w", "concordance", "Switch between sentences and a concordance", show=False),
-        Binding("escape", "back", "Back to the list", show=False),
+        Binding("escape", "back", "Back to the list, or to the overview", show=False),
     ]
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state)
-        self.view: View = "contrasts"
+        self.view: View = "overview"
+        self.overview_pane, self.hits = OverviewPane(state, self._show_hits), SidePane(state)
         self.contrasts, self.sides = ContrastsPane(state, self._show_sides), Sides(state)
         self.examples = ExamplesPane(state)
         self.clusters = ClustersPane(state, lambda: self.examples.show(self.clusters.subject))
-        self.clusters.display = self.examples.display = False
+        self._row_subject: Subject | None = None
+        for widget in (self.contrasts, self.sides, self.clusters, self.examples):
+            widget.display = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.contrasts, self.sides, self.clusters, self.examples)
+        yield from (self.overview_pane, self.hits, self.contrasts, self.sides, self.clusters, self.examples)
 
     @property
-    def list(self) -> ContrastsPane | ClustersPane:
+    def list(self) -> OverviewPane | ContrastsPane | ClustersPane:
+        if self.view == "overview":
+            return self.overview_pane
         return self.contrasts if self.view == "contrasts" else self.clusters
 
     @property
@@ -54,54 +70,82 @@ class PatternsTab(Tab):
 
     @property
     def subject(self) -> Subject | None:
-        if self.view != "contrasts":
-            return self.clusters.subject
-        return Subject.of(self.contrasts.contrast) if self.contrasts.contrast else None
+        if self.view == "overview":
+            return self._row_subject
+        if self.view == "contrasts":
+            return Subject.of(self.contrasts.contrast) if self.contrasts.contrast else None
+        return self.clusters.subject
 
     @property
     def listed(self) -> ContrastReport | None:
         findings, lines = self.contrasts.findings, self.contrasts.lines
         if self.view != "contrasts" or findings is None:
             return None
-        return ContrastReport.of_findings(findings, [contrast for _, contrast in lines])
+        return ContrastReport.of_findings(findings, [each for _, each in lines if each.q is not None])
+
+    @property
+    def overview(self) -> Overview | None:
+        return self.overview_pane.overview if self.view == "overview" else None
+
+    @property
+    def exports(self) -> dict[str, ExportScope]:
+        overview = self.overview
+        return {"Overview": lambda _: OverviewReport(overview)} if overview else {}
 
     def reload(self) -> None:
         self.list.reload()
 
     async def reveal(self, kind: type[Pane]) -> Pane:
         if not isinstance(self.list, kind):
-            self._switch("contrasts" if kind is ContrastsPane else "confirmed")
+            self._switch(_FIRST_VIEW_OF[kind])
         return await super().reveal(kind)
 
     def action_view(self) -> None:
-        view = following(_VIEWS, self.view)
+        view = "contrasts" if self.contrasts.within else following(_VIEWS, self.view)
         has_other_notes = self.state.results and self.state.notes.elsewhere()
-        self._switch("contrasts" if view == "noted in other corpora" and not has_other_notes else view)
+        self._switch("overview" if view == "noted in other corpora" and not has_other_notes else view)
+
+    def action_search(self) -> None:
+        contrast = self.subject.contrast if self.subject else None
+        sides = [side for side in (contrast.a, contrast.b) if side.query] if contrast else []
+        queries = [side.query or "" for side in sides if side.selection != Everything()]
+        if queries:
+            self.post_message(QueryWanted(*queries))
+        else:
+            self.notify("No phrases describe this row, so there is no name to search for.")
 
     def action_concordance(self) -> None:
         self.sides.switch_layout()
-        self.examples.as_concordance = not self.examples.as_concordance
+        self.hits.as_concordance = self.examples.as_concordance = not self.examples.as_concordance
+        self.hits.rows.redraw()
         self.examples.show(self.clusters.subject)
 
     def action_back(self) -> None:
-        if self.screen.focused is self.entrance:
+        if self.screen.focused is not self.entrance:
+            self.enter()
+        elif self.contrasts.within:
+            self._switch("overview")
+        else:
             raise SkipAction
-        self.enter()
 
     def on_rows_chosen(self) -> None:
-        """A sense opens in its tree. A phrase has none, so Enter goes to its sentences."""
-        contrast = self.contrasts.contrast
-        if contrast is None or self.screen.focused is not self.contrasts.rows:
-            return
-        if address := contrast.a.selection.address:
-            self.post_message(NodeChosen(address))
-        else:
-            self.sides.panes[0].enter()
+        """A row of the overview opens its contrasts, a sense its tree, and a phrase its sentences."""
+        if self.screen.focused is self.overview_pane.rows:
+            self._switch("contrasts", is_within_row=True)
+        elif self.screen.focused is self.contrasts.rows and (contrast := self.contrasts.contrast):
+            if address := contrast.a.selection.address:
+                self.post_message(NodeChosen(address))
+            else:
+                self.sides.panes[0].enter()
 
-    def _switch(self, view: View) -> None:
+    def _switch(self, view: View, is_within_row: bool = False) -> None:
         self.view = view
-        shown = (self.contrasts, self.sides) if view == "contrasts" else (self.clusters, self.examples)
-        if view != "contrasts":
+        self.contrasts.look_within(self.overview_pane.row if is_within_row else None)
+        shown: tuple[Widget, ...] = (self.overview_pane, self.hits)
+        if view == "contrasts":
+            shown = (self.contrasts, self.sides)
+        elif view != "overview":
+            shown = (self.clusters, self.examples)
             self.clusters.scope, self.clusters.rows.cursor = view, 0
         for widget in shown:
             widget.display = True
@@ -109,6 +153,25 @@ class PatternsTab(Tab):
         for child in self.children:
             child.display = child in shown
         self.reload()
+
+    def _show_hits(self) -> None:
+        overview, row = self.overview_pane.overview, self.overview_pane.row
+        self._row_subject = None
+        if not (overview and row):
+            self.hits.clear()
+            return
+
+        def work(_: object) -> tuple[Contrast, Uses]:
+            contrast = row.search(overview.scanned).require_contrast()
+            return contrast, sides_of(overview.scanned, contrast)[0]
+
+        def show(found: tuple[Contrast, Uses]) -> None:
+            contrast, uses = found
+            if row is self.overview_pane.row:
+                self._row_subject = Subject.of(contrast)
+                self.hits.show_side(contrast, contrast.a, uses)
+
+        self.state.jobs.run("search", work, show)
 
     def _show_sides(self) -> None:
         contrast, findings = self.contrasts.contrast, self.contrasts.findings

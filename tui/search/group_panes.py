@@ -144,7 +144,7 @@ class BetweenPane(Pane):
             names,
             plain(contrast.share_of or "mean score", "" if contrast.strategy else "bold"),
             Text(" : ".join(units.mean(contrast, side.mean) for side in sides), "dim"),
-            interval_plot(contrast, palette, _PLOT, self._reach[bool(contrast.strategy)]),
+            interval_plot(contrast, contrast.confirmed, palette, _PLOT, self._reach[bool(contrast.strategy)]),
             palette.tint(units.difference(contrast, contrast.effect), contrast.lean, "bold"),
             Text(short_q(contrast), "" if contrast.confirmed else "dim"),
         ]

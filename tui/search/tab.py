@@ -42,6 +42,7 @@ _FORMS = (
     ("@hedges", "a strategy"),
     ("please_2", "a cluster; please_b is a sense"),
     ("so where:team=a", "only in those rows"),
+    ("why with:please", "only in texts that have that query too; without: is the reverse"),
     ("sorry after:why", "only in answers to a turn with that query"),
     ("/regex/", "a regular expression; /regex/i ignores case"),
     ("\\|", "a backslash makes the next character plain"),
@@ -137,9 +138,9 @@ class SearchTab(Tab):
         move_focus(self.fields[0])
         return True
 
-    def ask(self, query: str) -> None:
+    def ask(self, query: str, against: str = "") -> None:
         self.fields[0].set(query)
-        self.fields[1].set("")
+        self.fields[1].set(against)
         self.reload()
         self.action_results()
 

@@ -10,6 +10,7 @@ from textual.suggester import Suggester
 from textual.widgets import Static
 
 from polite_tui.analysis.corpus.words import word_key
+from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.style.vectors import Neighbors, StyleVectors
 from polite_tui.build.style import train_on_corpus
@@ -18,7 +19,7 @@ from polite_tui.present.tables import Table
 from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.base import AskDialog
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.state import ExplorerState, NodeChosen, UsesWanted, message_of
+from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, message_of
 from polite_tui.tui.style.lists import LadderPane, NeighboursPane
 from polite_tui.tui.trail import Trail
 from polite_tui.tui.widgets.field import Field
@@ -128,7 +129,7 @@ class StyleTab(Tab):
 
     def on_rows_chosen(self) -> None:
         if self._focused_list is self.ladder:
-            self.post_message(UsesWanted(self.word or ""))
+            self.post_message(QueryWanted(query_of((self.word,)) if self.word else ""))
         else:
             self.look_up(self.word or "")
 

@@ -11,6 +11,7 @@ from polite_tui.analysis.progress import Progress, silent
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable
 from polite_tui.present.tables import Table
+from polite_tui.study.overview import Overview
 from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState
@@ -73,6 +74,11 @@ class Tab(Region):
     @property
     def listed(self) -> ContrastReport | None:
         """These contrasts are in view."""
+        return None
+
+    @property
+    def overview(self) -> Overview | None:
+        """This overview is in view."""
         return None
 
     @property

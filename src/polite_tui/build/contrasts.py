@@ -11,6 +11,8 @@ from polite_tui.analysis.clusters.spool import Embed, Spool
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.other_columns import column_named
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.comparison import FILE, Comparison
@@ -18,7 +20,7 @@ from polite_tui.analysis.statistics.controls import LENGTH
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
-from polite_tui.study.corpora import OpenCorpus, ScannedCorpus, Senses
+from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, Senses, TestedCorpus
 
 T = TypeVar("T")
 
@@ -59,7 +61,7 @@ class ContrastSteps:
             with Spool(corpus.texts, lexicon, rows, embed) as spool:
                 return grow_senses(spool, progress)
 
-        def name() -> list[str]:
+        def name() -> list[Name]:
             progress("Naming senses", 0, 0)
             from polite_tui.analysis.contrasts.naming import name_senses
 
@@ -76,6 +78,27 @@ class ContrastSteps:
         names = self._result(kinds.SENSE_NAMES.key(corpus.texts_digest, forest.digest), name)
         tested = self._result(kinds.SENSE_TESTS.key(self.comparison_key.name, forest.digest), test)
         return Senses(forest, names, tested)
+
+    def overviews(self, tested: TestedCorpus, rows: int, progress: Progress) -> list[Chosen]:
+        """Rows get alternatives only from a built corpus, whose vectors say what is near in meaning."""
+        built = tested if isinstance(tested, BuiltCorpus) else None
+
+        def choose() -> list[Chosen]:
+            progress("Choosing the overview", 0, 0)
+            from polite_tui.analysis.contrasts.phrases import Candidates
+            from polite_tui.analysis.overview.meanings import meanings_of
+            from polite_tui.analysis.overview.measuring import MOST_CANDIDATES, choose_overviews
+
+            candidates = Candidates.of(tested.lexicon, tested.cues, tested.comparison, MOST_CANDIDATES)
+            meanings = None
+            if built:
+                embedded = rows_with_senses(built)
+                vectors = built.vectors.of_corpus
+                meanings = meanings_of(candidates, built.lexicon, embedded, built.corpus.texts, vectors)
+            return choose_overviews(candidates, tested.phrases, tested.comparison, meanings, rows, progress)
+
+        vectors_key = built and [built.encoder, built.senses.forest.digest]
+        return self._store.memoise(kinds.OVERVIEW.key(self.comparison_key.name, vectors_key, rows), choose)
 
     def _result(self, key: Key[T], compute: Callable[[], T]) -> T:
         self.result_keys.add(key)

@@ -10,6 +10,8 @@ from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.analysis.statistics.figures import Figures
@@ -35,12 +37,13 @@ CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
 COMBINED = Kind("combined", 2, codec_of(Combined))
 EVIDENCE = Kind("evidence", 4, codec_of(HeldOut))
 
-COMPARISON = Kind("comparison", 2, codec_of(Comparison))
-PHRASES = Kind("phrases", 3, codec_of(TestedPhrases))
+COMPARISON = Kind("comparison", 3, codec_of(Comparison))
+PHRASES = Kind("phrases", 4, codec_of(TestedPhrases))
 SENSES = Kind("senses", 2, codec_of(SenseForest))
-SENSE_NAMES = Kind("sense-names", 1, JSON)
-SENSE_TESTS = Kind("sense-tests", 3, codec_of(TestedSenses))
-REPLICATION = Kind("replication", 2, codec_of(Figures))
+SENSE_NAMES = Kind("sense-names", 3, codec_of(list[Name]))
+SENSE_TESTS = Kind("sense-tests", 4, codec_of(TestedSenses))
+OVERVIEW = Kind("overview", 2, codec_of(list[Chosen]))
+REPLICATION = Kind("replication", 3, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""

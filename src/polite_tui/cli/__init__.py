@@ -12,6 +12,7 @@ MODULES = {
     "explore": "explore",
     "info": "corpus",
     "build": "corpus",
+    "overview": "contrasts",
     "contrasts": "contrasts",
     "search": "questions",
     "compare": "questions",

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import replace
+from functools import cache, partial
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Annotated, Literal, cast
@@ -14,13 +15,13 @@ from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.reading.texts_to_score import TextsToScore
 from polite_tui.analysis.settings import Classifier
+from polite_tui.build.questions import find_adviser
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, takes_recipe
-from polite_tui.cli.output import build_corpus, show, warn, write, write_json
+from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write, write_json
 from polite_tui.export.writers.spreadsheet import beside, spreadsheet
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import advice_record, classification_record
-from polite_tui.study.advice import Adviser
 from polite_tui.study.classify import classify_with_advice, verdicts
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.verdict import advice_line, explanation
@@ -54,8 +55,11 @@ def classify(
         warn("--column has no effect without a table as --file.")
     if file_encoding and texts and not file:
         warn("--file-encoding has no effect without --file.")
-    built = build_corpus(recipe, lambda corpus: corpus.require_training("A classifier needs"))
-    labels, adviser = built.corpus.labels, Adviser(built)
+    with progress_bar() as progress:
+        builder = open_corpus(recipe, progress)
+        builder.opened.corpus.require_training("A classifier needs")
+        built = builder.build(progress)
+    labels, adviser = built.corpus.labels, cache(partial(find_adviser, builder))
     palette, units = Palette(labels), Units.of(built.corpus)
     if as_json:
         format = "jsonl"
@@ -78,7 +82,7 @@ def classify(
                 )
                 write(spreadsheet(table, "csv"))
                 continue
-            results = classify_with_advice(built, adviser, batch, classifier)
+            results = classify_with_advice(built, adviser(), batch, classifier)
             for (result, advice), row in zip(results, rows, strict=True):
                 if format == "text":
                     lines = [advice_line(each, palette, units) for each in advice]

@@ -1,4 +1,4 @@
-"""The `contrasts` command."""
+"""What the product finds unasked: `overview` and `contrasts`."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from polite_tui.analysis.corpus.words import word_key
-from polite_tui.build.questions import find_contrasts
+from polite_tui.analysis.overview.chosen import USUAL_ROWS
+from polite_tui.build.questions import find_contrasts, find_overview
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import (
@@ -19,9 +20,12 @@ from polite_tui.cli.output import (
     warn_of_confounds,
 )
 from polite_tui.export.contrasts import ContrastReport
+from polite_tui.export.overview import OverviewReport
 from polite_tui.present.contrast_wording import why_nothing
+from polite_tui.present.overview_wording import why_no_rows
 from polite_tui.study.contrasts import CandidateKind
 from polite_tui.study.findings import ContrastFilter
+from polite_tui.study.ordering import ContrastOrder
 from polite_tui.study.patterns import label_named
 from polite_tui.study.trees import require_word
 
@@ -34,6 +38,9 @@ def contrasts(
     label: Annotated[str | None, Option(metavar="NAME", help="Only those that lean to this label.")] = None,
     unconfirmed: Annotated[bool, Option("--all", help="Also the candidates that failed.")] = False,
     punctuation: Annotated[bool, Option("--punctuation", help="Also those with punctuation.")] = False,
+    sort: Annotated[
+        ContrastOrder, Option(help="By evidence with a true name, size of effect, the smaller side, or word.")
+    ] = "evidence",
     cross: Annotated[str | None, Option(metavar="CORPUS", help="Also measure each in this corpus.")] = None,
     examples: Annotated[
         int | None, Option(min=0, help="Sentences for each side. Default: 1 in Markdown and LaTeX, else 0.")
@@ -52,7 +59,7 @@ def contrasts(
         wanted = ContrastFilter(kind, word, label_named(builder.opened.corpus.labels, label), punctuation)
         other = open_corpus(recipe.for_cross(cross), progress) if cross else None
         findings = find_contrasts(builder, kind, other, progress)
-    found = list(filter(wanted.passes, findings.listed(unconfirmed=unconfirmed)))
+    found = findings.listed(wanted, sort, unconfirmed=unconfirmed)
     if examples is None:
         examples = 1 if format in ("md", "latex") else 0
     report = ContrastReport.of_findings(findings, found, examples)
@@ -63,3 +70,28 @@ def contrasts(
     if message := why_nothing(findings):
         warn(message)
     deliver(report.render(format), output)
+
+
+@takes_recipe
+def overview(
+    recipe: Recipe,
+    rows: Annotated[int, Option(min=1, help="At most this many rows, for each label.")] = USUAL_ROWS,
+    label: Annotated[str | None, Option(metavar="NAME", help="Of many labels, only this one's.")] = None,
+    output: Output = None,
+    format: OutputFormat = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Say in a dozen rows which wording accounts for most of the label."""
+    format = choose_format(format, output, as_json)
+    with progress_bar() as progress:
+        builder = open_corpus(recipe, progress)
+        wanted = label_named(builder.opened.corpus.labels, label)
+        found = find_overview(builder, rows, progress).of_label(wanted)
+    warn_of_confounds(found.scanned)
+    if format is None:
+        show(*OverviewReport(found, has_warnings=False).tables())
+        return
+    if reason := why_no_rows(found):
+        warn(reason)
+    deliver(OverviewReport(found).render(format), output)

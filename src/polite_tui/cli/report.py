@@ -39,11 +39,13 @@ def report(
 @takes_recipe
 def figure(
     recipe: Recipe,
-    name: Annotated[FigureName, Argument(help="A word's tree or map, or the strongest contrasts.")],
+    name: Annotated[
+        FigureName, Argument(help="A word's tree or map, the strongest contrasts, or the overview.")
+    ],
     word: Annotated[str, Argument(help="For a forest plot, only this word's.", show_default=False)] = "",
     output: Output = None,
     kind: Annotated[TreeKind, Option(help="Of the tree or the map.")] = "gain",
-    rows: Annotated[int, Option(min=1, help="Of a forest plot.")] = USUAL_ROWS,
+    rows: Annotated[int, Option(min=1, help="Of a forest plot or the overview.")] = USUAL_ROWS,
     grey: Annotated[bool, Option("--grey", "--gray", help="Without colour.")] = False,
     force: Force = False,
 ) -> None:

@@ -8,7 +8,7 @@ from typing import Self
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.present import comparison_wording, contrast_wording
-from polite_tui.present.contrast_wording import Units
+from polite_tui.present.contrast_wording import Units, side_name
 from polite_tui.present.records import NO_BEYOND, Record, contrast_record
 from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Cell, Table
@@ -24,6 +24,7 @@ _FLAT_CONTROLS = (
     *("unit", "controls", "controlled", "controlled_low", "controlled_high"),
     *("adjusted_low", "adjusted_high", "untested"),
 )
+_FLAT_NAMES = ("query", "covers", "precision")
 _FLAT_SIDES = ("a", "a_n", "a_mean", "b", "b_n", "b_mean")
 
 
@@ -80,14 +81,17 @@ class ContrastReport(Exportable):
         counted = f">{self.scanned.comparison.unit.capitalize()}s"
         rows: list[list[Cell]] = []
         if self.examples:
-            columns = ["Wording", counted, ">Mean", *figures, "Example"]
+            columns = ["Word", "Wording", counted, ">Mean", *figures, "Example"]
             for contrast in self.contrasts:
                 rows += self._rows_with_examples(contrast, units)
         else:
-            columns = ["This", "Against", counted, *figures]
+            columns = ["Word", "This", "Against", counted, *figures]
             for contrast in self.contrasts:
                 a, b = contrast.a, contrast.b
-                rows.append([a.wording, b.wording, f"{a.n} : {b.n}", *self._figures(contrast, units)])
+                names = [contrast.word or "", side_name(a), side_name(b)]
+                rows.append([*names, f"{a.n} : {b.n}", *self._figures(contrast, units)])
+        if not any(contrast.word for contrast in self.contrasts):
+            columns, rows = columns[1:], [row[1:] for row in rows]
         notes = [
             *(_written(contrast, note) for contrast, note in self.notes.items() if note.name or note.note),
             contrast_wording.replicated(self.contrasts, self._cross_corpus) if self._cross_corpus else None,
@@ -124,9 +128,11 @@ class ContrastReport(Exportable):
         return bool(self.scanned.comparison.controls)
 
     def _gaps(self) -> list[str]:
-        """Explain each kind of dash in the table."""
+        """Explain each kind of dash and of name in the table."""
         reasons = dict.fromkeys(each.untested for each in self.contrasts if each.untested)
         lines = [f"A row without a p or a q is not tested, since {reason}." for reason in reasons]
+        if any(each.kind == "sense" for each in self.contrasts):
+            lines.append(contrast_wording.NAMES_OF_SENSES)
         if any(each.beyond is None and not (each.rate_of or each.untested) for each in self.contrasts):
             lines.append(f"A row has no Beyond if {NO_BEYOND}.")
         return lines
@@ -151,16 +157,16 @@ class ContrastReport(Exportable):
 
     def _rows_with_examples(self, contrast: Contrast, units: Units) -> Iterator[list[Cell]]:
         figures = self._figures(contrast, units)
-        names = (contrast.a.wording, f"against {contrast.b.wording}")
+        word, names = contrast.word or "", (side_name(contrast.a), f"against {side_name(contrast.b)}")
         for name, side, examples in zip(
             names, (contrast.a, contrast.b), self._examples(contrast), strict=True
         ):
-            cells = [name, str(side.n), units.mean(contrast, side.mean), *figures]
+            cells = [word, name, str(side.n), units.mean(contrast, side.mean), *figures]
             shown: Sequence[Cell] = examples or [""]
             for example in shown:
                 yield [*cells, example]
                 cells = [""] * len(cells)
-            figures = [""] * len(figures)
+            word, figures = "", [""] * len(figures)
 
     def _examples(self, contrast: Contrast) -> list[list[Example]]:
         if not self.examples:
@@ -188,6 +194,7 @@ class ContrastReport(Exportable):
         columns += [f"{side}_example_{number + 1}" for side in "ab" for number in range(self.examples)]
         columns += ["strategy"] if self._share_heading == "Strategy" else []
         columns += ["name", "note", "about", *_FLAT_CONTROLS]
+        columns += [f"{side}_{key}" for side in "ab" for key in _FLAT_NAMES]
         if self._cross_corpus:
             columns += ["replication", "cross_controlled", "cross_controlled_low", "cross_controlled_high"]
         yield columns
@@ -216,6 +223,7 @@ def flat_contrast(record: Record) -> Record:
     for key in "ab":
         side = record[key]
         flat |= {key: side["name"], f"{key}_n": side["n"], f"{key}_mean": side["mean"]}
+        flat |= {f"{key}_{each}": side[each] for each in _FLAT_NAMES}
         for number, example in enumerate(side.get("examples", []), start=1):
             flat[f"{key}_example_{number}"] = example["text"]
     return flat

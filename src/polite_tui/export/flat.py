@@ -7,11 +7,13 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.export.contrasts import flat_contrast
 from polite_tui.export.groups import flat_group
+from polite_tui.export.overview import flat_overview_row
 from polite_tui.export.writers.spreadsheet import beside
 from polite_tui.present.records import Record, contrast_record
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.groups import Group, Groups
 from polite_tui.study.nodes import Node
+from polite_tui.study.overview import Overview, OverviewRow
 from polite_tui.study.search import Search
 
 
@@ -21,6 +23,8 @@ def flat_rows(results: object) -> list[Record]:
         results = results.hits
     elif isinstance(results, Groups):
         results = results.groups
+    elif isinstance(results, Overview):
+        results = results.rows
     rows = list(map(_flat, results if isinstance(results, Iterable) else [results]))
     blank = {key: None for row in rows for key in row}
     return [blank | row for row in rows]
@@ -38,6 +42,8 @@ def _flat(result: object) -> Record:
         if result.cross:
             row |= {f"cross_{key}": value for key, value in _flat(result.cross).items()}
         return row
+    if isinstance(result, OverviewRow):
+        return flat_overview_row(result)
     if isinstance(result, Group):
         return flat_group(result)
     if isinstance(result, Classification):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.present.comparison_wording import tested_on
 from polite_tui.present.wording import held_out, probability, split_test
-from polite_tui.study.contrasts import Contrast, Estimate
+from polite_tui.study.contrasts import Contrast, Estimate, Side
 from polite_tui.study.findings import Findings
 from polite_tui.study.summary import Summary
 from polite_tui.study.trees import Branch
@@ -21,7 +22,28 @@ _REPLICATIONS = {
     "reverses": "it does not lean the same way, and so does not hold",
     None: "one of the sides has no text",
 }
+NAMES_OF_SENSES = (
+    "A sense is a group of a word's uses that the encoder places together. Its name fits all of those uses, "
+    "or the share in brackets, and “/” and “·” mean “or”. A side that shows “e.g.” and a snippet is one that "
+    "no phrases describe."
+)
 _CANDIDATES = {"phrase": "words and phrases", "sense": "sense splits"}
+
+
+class Measured(Protocol):
+    """A contrast and a row of an overview both have an effect, in a score or in a share."""
+
+    @property
+    def tested(self) -> Estimate: ...
+
+    @property
+    def lean(self) -> str | None: ...
+
+    @property
+    def share_of(self) -> str | None: ...
+
+    @property
+    def strategy(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -43,14 +65,14 @@ class Units:
             return self.score(value)
         return f"{value:.1%}" if contrast.strategy else f"{value:.0%}"
 
-    def difference(self, contrast: Contrast, value: float | None) -> str:
+    def difference(self, contrast: Measured, value: float | None) -> str:
         if value is None:
             return "–"
         if contrast.share_of is None:
             return self.score(value)
         return f"{100 * value:+z.{1 if contrast.strategy else 0}f}".replace("-", "−")
 
-    def interval(self, contrast: Contrast, estimate: Estimate | None = None) -> str:
+    def interval(self, contrast: Measured, estimate: Estimate | None = None) -> str:
         """Write the interval of an estimate, which by default is the effect that was tested."""
         return " to ".join(
             self.difference(contrast, bound) for bound in (estimate or contrast.tested).interval
@@ -61,7 +83,7 @@ class Units:
             return "–"
         return f"{self.difference(contrast, estimate.effect)} ({self.interval(contrast, estimate)})"
 
-    def effect(self, contrast: Contrast) -> str:
+    def effect(self, contrast: Measured) -> str:
         """Write `−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
         unit = "" if contrast.share_of is None else f" points {contrast.share_of}"
         return f"{self.difference(contrast, contrast.tested.effect)}{unit} ({self.interval(contrast)})"
@@ -80,6 +102,18 @@ class Units:
         shares = list(summary.shares.items())
         shown = shares[1:] if len(shares) == 2 else sorted(shares, key=lambda each: -each[1])[:3]
         return " · ".join([*parts, *(f"{share:.0%} {label}" for label, share in shown)])
+
+
+def side_name(side: Side) -> str:
+    """A name that does not fit all of its side says how much it does fit."""
+    return f"{side.wording} ({side.covers:.0%})" if side.query and side.covers < 1 else side.wording
+
+
+def how_true(side: Side) -> str | None:
+    """Say how far a sense's name can be trusted. Other sides are exactly what their names say."""
+    if side.selection.address is None:
+        return None
+    return f"the name fits {side.covers:.0%}" if side.query else "no phrases describe these"
 
 
 def verdict(contrast: Contrast) -> str:

@@ -74,7 +74,13 @@ def cluster_record(branch: Branch) -> Record:
         "signature": [asdict(trait) for trait in tree.signature(node)],
     }
     if node.kind == "senses":
-        record |= {"kind": node.kind, "wording": node.wording, "uses": node.uses}
+        record |= {
+            "kind": node.kind,
+            "wording": node.wording,
+            "query": node.query,
+            "covers": node.covers,
+            "uses": node.uses,
+        }
         if node.children:
             record["contrast"] = node.contrast and contrast_record(node.contrast)
         else:
@@ -179,4 +185,12 @@ def _evidence_record(evidence: Evidence) -> Record:
 
 
 def _side_record(side: Side) -> Record:
-    return {"name": side.name, "wording": side.wording, "n": side.n, "mean": side.mean}
+    return {
+        "name": side.name,
+        "wording": side.wording,
+        "n": side.n,
+        "mean": side.mean,
+        "query": side.query,
+        "covers": side.covers,
+        "precision": side.precision,
+    }

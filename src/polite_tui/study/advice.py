@@ -1,117 +1,104 @@
-"""For a text at the low end of a scale: the confirmed contrasts that it is on the low side of."""
+"""For a text at the low end of a scale: the wording that it has or lacks, with real sentences."""
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from typing import Literal
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.explain import Classification
-from polite_tui.analysis.clusters.tree import subtree
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.corpus.words import word_key
+from polite_tui.analysis.corpus.uses import Example, Uses
+from polite_tui.analysis.corpus.words import Span, split_words
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import Phrase
+from polite_tui.analysis.cues.phrases import START, Phrase
 from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.findings import ContrastFilter, Findings
-from polite_tui.study.phrase_selection import PhraseSelection
+from polite_tui.study.overview import Overview, OverviewRow
 from polite_tui.study.sides import sides_of
 
-_MOST_ADVICE = 3
+_MOST_ADVICE, _MOST_HAD = 3, 2
 _CANDIDATE_EXAMPLES = 200
-_NEARBY = 2
-"""A sense's name must stand within this many words to each side."""
+_BEST_LENGTH = 8
+"""A sentence of this many words is long enough to show a wording, and fits on a line."""
 
 
 @dataclass(frozen=True)
 class Advice:
     start: int
     end: int
-    """The advice is about the words in `text[start:end]`."""
+    """The advice is about the words in `text[start:end]`, which are none if the text lacks a wording."""
     contrast: Contrast
     """The text is on its side `a`."""
     example: Example
-    """This is a real text from side `b`."""
-
-
-@dataclass(frozen=True, eq=False)
-class _LowSense:
-    contrast: Contrast
-    """Its side `a` is the low one."""
-    leaves: range
-
-    def is_named_by(self, words: set[str]) -> bool:
-        """Say whether the words hold one of the low side's names, such as `what do/did you`."""
-        side = self.contrast.a
-        if side.wording.startswith("e.g."):
-            return False  # No wording sets this side apart.
-        for name in side.wording.replace("…", "").split(" · "):
-            places = [re.findall(r"[\w']+", word_key(place)) for place in name.split()]
-            if len(places) > 1 and all(words.intersection(options) for options in places if options):
-                return True
-        return False
+    """This real text has the wording of side `b`, or of `a` if `b` is all other texts."""
+    finding: Literal["has", "lacks"] = "has"
+    wording: str = ""
+    """The text has or lacks this wording."""
 
 
 class Adviser:
-    def __init__(self, built: BuiltCorpus) -> None:
-        self._built = built
-        self._by_first_word: dict[str, list[tuple[Phrase, Contrast]]] = defaultdict(list)
-        self._senses: dict[str, list[_LowSense]] = defaultdict(list)
-        self._examples: dict[Contrast, Example] = {}
-        is_testable = built.corpus.labels.polar and built.comparison.speakers != 1
-        for listed in filter(ContrastFilter().passes, Findings(built).listed() if is_testable else []):
-            contrast = listed if listed.tested.effect < 0 else listed.swapped(built.corpus.labels)
-            low = contrast.a.selection
-            if place := low.address:
-                leaves = subtree(built.senses.forest.children_of(place.word), place.node)
-                self._senses[place.word].append(_LowSense(contrast, leaves))
-            elif isinstance(low, PhraseSelection) and contrast is listed and contrast.b.selection.words:
-                self._by_first_word[low.words[0]].append((low.phrase, contrast))
+    """It names the overview's rows, and the contrasts whose low side has a true name."""
 
-    def advise(self, result: Classification, vectors: Array) -> list[Advice]:
-        """Each place gets one piece of advice. Phrases come first, since they name the very words."""
+    def __init__(self, built: BuiltCorpus, overview: Overview | None) -> None:
+        """Without an overview there is no advice, since the labels have no low end or cannot be tested."""
+        self._built, self._rows = built, overview.rows if overview else []
+        self._low_sides: list[tuple[list[Phrase], Contrast]] = []
+        for listed in Findings(built).listed(ContrastFilter()) if overview else []:
+            contrast = listed if listed.tested.effect < 0 else listed.swapped(built.corpus.labels)
+            is_remainder = listed.kind == "phrase" and contrast is not listed
+            if contrast.b.selection.words and contrast.b.query and not is_remainder:
+                self._low_sides.append((contrast.a.selection.naming(built).phrases, contrast))
+        # A phrase names the very words, so it comes before a sense.
+        self._low_sides.sort(key=lambda each: each[1].kind != "phrase")
+        self._of_row, self._example = cache(self._find_for_row), cache(self._find_example)
+
+    def advise(self, result: Classification) -> list[Advice]:
         if result.label is None or (result.score > 0 and not result.unsure):
             return []
-        found = [*self._phrases_in(result), *self._senses_in(result, vectors)]
-        found.sort(key=lambda each: (each[1].kind != "phrase", -abs(each[1].adjusted or 0)))
+        lexicon, cues = Lexicon.of([result.text]), Cues.of([result.text])
+
+        def spans_of(phrases: list[Phrase] | tuple[Phrase, ...]) -> Iterator[Span]:
+            for phrase in phrases:
+                if all(word == START or word in lexicon.numbers for word in phrase):
+                    for first, last in zip(*find_phrase(lexicon, cues, phrase), strict=True):
+                        yield int(lexicon.spans[first, 0]), int(lexicon.spans[last, 1])
+
         advice: list[Advice] = []
-        covered: set[int] = set()
-        for words, contrast in found:
-            if len(advice) < _MOST_ADVICE and covered.isdisjoint(words):
-                covered.update(range(words.start - 1, words.stop + 1))
-                start, end = result.words[words[0]].start, result.words[words[-1]].end
-                advice.append(Advice(start, end, contrast, self._example(contrast)))
+
+        def is_wanted(span: Span) -> bool:
+            return len(advice) < _MOST_HAD and all(
+                span[1] <= each.start or span[0] >= each.end for each in advice
+            )
+
+        for phrases, contrast in self._low_sides:
+            if span := next(filter(is_wanted, spans_of(phrases)), None):
+                advice.append(Advice(*span, contrast, self._example(contrast), "has", contrast.a.wording))
+        for row in self._rows:
+            if row.effect < 0 and (span := next(filter(is_wanted, spans_of(row.phrases)), None)):
+                advice.append(Advice(*span, *self._of_row(row), "has", row.wording))
+        for row in self._rows:
+            if row.effect > 0 and len(advice) < _MOST_ADVICE and not any(spans_of(row.phrases)):
+                advice.append(Advice(0, 0, *self._of_row(row), "lacks", row.wording))
         return advice
 
-    def _phrases_in(self, result: Classification) -> Iterator[tuple[range, Contrast]]:
-        lexicon, cues = Lexicon.of([result.text]), Cues.of([result.text])
-        for word in lexicon.words:
-            for phrase, contrast in self._by_first_word.get(word, ()):
-                for first, last in zip(*find_phrase(lexicon, cues, phrase), strict=True):
-                    yield range(first, last + 1), contrast
+    def _find_for_row(self, row: OverviewRow) -> tuple[Contrast, Example]:
+        contrast = row.search(self._built).require_contrast()
+        example = _telling(sides_of(self._built, contrast)[0], is_high=row.effect > 0)
+        return contrast.swapped(self._built.corpus.labels) if row.effect > 0 else contrast, example
 
-    def _senses_in(self, result: Classification, vectors: Array) -> Iterator[tuple[range, Contrast]]:
-        routers = self._built.senses.forest.routers
-        keys = [word_key(word.text) for word in result.words]
-        for place, key in enumerate(keys):
-            nearby = set(keys[max(place - _NEARBY, 0) : place + _NEARBY + 1])
-            # A sense whose name the writer cannot find in their own words would only puzzle them.
-            if named := [each for each in self._senses.get(key, ()) if each.is_named_by(nearby)]:
-                (leaf,) = routers[key].assign(vectors[place, None], "descend")
-                yield from ((range(place, place + 1), each.contrast) for each in named if leaf in each.leaves)
+    def _find_example(self, contrast: Contrast) -> Example:
+        return _telling(sides_of(self._built, contrast)[1], is_high=True)
 
-    def _example(self, contrast: Contrast) -> Example:
-        """Choose a highly rated text of the other side that leads up to its words in the usual way."""
-        if contrast not in self._examples:
-            uses = sides_of(self._built, contrast)[1][:_CANDIDATE_EXAMPLES]
-            corpus = uses.corpus
-            outcomes = corpus.label_of if corpus.scores is None else corpus.scores
-            upper = uses[np.argsort(-outcomes[uses.rows], kind="stable")].examples((len(uses) + 1) // 2)
-            leads = [tuple(each.text[: each.start].casefold().split()[-2:]) for each in upper]
-            self._examples[contrast] = upper[leads.index(Counter(leads).most_common(1)[0][0])]
-        return self._examples[contrast]
+
+def _telling(uses: Uses, is_high: bool) -> Example:
+    """Choose a use in a short sentence, from the quarter of the texts that are rated highest or lowest."""
+    uses, corpus = uses[:_CANDIDATE_EXAMPLES], uses.corpus
+    outcomes = (corpus.label_of if corpus.scores is None else corpus.scores)[uses.rows]
+    extreme = uses[np.argsort(-outcomes if is_high else outcomes, kind="stable")].examples(
+        (len(uses) + 3) // 4
+    )
+    return min(extreme, key=lambda each: abs(len(split_words(each.sentence().text)) - _BEST_LENGTH))

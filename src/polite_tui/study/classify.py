@@ -40,9 +40,7 @@ def classify_with_advice(
     classifier: Classifier,
     kind: TreeKind = "gain",
 ) -> list[tuple[Classification, list[Advice]]]:
-    vectors = _encode(built, texts, classifier)
-    results = zip(explain_all(built.model, classifier, texts, vectors), vectors, strict=True)
-    return [(_placed(built, *each, kind), adviser.advise(*each)) for each in results]
+    return [(result, adviser.advise(result)) for result in classify(built, texts, classifier, kind)]
 
 
 def verdicts(built: BuiltCorpus, texts: Sequence[str], classifier: Classifier) -> Sequence[Verdict]:

@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
-from polite_tui.analysis.cues.phrases import Phrase
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.phrases import Phrase, without
+from polite_tui.analysis.cues.query import parse_query
 from polite_tui.analysis.settings import Unit
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
@@ -29,14 +31,31 @@ class Side:
     """This counts the comparison's units, which by default are distinct texts."""
     mean: float
     selection: Selection = field(default=Everything(), repr=False)
+    query: str | None = None
+    """This is what the name says, as a query. A group has none, nor has a sense that no phrases describe."""
+    covers: float = 0.0
+    """The query finds this share of the side's uses."""
+    precision: float = 0.0
+    """Of the query's hits among both sides' uses, this share is on this side."""
 
     @classmethod
     def unmeasured(
-        cls, scanned: ScannedCorpus, selection: Selection, *, is_remainder: bool = False
+        cls, scanned: ScannedCorpus, selection: Selection, beyond: Selection | None = None
     ) -> "Side":
-        """A remainder is what a selection has beyond the other side, such as `other please`."""
-        other = "other " if is_remainder else ""
-        return cls(other + selection.name(scanned), other + selection.wording(scanned), 0, 0.0, selection)
+        """With `beyond`, the side is what the selection has beyond that one, such as `other please`."""
+        name, naming = selection.name(scanned), selection.naming(scanned)
+        if beyond is not None:
+            other, left_out = "" if selection == Everything() else "other ", beyond.naming(scanned).query
+            if naming.query is None or not left_out or parse_query(left_out).qualifiers:
+                naming = Name(other + naming.wording)
+            else:
+                naming = replace(
+                    naming, wording=other + naming.wording, query=without(naming.query, left_out)
+                )
+            name = other + name
+        return cls(
+            name, naming.wording, 0, 0.0, selection, naming.query or None, naming.covers, naming.precision
+        )
 
 
 @dataclass(frozen=True)
@@ -149,7 +168,7 @@ class Contrast:
             self,
             a=self.b,
             b=self.a,
-            lean=None if self.rate_of else labels.name_of(_lean(-self.tested.effect, label, labels)),
+            lean=None if self.rate_of else labels.name_of(lean_of_effect(-self.tested.effect, label, labels)),
             interval=(-self.interval[1], -self.interval[0]),
             odds_ratio=None if self.odds_ratio is None else 1 / self.odds_ratio,
             adjusted=None if self.adjusted is None else -self.adjusted,
@@ -177,7 +196,7 @@ def measures_of(
         "a": replace(a, n=sizes[0], mean=means[0]),
         "b": replace(b, n=sizes[1], mean=means[1]),
         "label": labels.name_of(figures.label[row]),
-        "lean": labels.name_of(_lean(effect, figures.label[row], labels)),
+        "lean": labels.name_of(lean_of_effect(effect, figures.label[row], labels)),
         "interval": tuple(figures.interval[row].tolist()),
         "odds_ratio": _number(figures.odds_ratio[row]),
         "controlled": controlled,
@@ -208,7 +227,7 @@ def _estimate(effect: float, interval: Array) -> Estimate | None:
     return None if math.isnan(effect) else Estimate(float(effect), (float(interval[0]), float(interval[1])))
 
 
-def _lean(effect: float, label: int, labels: Labels) -> int:
+def lean_of_effect(effect: float, label: int, labels: Labels) -> int:
     if effect == 0:
         return NO_LABEL
     if len(labels) == 2:

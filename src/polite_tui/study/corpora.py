@@ -12,6 +12,7 @@ from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.comparison import Comparison
@@ -64,7 +65,7 @@ class TestedCorpus(ScannedCorpus):
 @dataclass(frozen=True, eq=False)
 class Senses:
     forest: SenseForest
-    names: list[str]
+    names: list[Name]
     """Each of the forest's nodes has a name."""
     tested: TestedSenses
 

@@ -14,6 +14,7 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
 from polite_tui.study.node_selections import sense_contrast
+from polite_tui.study.ordering import ContrastOrder, in_order
 from polite_tui.study.phrase_selection import phrase_contrast
 
 
@@ -44,7 +45,9 @@ class ContrastFilter:
         shows_punctuation = self.punctuation or is_punctuation(wanted)
         if not shows_punctuation and any(map(is_punctuation, contrast.words)):
             return False
-        if self.by_prefix or not wanted:
+        if not wanted:
+            return True
+        if self.by_prefix:
             return any(word.startswith(wanted) for word in contrast.words)
         return wanted in contrast.words
 
@@ -73,13 +76,18 @@ class Findings:
     def confirmed(self) -> int:
         return sum(int(tested.figures.confirmed.sum()) for tested in self.tested.values())
 
-    def listed(self, *, unconfirmed: bool = False) -> list[Contrast]:
-        """The largest effect beyond the other words comes first. The unconfirmed follow, by their p."""
+    def listed(
+        self,
+        wanted: ContrastFilter | None = None,
+        order: ContrastOrder = "evidence",
+        *,
+        unconfirmed: bool = False,
+    ) -> list[Contrast]:
         require_speakers(self.scanned)
         found = []
         for kind, tested in self.tested.items():
             found += self._contrasts(kind, np.flatnonzero(tested.figures.confirmed | unconfirmed).tolist())
-        return sorted(found, key=_strength)
+        return in_order(filter(wanted.passes, found) if wanted else found, order)
 
     def detectable(self) -> tuple[float, float]:
         """Give the effect that the best-attested candidate would need to be confirmed, and a typical one."""
@@ -114,8 +122,3 @@ def require_speakers(scanned: ScannedCorpus) -> None:
             f"All texts of {scanned.corpus.name} have one speaker, so no contrast can be tested across "
             "speakers. Without --speaker-column they can be tested, and tell of that speaker only."
         )
-
-
-def _strength(contrast: Contrast) -> tuple[int, float]:
-    # Rounded, so that rows that differ only by the processor's rounding keep their order.
-    return (0, -round(abs(contrast.adjusted or 0), 6)) if contrast.confirmed else (1, contrast.p)

@@ -1,10 +1,12 @@
 """Contrasts that say the same of nearly the same texts, such as `thanks`, `for` and `thanks for`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.findings import ContrastFilter
+from polite_tui.study.ordering import ContrastOrder, in_order
 from polite_tui.study.sides import sides_of
 
 SAME_TEXTS = 0.5
@@ -25,17 +27,19 @@ class Folding:
         """The confirmed ones come first."""
         self._like = _find_likes(scanned, [contrast for contrast in contrasts if contrast.confirmed])
 
-    def folded(self, passes: Callable[[Contrast], bool]) -> list[FoldedRow]:
-        """Each row joins the strongest earlier row that it is like."""
-        folded_rows: dict[int, FoldedRow] = {}
-        for number, contrast in enumerate(self.contrasts):
-            if not passes(contrast):
-                continue
-            if heads := folded_rows.keys() & self._like.get(number, set()):
-                folded_rows[min(heads)].echoes.append(contrast)
+    def folded(self, wanted: ContrastFilter, order: ContrastOrder = "evidence") -> list[FoldedRow]:
+        """Each row joins the earliest row that it is like."""
+        rows: list[FoldedRow] = []
+        place_of: dict[int, int] = {}
+        number_of = {id(contrast): number for number, contrast in enumerate(self.contrasts)}
+        for contrast in in_order(filter(wanted.passes, self.contrasts), order):
+            number = number_of[id(contrast)]
+            if places := [place_of[other] for other in self._like.get(number, ()) if other in place_of]:
+                rows[min(places)].echoes.append(contrast)
             else:
-                folded_rows[number] = FoldedRow(contrast)
-        return list(folded_rows.values())
+                place_of[number] = len(rows)
+                rows.append(FoldedRow(contrast))
+        return rows
 
 
 def _find_likes(scanned: ScannedCorpus, contrasts: list[Contrast]) -> dict[int, set[int]]:

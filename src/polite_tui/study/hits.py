@@ -11,6 +11,7 @@ from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
+from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.query import Qualifier, Query, errors_within, parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
 from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
@@ -44,6 +45,9 @@ class QuerySelection(Selection):
 
     def name(self, scanned: ScannedCorpus) -> str:
         return self.query
+
+    def naming(self, scanned: ScannedCorpus) -> Name:
+        return Name(self.query, self.query, covers=1.0, precision=1.0)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
         return _hits(scanned, parse_query(self.query))
@@ -138,7 +142,19 @@ def _rows_after(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) ->
     return kept
 
 
-_ROWS_OF_QUALIFIER = {"where": _rows_where, "after": _rows_after}
+def _rows_with(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) -> Array:
+    """This serves `without:` too."""
+    kept = np.ones(len(scanned.as_read.texts), bool)
+    for qualifier in given:
+        assert qualifier.query
+        has = np.zeros_like(kept)
+        with errors_within(query.text, qualifier.value_place):
+            has[_hits(scanned, qualifier.query).rows] = True
+        kept &= has if qualifier.name == "with" else ~has
+    return kept
+
+
+_ROWS_OF_QUALIFIER = {"where": _rows_where, "after": _rows_after, "with": _rows_with, "without": _rows_with}
 """Each function takes all of a query's qualifiers of one name, and says of each row whether they keep it."""
 
 

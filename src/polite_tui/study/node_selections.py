@@ -10,6 +10,8 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.tree import NONE, WAYS, Tree, levels_of, subtree
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.study.contrasts import Contrast, Side, measures_of
@@ -115,9 +117,12 @@ class SenseNode(NodeSelection):
     KIND = "senses"
 
     def name(self, scanned: ScannedCorpus) -> str:
+        return self.naming(scanned).wording if self.node else self.word
+
+    def naming(self, scanned: ScannedCorpus) -> Name:
         senses = _built(scanned).senses
         if not self.node:
-            return self.word
+            return Name(self.word, query_of((self.word,)), covers=1.0, precision=1.0)
         return senses.names[int(senses.forest.routers.nodes_of(self.word).start) + self.node]
 
     def placement(self, built: BuiltCorpus) -> Placement | None:

@@ -35,6 +35,10 @@ class Node:
     kind: TreeKind = "gain"
     wording: str | None = None
     """In a sense tree, this sets it apart from its sibling, as `what do you mean by` does."""
+    query: str | None = None
+    """This is what the wording says, as a query. It is None where the wording is only an example."""
+    covers: float | None = None
+    """The query finds this share of the node's uses."""
     contrast: Contrast | None = None
     """In a sense tree, its two children are set against each other if each has enough texts."""
     uses: int = 0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import START, Phrase, query_of
 from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.study.contrasts import Contrast, Side, measures_of
@@ -20,8 +21,8 @@ class PhraseSelection(Selection):
     def name(self, scanned: ScannedCorpus) -> str:
         return query_of(self.phrase)
 
-    def wording(self, scanned: ScannedCorpus) -> str:
-        return scanned.speller.phrase(self.phrase)
+    def naming(self, scanned: ScannedCorpus) -> Name:
+        return Name(scanned.speller.phrase(self.phrase), query_of(self.phrase), 1.0, 1.0, [self.phrase])
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
         runs = find_phrase(scanned.lexicon, scanned.cues, self.phrase)
@@ -47,11 +48,7 @@ def phrase_contrast(tested: TestedCorpus, row: int) -> Contrast:
     found, lexicon = tested.phrases, tested.lexicon
     phrase, part = PhraseSelection(found.phrases[row]), PhraseSelection(found.parts[row])
     rarest = min(part.words or phrase.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
-    other = (
-        Side.unmeasured(tested, part, is_remainder=True)
-        if part.words
-        else Side.unmeasured(tested, Everything())
-    )
+    other = Side.unmeasured(tested, part if part.words else Everything(), beyond=phrase)
     sides = Side.unmeasured(tested, phrase), other
     measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.comparison)
     return Contrast(kind="phrase", word=rarest, phrase=phrase.phrase, part=part.phrase, **measures)

@@ -96,11 +96,9 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
         row = int(figures.p.argmin())
         figures = replace(figures, p=(figures.p * len(figures)).clip(max=1))
     named = []
-    for selection, uses, opposite in zip(pair, sides.found, reversed(units), strict=True):
-        includes_the_other = (
-            selection != Everything() and np.isin(opposite, comparison.unit_of[uses.rows]).all()
-        )
-        named.append(Side.unmeasured(scanned, selection, is_remainder=bool(includes_the_other)))
+    for side, other in ((0, 1), (1, 0)):
+        includes_the_other = np.isin(units[other], comparison.unit_of[sides.found[side].rows]).all()
+        named.append(Side.unmeasured(scanned, pair[side], beyond=pair[other] if includes_the_other else None))
     queries = tuple(selection.name(scanned) for selection in pair if selection != Everything())
     measures = measures_of(figures, row, corpus.labels, named[0], named[1], comparison)
     if figures.untested[row] == DETERMINED:

@@ -8,6 +8,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.study.corpora import OpenCorpus, ScannedCorpus
 
@@ -41,9 +42,9 @@ class Selection(ABC):
     def uses(self, scanned: ScannedCorpus) -> Uses:
         """Find its uses in the rows of the file."""
 
-    def wording(self, scanned: ScannedCorpus) -> str:
-        """The screen calls it by this name, such as `Please …`."""
-        return self.name(scanned)
+    def naming(self, scanned: ScannedCorpus) -> Name:
+        """Give its wording for the screen, such as `Please …`, and the query that says the same, if any."""
+        return Name(self.name(scanned))
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         """The corpus must have reached this stage before the selection is used."""
@@ -93,6 +94,9 @@ class Everything(Selection):
 
     def name(self, scanned: ScannedCorpus) -> str:
         return f"all other {scanned.unit_noun}"
+
+    def naming(self, scanned: ScannedCorpus) -> Name:
+        return Name(self.name(scanned), "", covers=1.0, precision=1.0)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
         return Uses.whole_texts(scanned.as_read, np.arange(len(scanned.as_read.texts)))

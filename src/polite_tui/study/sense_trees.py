@@ -15,6 +15,7 @@ from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.statistics.lean import lean_of
 from polite_tui.study.contrasts import Contrast
@@ -35,7 +36,7 @@ class SenseWordTree(WordTree):
         cues: Cues,
         word: str,
         forest: SenseForest,
-        names: list[str],
+        names: list[Name],
         contrast_at: Callable[[int], Contrast | None] | None,
     ) -> None:
         """`names` and `contrast_at` go by the forest's numbering of nodes."""
@@ -65,6 +66,7 @@ class SenseWordTree(WordTree):
     def _node(self, index: int, leaves: list[int], children: tuple[Node, ...]) -> Node:
         lean, first, last = self._lean(index), ascii_lowercase[leaves[0]], ascii_lowercase[leaves[-1]]
         in_forest = self._root_in_forest + index
+        naming = self._names[in_forest] if index else None
         if not children:
             name = self.opened.corpus.labels.with_lean(f"{self.word}·{first}", lean)
         elif index:
@@ -81,7 +83,9 @@ class SenseWordTree(WordTree):
             children=children,
             lean=lean,
             kind=self.kind,
-            wording=self._names[in_forest] if index else None,
+            wording=naming.wording if naming else None,
+            query=naming.query if naming else None,
+            covers=naming.covers if naming else None,
             contrast=self._contrast_at(in_forest) if children and self._contrast_at else None,
         )
 

@@ -7,11 +7,12 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import TreeKind, require_at_least, require_choice
 from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_contrasts
-from polite_tui.export.figures.forest import forest_plot
+from polite_tui.build.questions import find_contrasts, find_overview
+from polite_tui.export.figures.forest import forest_plot, overview_plot
 from polite_tui.export.figures.map import map_figure
 from polite_tui.export.figures.tree import tree_figure
 from polite_tui.present.contrast_wording import Units, why_nothing
+from polite_tui.present.overview_wording import why_no_rows
 from polite_tui.study.findings import ContrastFilter
 from polite_tui.study.folding import Folding
 from polite_tui.study.lookup import find_tree
@@ -20,7 +21,7 @@ from polite_tui.study.trees import WordTree, require_word
 from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.opening import open_notes
 
-FigureName = Literal["tree", "map", "forest"]
+FigureName = Literal["tree", "map", "forest", "overview"]
 
 
 def draw_figure(
@@ -37,6 +38,11 @@ def draw_figure(
         require_word(builder.opened, word_key(word.strip()))
     if name == "forest":
         return _strongest(builder, word, rows, grey, progress)
+    if name == "overview":
+        overview = find_overview(builder, rows, progress)
+        if reason := why_no_rows(overview):
+            raise PoliteError(f"There is nothing to plot. {reason}")
+        return overview_plot(overview, grey)
     if not word:
         raise PoliteError(f"Say which word's {name} to draw.")
     built = builder.build(progress)
@@ -54,7 +60,7 @@ def named_tree_figure(tree: WordTree, notes: CorpusNotes, grey: bool = False) ->
 def _strongest(builder: Builder, word: str, rows: int, grey: bool, progress: Progress) -> str:
     require_at_least("rows", rows, 1)
     findings, corpus = find_contrasts(builder, None, progress=progress), builder.opened.corpus
-    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter(word=word).passes)
+    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter(word=word))
     if not folded_rows:
         cause = "No contrast of these words is confirmed. `contrasts --all` lists the others."
         raise PoliteError(f"There is nothing to plot. {why_nothing(findings) or cause}")

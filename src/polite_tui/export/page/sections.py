@@ -30,7 +30,7 @@ def listed_contrasts(built: BuiltCorpus) -> Listed | None:
     if not built.corpus.has_outcome.any():
         return None
     findings = Findings(built)
-    folded_rows = Folding(built, findings.listed()).folded(ContrastFilter().passes)
+    folded_rows = Folding(built, findings.listed()).folded(ContrastFilter())
     contrasts = [folded.contrast for folded in folded_rows[:_MOST_ROWS]]
     units = contrast_wording.Units.of(built.corpus)
     return Listed(

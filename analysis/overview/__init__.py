@@ -1,0 +1,1 @@
+"""The few kinds of wording that together account for most of an outcome."""

@@ -1,0 +1,135 @@
+"""An overview is chosen on all units. Its worth is measured by choosing it again within five folds."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.contrasts.phrases import Candidates
+from polite_tui.analysis.contrasts.tested import TestedPhrases
+from polite_tui.analysis.corpus.words import is_punctuation
+from polite_tui.analysis.cues.phrases import START, Phrase
+from polite_tui.analysis.overview.choosing import Choice, Row, indicators
+from polite_tui.analysis.overview.chosen import Chosen, ChosenRow
+from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.contrast import contrast
+from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.ridge import FOLDS, ridge_out_of_fold
+from polite_tui.analysis.statistics.sets import Pairs, TextSets, sizes_of
+
+MOST_CANDIDATES = 10_000
+"""Rarer wordings than the commonest ten thousand explain too little to make a row."""
+_PENALTIES = (10, 30, 100, 300, 1000)
+_SAME_UNITS = 0.5
+
+
+def choose_overviews(
+    candidates: Candidates,
+    tested: TestedPhrases,
+    comparison: Comparison,
+    meanings: Array | None,
+    most_rows: int,
+    progress: Progress,
+) -> list[Chosen]:
+    """Give an overview of each of the comparison's outcomes."""
+
+    def choose(sets: TextSets, within: Comparison, figures: Figures, candidate_of: Array) -> list[list[Row]]:
+        signs = _confirmed_signs(figures, candidate_of, within.labels, sets.shape[0]) * says_something
+        choices = zip(within.values.T, signs, strict=True)
+        return [
+            Choice(sets, values, within.regression, sign, meanings).rows(most_rows)
+            for values, sign in choices
+        ]
+
+    number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
+    says_something = np.array(list(map(_says_something, number_of)))
+    candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)
+    chosen, in_folds = choose(candidates.sets, comparison, tested.figures, candidate_of), []
+    for fold in range(FOLDS):
+        progress("Choosing the overview", fold, FOLDS)
+        is_seen = comparison.fold_of != fold
+        seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), comparison.within(is_seen)
+        figures, sides = seen.tested(within)
+        in_folds.append(choose(seen.sets, within, figures, sides[:, 0]))
+    return [
+        _measured(candidates, comparison.only(outcome), rows, [each[outcome] for each in in_folds])
+        for outcome, rows in enumerate(chosen)
+    ]
+
+
+def _says_something(phrase: Phrase) -> bool:
+    """A lone comma or quotation mark has too many uses to be a way of wording."""
+    words = [word for word in phrase if word != START]
+    return len(words) > 1 or (len(words) == 1 and (words[0] in "?!" or not is_punctuation(words[0])))
+
+
+def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, candidates: int) -> Array:
+    """Give the sign of each confirmed effect, as (outcomes, candidates)."""
+    signs = np.zeros((len(labels), candidates))
+    rows = figures.confirmed & (candidate_of >= 0)
+    outcome_of = np.searchsorted(labels, figures.label[rows])
+    signs[outcome_of, candidate_of[rows]] = np.sign(figures.tested_effect[rows])
+    return signs
+
+
+def _measured(
+    candidates: Candidates, comparison: Comparison, rows: list[Row], in_folds: list[list[Row]]
+) -> Chosen:
+    sets, fold_of, regression = candidates.sets, comparison.fold_of, comparison.regression
+    left = regression.residuals(comparison.values[:, 0])
+    has, fold_has = indicators(sets, rows), [indicators(sets, each) for each in in_folds]
+    measured = []
+    for number, row in enumerate(rows):
+        figures = _beside_the_others(comparison, has, number)
+        low, high = (
+            figures.controlled_interval if len(rows) > 1 or comparison.controls else figures.interval
+        )[0]
+        if np.isnan(low):
+            continue  # Later rows have come to cover it.
+        again = [_is_among(row, has[:, number], *each) for each in zip(in_folds, fold_has, strict=True)]
+        commonest_first = sorted(row, key=lambda candidate: -sizes_of(sets)[candidate])
+        measured.append(
+            ChosenRow(
+                phrases=list(map(candidates.phrase, commonest_first)),
+                n=int(figures.n[0, 0]),
+                effect=float(figures.tested_effect[0]),
+                interval=(float(low), float(high)),
+                stability=float(np.mean(again)),
+            )
+        )
+    predicted = np.zeros(len(left))
+    for fold, its_rows in enumerate(fold_has):
+        predictors, is_seen = (
+            np.column_stack([np.ones(len(left)), regression.residuals(its_rows)]),
+            fold_of != fold,
+        )
+        predicted[~is_seen] = predictors[~is_seen] @ np.linalg.lstsq(predictors[is_seen], left[is_seen])[0]
+    by_all = (ridge_out_of_fold(sets, left[:, None], fold_of, penalty)[0][:, 0] for penalty in _PENALTIES)
+    return Chosen(
+        label=int(comparison.labels[0]),
+        rows=measured,
+        variance=float(left.var()),
+        explained=_explained(left, predicted) if measured else 0.0,
+        explained_by_all_words=max(_explained(left, each) for each in by_all),
+    )
+
+
+def _beside_the_others(comparison: Comparison, has: Array, row: int) -> Figures:
+    """A row's effect is its contrast with all other units, with the other rows among the controls."""
+    others = (Control("row", "number", each[comparison.unit_of]) for each in np.delete(has, row, axis=1).T)
+    controlled = replace(comparison, controls=(*comparison.controls, *others))
+    return contrast(Pairs.each_against_the_rest(sparse.csr_matrix(has[:, row])), controlled)
+
+
+def _is_among(row: Row, has: Array, others: list[Row], others_have: Array) -> bool:
+    shared = has @ others_have
+    shares_units = shared >= _SAME_UNITS * (has.sum() + others_have.sum(axis=0) - shared)
+    return bool(shares_units.any()) or any(set(row) & set(other) for other in others)
+
+
+def _explained(values: Array, predicted: Array) -> float:
+    """Give R², which is below zero if the predictions do worse than the mean."""
+    return float(1 - np.mean((values - predicted) ** 2) / values.var()) if values.var() else 0.0
