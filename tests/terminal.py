@@ -51,6 +51,12 @@ class Terminal:
             shown = _ESCAPES.sub("", latest.decode(errors="ignore"))
             missing = {text for text in missing if text not in shown}
 
+    def _has_output(self, seconds):
+        # Unlike select, poll takes the high descriptors that a long run of tests reaches.
+        poller = select.poll()
+        poller.register(self._descriptor, select.POLLIN)
+        return bool(poller.poll(1000 * seconds))
+
     def type(self, keys):
         os.write(self._descriptor, keys.encode())
 
@@ -84,12 +90,6 @@ class Display(Terminal):
     def text(self):
         rows = (self._screen.buffer[y] for y in range(self._screen.lines))
         return "\n".join("".join(row[x].data for x in range(self._screen.columns)) for row in rows)
-
-    def _has_output(self, seconds):
-        # Unlike select, poll takes the high descriptors that a long run of tests reaches.
-        poller = select.poll()
-        poller.register(self._descriptor, select.POLLIN)
-        return bool(poller.poll(1000 * seconds))
 
     def watch(self, seconds):
         end = time.monotonic() + seconds
