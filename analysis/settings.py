@@ -37,6 +37,8 @@ class Settings:
     """A contrast counts these. The default is `text`, or in conversations the largest with one outcome."""
     control: Sequence[str] = ()
     """A contrast holds these constant. Each is `length` or the name of a column."""
+    language: str = "en"
+    """A query with `lemma:` takes its lemmas from this language, which is given by a code such as `es`."""
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))

@@ -5,7 +5,19 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import calibration, contrasts, engine, explorer, first, luck, monkey, scale, style
+from benchmarks import (
+    calibration,
+    coding,
+    contrasts,
+    engine,
+    explorer,
+    first,
+    luck,
+    monkey,
+    overview,
+    scale,
+    style,
+)
 
 WIKIPEDIA = {
     "embedding": engine.embedding,
@@ -26,6 +38,12 @@ WIKIPEDIA = {
     "noise": calibration.searches,
     "stability": contrasts.stability,
     "added": contrasts.added_time,
+    "overview": overview.rows,
+    "names": overview.names,
+    "overview-noise": overview.shuffled,
+    "overview-time": overview.added_time,
+    "senses": coding.senses,
+    "strategies": coding.strategies,
     "list": explorer.contrast_list,
     "monkey": monkey.monkey,
 }

@@ -24,7 +24,7 @@ from polite_tui.tui.patterns.tab import PatternsTab
 from polite_tui.tui.scopes import export_scopes
 from polite_tui.tui.search.groups import GroupsTab
 from polite_tui.tui.search.tab import SearchTab
-from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, message_of
+from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, SimilarWanted, message_of
 from polite_tui.tui.style.tab import StyleTab
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
 from polite_tui.tui.widgets.pane import Pane, Tab, following
@@ -80,6 +80,7 @@ class MainScreen(Screen[None]):
         if self.state.is_building:  # The first lane's progress is the one shown.
             self.state.jobs.run("build", self._build, self._built, self._not_built)
         self.call_after_refresh(self.state.drawn.set)
+        self._read_codes()
         self.explore.reload()
         self.explore.enter()
         await self.action_tab(self._first_tab)
@@ -132,6 +133,22 @@ class MainScreen(Screen[None]):
     async def on_query_wanted(self, event: QueryWanted) -> None:
         await self.action_tab(TABS.index(SearchTab))
         self.query_one(SearchTab).ask(event.query, event.against)
+
+    async def on_similar_wanted(self, event: SimilarWanted) -> None:
+        await self.action_tab(TABS.index(SearchTab))
+        self.query_one(SearchTab).add_example(event.text)
+
+    def on_codes_changed(self) -> None:
+        self._read_codes()
+        self.tab.reload()
+        for rows in self.query(Rows):
+            rows.redraw()
+
+    def _read_codes(self) -> None:
+        try:
+            self.state.read_codes()
+        except PoliteError as error:
+            self._tell(message_of(error))
 
     async def action_find(self) -> None:
         if not self.tab.find():

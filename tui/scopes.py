@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
+from polite_tui.export.codes import listed_codes
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Tables
@@ -18,6 +19,13 @@ Subjects = Callable[[], Sequence[Subject]]
 
 def export_scopes(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str]:
     """Give the choices, the likeliest first, and a file name without its suffix."""
+    scopes, stem = _scopes_of(state, tab)
+    if state.codes:
+        scopes[f"Your codes ({len(state.codes):,})"] = lambda _: listed_codes(state.opened)
+    return scopes, stem
+
+
+def _scopes_of(state: ExplorerState, tab: Tab) -> tuple[dict[str, Scope], str]:
     if tables := tab.tables:
         return {tables[0].title: lambda _: Tables(tables)}, _file_name(tables[0].title)
     listed, own, results = tab.listed, tab.exports, state.results

@@ -1,11 +1,13 @@
 """What all panes of one open corpus share, and the messages that pass between them."""
 
 import threading
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 
 from textual.message import Message
 
+from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Settings
@@ -13,9 +15,11 @@ from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.build.builder import Builder
 from polite_tui.build.questions import find_adviser
 from polite_tui.build.recipe import Recipe
+from polite_tui.codes.book import Given, Item, items_of, uses_of
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import harmless
 from polite_tui.study.advice import Adviser
+from polite_tui.study.coding.coded import codes_by_use, touches
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.lookup import find_tree
 from polite_tui.study.selection import NodeAddress
@@ -78,6 +82,26 @@ class ExplorerState:
         self.unbuilt = "This is waiting for the whole corpus to be built, which happens only once."
         """A pane that needs the build says this until the build is there."""
         self.drawn = threading.Event()
+        self.codes: dict[Item, Given] = {}
+        """The lists draw these. They are read again after each spell of coding."""
+        self.codes_by_use: dict[int, Counter[str]] = {}
+
+    def read_codes(self) -> None:
+        self.codes = self.opened.codes.given()
+        self.codes_by_use = codes_by_use(self.opened, self.codes)
+
+    def has_codes(self, uses: Uses) -> bool:
+        """A list makes room for codes only if one of its uses has a code."""
+        if not self.codes:
+            return False
+        as_read = self.opened.as_read
+        return bool(touches(uses.in_each_copy(as_read), uses_of(as_read, sorted(self.codes))).any())
+
+    def code_tag(self, uses: Uses, index: int) -> str:
+        """Give the code of a listed use, or else that of its text, or else a blank."""
+        item = items_of(uses[index : index + 1].in_each_copy(self.opened.as_read))[0]
+        given = self.codes.get(item) or self.codes.get(Item(item.row))
+        return given.code if given else " "
 
     def wait_until_drawn(self) -> None:
         """Importing torch holds the interpreter, so a job lets the first screen go ahead of it."""
@@ -139,6 +163,17 @@ class QueryWanted(Message):
 
     query: str
     against: str = ""
+
+
+@dataclass
+class SimilarWanted(Message):
+    """Somebody wants the corpus ranked by its likeness to this text."""
+
+    text: str
+
+
+class CodesChanged(Message):
+    """The user has been coding, so whatever shows or selects codes must be drawn again."""
 
 
 def message_of(error: Exception) -> str:

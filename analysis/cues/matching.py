@@ -14,6 +14,7 @@ from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.lemmas import forms_of
 from polite_tui.analysis.cues.query import Option, Query, Word, Wording
 from polite_tui.analysis.cues.runs import Runs, any_of, in_order, one_after_another
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
@@ -30,16 +31,18 @@ def names_a_cluster(query: Query, lexicon: Lexicon) -> bool:
 
 
 class Matcher:
-    def __init__(self, corpus: Corpus, lexicon: Lexicon, cues: Cues, uses_of_cluster: UsesOfCluster) -> None:
+    def __init__(
+        self, corpus: Corpus, lexicon: Lexicon, cues: Cues, language: str, uses_of_cluster: UsesOfCluster
+    ) -> None:
         self._corpus, self._lexicon, self._cues = corpus, lexicon, cues
-        self._uses_of_cluster = uses_of_cluster
+        self._language, self._uses_of_cluster = language, uses_of_cluster
 
     @classmethod
-    def of_texts(cls, texts: list[str], uses_of_cluster: UsesOfCluster) -> "Matcher":
+    def of_texts(cls, texts: list[str], language: str, uses_of_cluster: UsesOfCluster) -> "Matcher":
         """Make a matcher for texts that are not those of an open corpus."""
         unset = np.zeros(len(texts), int)
         corpus = Corpus(name="", texts=texts, lines=unset, labels=Labels(()), label_of=unset, split_of=unset)
-        return cls(corpus, Lexicon.of(texts), Cues.of(texts), uses_of_cluster)
+        return cls(corpus, Lexicon.of(texts), Cues.of(texts), language, uses_of_cluster)
 
     def find(self, query: Query) -> Uses:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""
@@ -65,6 +68,8 @@ class Matcher:
         if option.kind == "any":
             every_use = np.arange(len(self._lexicon.word_of))
             return every_use, every_use
+        if option.kind == "lemma":
+            return any_of(self._lexicon, forms_of(option.words[0].parts[0], self._lexicon, self._language))
         name = option.typed.casefold().replace("-", "_")
         if option.kind == "strategy" and name in STRATEGY_QUERIES:
             matches = self._cues.matches[self._cues.matches[:, 0] == STRATEGY_QUERIES.index(name)]

@@ -15,13 +15,21 @@ _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
-_HOLDS_A_QUERY = {"where": False, "after": True, "with": True, "without": True}
+_HOLDS_A_QUERY = {
+    "where": False,
+    "after": True,
+    "with": True,
+    "without": True,
+    "code": False,
+    "suggested": False,
+}
 """These are the qualifiers. `study/hits.py` finds the rows of each."""
 _QUALIFIER = regex.compile(
     rf'(?<!\S)({"|".join(_HOLDS_A_QUERY)}):((?:\\"|"(?:\\.|[^"\\])*"|\S)+)', regex.IGNORECASE
 )
 _QUOTATION_MARK = regex.compile(r'\\.(*SKIP)(*FAIL)|"')
 """A backslash keeps a quotation mark plain."""
+_LEMMA = "lemma:"
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
 _Term = tuple[int, str]
 """A term is typed at a place in the query, and has no space in it."""
@@ -38,7 +46,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Option:
-    kind: Literal["words", "any", "strategy", "cluster"]
+    kind: Literal["words", "any", "lemma", "strategy", "cluster"]
     """The last two are only what it looks like: `@name` may be a word of the corpus."""
     words: tuple[Word, ...]
     """`I've` and `:)` are several words each."""
@@ -83,6 +91,11 @@ class Query:
         own = [option for wording in self.wordings for term in wording.terms for option in term]
         inner = (each.query for each in self.qualifiers if each.query)
         return own + [option for query in inner for option in query.options]
+
+    def values_of(self, name: str) -> list[str]:
+        """List the values of its qualifiers of this name, and of those within its qualifiers."""
+        own = [each.value for each in self.qualifiers if each.name == name]
+        return own + [value for each in self.qualifiers if each.query for value in each.query.values_of(name)]
 
 
 def parse_query(typed: str) -> Query:
@@ -193,6 +206,11 @@ def _option(text: str, place: int, characters: list[str]) -> Option:
     typed = "".join(characters)
     if typed == "_":
         return Option("any", (), typed, place)
+    if typed.lower().startswith(_LEMMA) and len(typed) > len(_LEMMA):
+        lemma = _option(text, place + len(_LEMMA), characters[len(_LEMMA) :])
+        if len(lemma.words) != 1 or len(lemma.words[0].parts) != 1:
+            raise QueryError("lemma: takes one plain word, as in lemma:ask.", text, lemma.place)
+        return Option("lemma", lemma.words, typed, place)
     if not typed.strip("*"):
         raise QueryError("* needs letters beside it. _ is any word, and \\* the sign itself.", text, place)
     # A star counts as a letter, so that it stays within its word.

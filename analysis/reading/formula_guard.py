@@ -7,6 +7,7 @@ from polite_tui.analysis.reading.sheet import Sheet
 
 HIT_COLUMNS = ["line", "left", "hit", "right", "text", "start", "end", "label", "score"]
 """A table of a search's hits starts with these columns."""
+CODE_COLUMNS = ["line", "start", "end", "text", "code", "description", "how"]
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?")
 
 
@@ -15,8 +16,9 @@ def guarded(text: str) -> str:
 
 
 def remove_guards(sheet: Sheet) -> None:
-    """Only a table that `score` or `search` wrote has guards. In any other, an apostrophe is the writer's."""
-    if ScoredColumns.among(sheet.columns) or sheet.columns[: len(HIT_COLUMNS)] == HIT_COLUMNS:
+    """Only a table that this program wrote has guards. In any other, an apostrophe is the writer's."""
+    is_listing = any(sheet.columns[: len(ours)] == ours for ours in (HIT_COLUMNS, CODE_COLUMNS))
+    if is_listing or ScoredColumns.among(sheet.columns):
         for cells in (sheet.columns, *(row.cells for row in sheet.rows)):
             cells[:] = (cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell for cell in cells)
 

@@ -30,6 +30,7 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.build.replication import replicate_search
 from polite_tui.build.scoring import Scoring, scorer_of
 from polite_tui.build.store import open_store
+from polite_tui.export.codes import listed_codes, listed_likeness
 from polite_tui.export.figures.choosing import FigureName, draw_figure
 from polite_tui.export.figures.forest import USUAL_ROWS
 from polite_tui.export.figures.notebook import ContrastList, Figure
@@ -46,6 +47,7 @@ from polite_tui.present.contrast_wording import Units, why_nothing
 from polite_tui.present.overview_wording import why_no_rows
 from polite_tui.study.advice import Advice
 from polite_tui.study.classify import classify, classify_with_advice
+from polite_tui.study.coding.similar import USUAL_COUNT, rank_by_likeness, require_examples
 from polite_tui.study.contrasts import CandidateKind
 from polite_tui.study.contrasts import Contrast as Contrast
 from polite_tui.study.corpora import BuiltCorpus
@@ -168,6 +170,16 @@ class Study:
         for warning in found.warnings:
             warn(warning)
         return found
+
+    def similar(self, texts: str | Sequence[str], count: int = USUAL_COUNT) -> list[dict[str, Any]]:
+        """Give the `line`, `text` and `similarity` of the texts that are most like these examples."""
+        require_at_least("count", count, 1)
+        require_examples(_names(texts))
+        return listed_likeness(rank_by_likeness(self._builder.build(), _names(texts)).first(count)).record()
+
+    def codes(self) -> list[dict[str, Any]]:
+        """List your own codes in this corpus, as `codes list --json` does."""
+        return listed_codes(self._builder.opened).record()
 
     def sides(self, contrast: Contrast, count: int = 10) -> tuple[list[Example], list[Example]]:
         """Texts from each side of one of this study's contrasts."""

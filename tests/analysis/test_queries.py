@@ -27,7 +27,7 @@ def no_cluster(name):
 
 
 def found(query):
-    uses = matching.Matcher(CORPUS, LEXICON, CUES, no_cluster).find(parse_query(query))
+    uses = matching.Matcher(CORPUS, LEXICON, CUES, "en", no_cluster).find(parse_query(query))
     return [text[start:end] for text, (start, end) in zip(uses.texts, uses.spans, strict=True)]
 
 

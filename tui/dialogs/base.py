@@ -1,9 +1,10 @@
 """The frame of every dialog, and the three small ones: read, confirm and ask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical, VerticalScroll
@@ -75,12 +76,14 @@ class ConfirmDialog(Dialog[bool]):
 
     BINDINGS = [Binding("y", "confirm", "yes"), Binding("n", "cancel", "no")]
 
-    def __init__(self, title: str, question: str) -> None:
+    def __init__(self, title: str, question: str, below: Sequence[Text] = ()) -> None:
         super().__init__(title)
-        self._question = question
+        self._question, self._below = question, below
 
     def body(self) -> ComposeResult:
         yield Static(plain(f"{self._question} (y/n)"))
+        if self._below:
+            yield Static(Text("\n").join([Text(), *self._below]))
 
     def action_confirm(self) -> None:
         self.answer(True)

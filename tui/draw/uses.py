@@ -8,10 +8,10 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around
 from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import fitted
+from polite_tui.tui.draw.text import fitted, plain
 
 _WRAPPER = Console()
-_USUAL_HIT = 7
+_USUAL_HIT, _TAG_WIDTH = 7, 9
 
 
 def paragraph(
@@ -45,6 +45,16 @@ def outcome_mark(example: Example, palette: Palette, units: Units) -> Text | Non
     if example.score is None:
         return None
     return palette.tint(units.score(example.score), example.label, "" if example.label else "dim")
+
+
+def tagged(example: Example, palette: Palette, units: Units | None, tag: str) -> Text:
+    return with_tag((units and outcome_mark(example, palette, units)) or palette.mark(example.label), tag)
+
+
+def with_tag(mark: Text, tag: str) -> Text:
+    """Put a tag, such as a use's code, after its mark. A blank tag keeps the rows in line."""
+    style = "dim italic" if tag == "suggested" else "italic"
+    return Text.assemble(mark, " ", fitted(plain(tag, style), _TAG_WIDTH)) if tag else mark
 
 
 def standing_out(word: str, example: Example, palette: Palette) -> Text:

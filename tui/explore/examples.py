@@ -15,13 +15,14 @@ from polite_tui.present import wording
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.node_selections import all_uses_of
 from polite_tui.study.subject import Subject
+from polite_tui.tui.coding.dialog import CODING_KEY, SIMILAR_KEY, start_coding
 from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
 from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.nodes import gist
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.turns import between_turns
-from polite_tui.tui.draw.uses import concordance_line, paragraph
-from polite_tui.tui.state import ExplorerState
+from polite_tui.tui.draw.uses import concordance_line, paragraph, tagged
+from polite_tui.tui.state import ExplorerState, SimilarWanted
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.rows import Rows
@@ -34,6 +35,8 @@ class ExamplesPane(Pane):
         Binding("f", "filter", "filter", tooltip="Filter examples by text", priority=True),
         Binding("a", "label", "label", tooltip="Filter examples by label"),
         Binding("d", "split", "split", tooltip="Show the train, dev or test texts, or all"),
+        CODING_KEY,
+        SIMILAR_KEY,
         CONVERSATION_KEY,
         Binding("escape", "clear", "Clear the filters", show=False),
     ]
@@ -49,6 +52,7 @@ class ExamplesPane(Pane):
         self._subject: Subject | None = None
         self._unfiltered = self.wanted
         self._uses: Uses | None = None
+        self._has_codes = False
         self._gone: list[Example] = []
         """A note kept these sentences, and the corpus no longer has them. They follow the uses."""
 
@@ -89,6 +93,7 @@ class ExamplesPane(Pane):
             self.only_mistakes = False
             uses = all_uses_of(self.state.opened, subject.word)
         self._uses = select(uses, wanted, self.state.opened.lexicon)
+        self._has_codes = self.state.has_codes(self._uses)
         hint = (
             "x shows the examples again."
             if self.only_mistakes
@@ -129,6 +134,18 @@ class ExamplesPane(Pane):
     def action_conversation(self) -> None:
         if turn := self._turn(self.rows.cursor):
             ConversationDialog(turn, self.example(self.rows.cursor), self.state.palette).open_over(self)
+
+    def action_code(self) -> None:
+        """All of the word's uses are offered, since this list may have been chosen by the labels."""
+        if self._subject and self._uses and (row := self.rows.cursor) < min(len(self._uses), self.rows.count):
+            listed = (
+                all_uses_of(self.state.opened, self._subject.word) if self._subject.branch else self._uses
+            )
+            start_coding(self, self.state, listed, self._uses[row : row + 1])
+
+    def action_similar(self) -> None:
+        if self.rows.count:
+            self.post_message(SimilarWanted(self.example(self.rows.cursor).text))
 
     def action_filter(self) -> None:
         self.filter.display = True
@@ -186,7 +203,15 @@ class ExamplesPane(Pane):
         return line or self.state.palette.legend()
 
     def _draw(self, row: int, width: int) -> list[Text]:
+        assert self._uses is not None
+        example, palette = self.example(row), self.state.palette
+        mark = tagged(
+            example,
+            palette,
+            None,
+            self.state.code_tag(self._uses, row) if self._has_codes and row < len(self._uses) else "",
+        )
         if self.as_concordance:
-            return [concordance_line(self.example(row), self.state.palette, width)]
-        lines = paragraph(self.example(row), self.state.palette, width, 2 if self.size.height < 10 else 3)
+            return [concordance_line(example, palette, width, mark)]
+        lines = paragraph(example, palette, width, 2 if self.size.height < 10 else 3, mark)
         return between_turns(lines, self._turn(row), width, self.size.height)

@@ -8,11 +8,13 @@ from textual.binding import Binding
 from textual.message import Message
 
 from polite_tui.present import wording
+from polite_tui.present.code_wording import code_counts
 from polite_tui.present.contrast_wording import evidence_for
+from polite_tui.study.coding.coded import codes_among
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.draw.nodes import NodeColumns, node_name, sense_name
-from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.text import fitted, plain
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Pane
 from polite_tui.tui.widgets.rows import Moved, Rows
@@ -35,6 +37,7 @@ class TreePane(Pane):
         self._shown: WordTree | None = None
         self._folded: set[int] = set()
         self._lines: list[tuple[Text, Node]] = []
+        self._guides_below: list[str] = []
         self._name_width = 0
 
     def compose(self) -> ComposeResult:
@@ -50,7 +53,8 @@ class TreePane(Pane):
         self._shown, node = branch.tree, branch.node
         hiding = (branch.tree.nodes[index] for index in self._folded - {node.index})
         self._folded -= {above.index for above in hiding if node in above.walk()}
-        walked = self._walk(branch.tree.root, "", "")
+        walked = list(self._walk(branch.tree.root, "", ""))
+        self._guides_below = [guide.replace("├", "│").replace("└", " ") for guide, _ in walked]
         self._lines = [(self._lead(guide, Branch(branch.tree, each)), each) for guide, each in walked]
         self._name_width = max(lead.cell_len for lead, _ in self._lines)
         self.rows.show(len(self._lines), [each.index for _, each in self._lines].index(node.index))
@@ -117,4 +121,10 @@ class TreePane(Pane):
         assert self._shown
         lead, node = self._lines[row]
         branch = Branch(self._shown, node)
-        return [self._columns(width).row(lead, branch, self.state.notes_on(branch.subject))]
+        lines = [self._columns(width).row(lead, branch, self.state.notes_on(branch.subject))]
+        is_tip = not node.children or node.index in self._folded
+        by_use = self.state.codes_by_use
+        if is_tip and by_use and (counts := codes_among(by_use, self._shown.numbers_under(node))):
+            line = Text.assemble((self._guides_below[row], "dim"), "  ", plain(code_counts(counts), "italic"))
+            lines.append(fitted(line, width))
+        return lines

@@ -11,6 +11,7 @@ from textual.widgets import Static
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.groups import GroupsReport
+from polite_tui.study.coding.coded import with_code_column
 from polite_tui.study.grouping import groupable_columns
 from polite_tui.study.groups import find_groups
 from polite_tui.study.sides import sides_of
@@ -70,6 +71,7 @@ class GroupsTab(Tab):
         self._sizes: dict[str, int] = {}
         self._asked = self._answered = _Question()
         self._refused_query = ""
+        self._codes = state.codes
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.groups, self.rates, id="groups")
@@ -90,7 +92,9 @@ class GroupsTab(Tab):
         return {f"Groups by {report.found.column}": lambda _: report} if report else {}
 
     def reload(self) -> None:
-        if self.report:
+        if self._codes is not self.state.codes:
+            self._ask(self._asked)
+        elif self.report:
             self.between.rows.redraw()
             self._follow_contrast()
 
@@ -143,11 +147,12 @@ class GroupsTab(Tab):
             self._ask(replace(self._asked, queries=(query, *others)))
 
     def _ask(self, question: _Question) -> None:
-        state, known = self.state, self._sizes
-        self._asked = question
+        state, known = self.state, self._sizes if self._codes is self.state.codes else {}
+        self._asked, self._codes = question, state.codes
 
         def work(progress: Progress) -> tuple[dict[str, int], GroupsReport]:
-            sizes, scanned = known or groupable_columns(state.opened.as_read), state.scan()
+            rows = with_code_column(state.opened) if state.codes else state.opened.as_read
+            sizes, scanned = known or groupable_columns(rows), state.scan()
             if not sizes:
                 raise PoliteError(
                     "Groups come from a column whose values recur, such as a team or a year, and this corpus "

@@ -1,5 +1,6 @@
 """The Search tab: a query's hits as it is typed, or two queries side by side."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,11 +12,13 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import QueryError
 from polite_tui.analysis.progress import Progress
+from polite_tui.export.codes import listed_likeness
 from polite_tui.export.searches import SearchReport, headline
+from polite_tui.study.coding.similar import Ranking, rank_by_likeness
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.hits import fullest_leaves, selections_of
@@ -25,6 +28,7 @@ from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.nodes import note_signs
 from polite_tui.tui.draw.search import about_lines
 from polite_tui.tui.draw.text import plain, pointing_at
+from polite_tui.tui.draw.uses import tagged, with_tag
 from polite_tui.tui.patterns.sides import SidePane, Sides
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.field import Field
@@ -32,6 +36,8 @@ from polite_tui.tui.widgets.pane import ExportChoices, Pane, Scope, Tab, followi
 
 _ORDERS: tuple[Order | None, ...] = (None, "left context", "right context", "label")
 
+_LIKE = re.compile(r"(?<!\S)like:", re.IGNORECASE)
+_MOST_SIMILAR = 1000
 _FORMS = (
     ("could you", "those words in a row, within a sentence"),
     ("^ so   please $", "at a sentence's start; at its end"),
@@ -39,11 +45,14 @@ _FORMS = (
     ("thank you | thx", "either phrase"),
     ("thank*", "any ending"),
     ("would _ please", "any one word"),
+    ("lemma:ask", "ask, asks, asked and asking"),
     ("@hedges", "a strategy"),
     ("please_2", "a cluster; please_b is a sense"),
     ("so where:team=a", "only in those rows"),
     ("why with:please", "only in texts that have that query too; without: is the reverse"),
     ("sorry after:why", "only in answers to a turn with that query"),
+    ("code:hedge", "what you coded so; suggested:hedge adds the product's guesses"),
+    ("like: a sentence", "all texts, ranked by meaning; M on a text adds an example"),
     ("/regex/", "a regular expression; /regex/i ignores case"),
     ("\\|", "a backslash makes the next character plain"),
 )
@@ -91,6 +100,7 @@ class SearchTab(Tab):
         self.hits.as_concordance, self.sides.display = state.opened.as_read.conversations is None, False
         self.order: Order | None = None
         self.answer: _Answer | None = None
+        self.ranking: Ranking | None = None
         self._asked: tuple[object, ...] = ()
         self._answered: tuple[object, ...] = ()
 
@@ -107,7 +117,7 @@ class SearchTab(Tab):
 
     @property
     def entrance(self) -> Widget:
-        return self._results.rows if self.answer else self.fields[0]
+        return self._results.rows if self.answer or self.ranking else self.fields[0]
 
     @property
     def subject(self) -> Subject | None:
@@ -124,6 +134,9 @@ class SearchTab(Tab):
 
     @property
     def exports(self) -> dict[str, Scope]:
+        if ranking := self.ranking:
+            name = f"The {min(len(ranking.uses), _MOST_SIMILAR):,} most similar texts"
+            return {name: lambda choices: listed_likeness(ranking.first(choices.most or _MOST_SIMILAR))}
         if self.answer is None:
             return {}
         report = self.answer.report
@@ -144,10 +157,14 @@ class SearchTab(Tab):
         self.reload()
         self.action_results()
 
+    def add_example(self, text: str) -> None:
+        typed = self.fields[0].value.strip()
+        self.ask(f"{typed if _LIKE.match(typed) else ''} like: {text}".strip())
+
     def reload(self) -> None:
         query, against = (field.value.strip() for field in self.fields)
         state, order = self.state, self.order
-        asked = (query, against, order, state.results)
+        asked = (query, against, order, state.results, state.codes)
         if asked == self._asked:
             self._describe()
             return
@@ -157,7 +174,13 @@ class SearchTab(Tab):
             found = search(state.scan(), selections_of(query, against or None))
             return _answer(found, order, state)
 
-        if query:
+        def rank(progress: Progress) -> Ranking:
+            examples = [each.strip() for each in _LIKE.split(query) if each.strip()]
+            return rank_by_likeness(state.require_results().built, examples)
+
+        if _LIKE.match(query):
+            state.jobs.run("search", rank, self._show_ranking, self._refuse)
+        elif query:
             state.jobs.run("search", work, self._show, self._refuse)
         else:
             state.jobs.cancel("search")
@@ -197,7 +220,7 @@ class SearchTab(Tab):
         return self.sides.panes[0] if self.sides.display else self.hits
 
     def _show(self, answer: _Answer) -> None:
-        self.answer, found = answer, answer.report.search
+        self.answer, self.ranking, found = answer, None, answer.report.search
         self._answered = self._asked[:2]
         self._lay_out(two_sided=answer.sides is not None)
         if answer.sides and found.contrast:
@@ -209,10 +232,30 @@ class SearchTab(Tab):
                 pane.show(uses, query or "", f"{len(uses):,} hits", "No text has this.")
         else:
             foot = f"{len(answer.report.hits):,} hits by {self.order or 'line'}"
+            empty = found.hint or "No text has this. thank* finds any ending."
             self.hits.show(
-                answer.report.hits, found.query, foot, "No text has this. thank* finds any ending."
+                answer.report.hits, found.query, foot, empty, partial(self._hit_mark, answer.report)
             )
         self._describe()
+
+    def _hit_mark(self, report: SearchReport, row: int, hit: Example) -> Text:
+        tag = "suggested" if report.origin_of(row) == "suggested" else self.hits.code_tag(row)
+        return tagged(hit, self.state.palette, self.state.units, tag)
+
+    def _show_ranking(self, ranking: Ranking) -> None:
+        """It is made for coding, so it shows no label."""
+
+        def mark(row: int, _: Example) -> Text:
+            return with_tag(Text(f"{ranking.similarity[row]:z5.2f}", "dim"), self.hits.code_tag(row))
+
+        self._say(
+            "Search by meaning",
+            [plain("C codes these texts, and learns what you look for. M adds an example.")],
+        )
+        self.ranking = ranking
+        count = len(ranking.examples)
+        title = f"Like “{ranking.examples[0]}”" if count == 1 else f"Like {count} examples"
+        self.hits.show(ranking.uses, title, f"{len(ranking.uses):,} texts, the likest first", mark=mark)
 
     def _describe(self) -> None:
         if self.answer:
@@ -228,7 +271,7 @@ class SearchTab(Tab):
             self._say("No answer", [plain(message_of(error))])
 
     def _say(self, title: str, lines: list[Text]) -> None:
-        self.answer = None
+        self.answer = self.ranking = None
         self._lay_out(two_sided=False)
         self.hits.clear()
         self.about.show(title, lines, wrapped=True)

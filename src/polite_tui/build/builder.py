@@ -20,15 +20,24 @@ from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
+from polite_tui.codes.book import Codebook
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, TestedCorpus, Trained
 from polite_tui.study.selection import Selection
 
 
 class Builder:
-    def __init__(self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn) -> None:
+    def __init__(
+        self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn, location: str = ""
+    ) -> None:
         corpus = as_read.for_analysis()
         lexicon = store.memoise(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
-        self.opened = OpenCorpus(as_read=as_read, corpus=corpus, lexicon=lexicon, settings=settings)
+        self.opened = OpenCorpus(
+            as_read=as_read,
+            corpus=corpus,
+            lexicon=lexicon,
+            settings=settings,
+            codes=Codebook(as_read, location),
+        )
         self.store, self.warn = store, warn
         self.embedder = Embedder(settings, store)
         self.contrasts = ContrastSteps(self.opened, store)

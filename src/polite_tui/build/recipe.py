@@ -71,7 +71,7 @@ class Recipe:
             corpus = self.read(progress)
             if key and key == self._key(files):  # A file may have been saved anew while it was read.
                 store.put(key, corpus)
-        return Builder(corpus, self.settings, store, warn)
+        return Builder(corpus, self.settings, store, warn, "\n".join(map(_located, self.sources)))
 
     def for_cross(self, source: str) -> "Recipe":
         """A second corpus is read as this one is, less the options that pick rows or give their labels.

@@ -90,6 +90,7 @@ _SETTINGS = {
     "control": Annotated[
         list[str] | None, Option(metavar="NAME", help="Hold a column, or length, constant. Repeatable.")
     ],
+    "language": Annotated[str, Option(metavar="CODE", help="The language of lemma: in queries, such as es.")],
 }
 _WRITTEN_FILES = ("output", "save_scorer")
 _QUICK = Annotated[bool, Option("--quick", help="A small English encoder, for a far faster first build.")]

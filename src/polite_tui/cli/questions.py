@@ -1,4 +1,4 @@
-"""The user's own questions: `search` and `compare`."""
+"""The user's own questions: `search`, `compare` and `similar`."""
 
 import shutil
 import sys
@@ -12,6 +12,7 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.build.replication import replicate_search
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import (
+    build_corpus,
     choose_format,
     deliver,
     open_corpus,
@@ -20,11 +21,13 @@ from polite_tui.cli.output import (
     warn,
     warn_of_confounds,
 )
+from polite_tui.export.codes import listed_likeness
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.searches import SearchReport, headline
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import to_json
 from polite_tui.study import search as searching
+from polite_tui.study.coding.similar import USUAL_COUNT, rank_by_likeness, require_examples
 from polite_tui.study.concordance import Order
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.hits import fullest_leaves, selections_of
@@ -32,7 +35,7 @@ from polite_tui.study.patterns import label_named
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.search import about_lines
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.draw.uses import concordance_line, outcome_mark
+from polite_tui.tui.draw.uses import concordance_line, tagged
 
 Query = Annotated[str, Argument(help="Such as 'could|can you', '^ so', 'thank*', '@hedges' or '/regex/'.")]
 _ORDERS: dict[str, Order | None] = {"file": None, "left": "left context", "right": "right context"}
@@ -66,13 +69,18 @@ def search(
         fullest_leaves(scanned, found.uses) if clusters and isinstance(scanned, BuiltCorpus) else None
     )
     report = SearchReport(found, found.concordance(_ORDERS[sort]), leaf_counts)
+    if found.hint and (format or found.hint not in (found.untested or "")):
+        warn(found.hint, "Hint")
     if format:
         deliver(report.render(format), output)
         return
     palette, units = Palette(scanned.corpus.labels), Units.of(scanned.corpus)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
     hits = map(report.hits.example, range(len(report.hits)))
-    lines = [concordance_line(hit, palette, width, outcome_mark(hit, palette, units)) for hit in hits]
+    lines = [
+        concordance_line(hit, palette, width, tagged(hit, palette, units, report.origin_of(index)))
+        for index, hit in enumerate(hits)
+    ]
     for line in lines:
         line.truncate(width)
     show(
@@ -118,3 +126,25 @@ def compare(
         deliver(report.render(format), output)
     else:
         show(replace(report, has_warnings=False).table())
+
+
+@takes_recipe
+def similar(
+    recipe: Recipe,
+    texts: Annotated[
+        list[str], Argument(metavar="TEXT…", help="One or a few examples of what you look for.")
+    ],
+    count: Annotated[int, Option(min=1, help="How many texts to list.")] = USUAL_COUNT,
+    output: Output = None,
+    format: OutputFormat = None,
+    force: Force = False,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the corpus's texts by their likeness to some examples, however they are worded."""
+    format = choose_format(format, output, as_json)
+    require_examples(texts)
+    listing = listed_likeness(rank_by_likeness(build_corpus(recipe), texts).first(count))
+    if format:
+        deliver(listing.render(format), output)
+    else:
+        show(*listing.tables())

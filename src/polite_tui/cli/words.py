@@ -23,10 +23,12 @@ from polite_tui.cli.output import (
 from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Format
 from polite_tui.present import wording
+from polite_tui.present.code_wording import code_counts
 from polite_tui.present.contrast_wording import Units, evidence_for
 from polite_tui.present.records import cluster_record, note_record, tree_record
 from polite_tui.present.summaries import notes_table, patterns_table
 from polite_tui.present.tables import harmless
+from polite_tui.study.coding.coded import codes_among, codes_by_use
 from polite_tui.study.gain_trees import require_gain_trees
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
@@ -45,7 +47,7 @@ def tree(recipe: Recipe, word: str, kind: Kind = "gain", as_json: AsJson = False
     if as_json:
         write_json(tree_record(grown))
         return
-    units = Units.of(grown.opened.corpus)
+    units, by_use = Units.of(grown.opened.corpus), codes_by_use(grown.opened, grown.opened.codes.given())
 
     def drawn(node: Node) -> Tree:
         figures = f"  n={node.n}  "
@@ -57,6 +59,8 @@ def tree(recipe: Recipe, word: str, kind: Kind = "gain", as_json: AsJson = False
         )
         if not node.children and (signature := grown.signature(node)):
             label.append(f"\n  {harmless(wording.traits(signature))}", "dim")
+        if not node.children and (counts := codes_among(by_use, grown.numbers_under(node))):
+            label.append(f"\n  your codes: {harmless(code_counts(counts))}", "italic")
         branch = Tree(label)
         branch.children = [drawn(child) for child in node.children]
         return branch

@@ -8,6 +8,7 @@ from typing import Self
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.present import comparison_wording, contrast_wording
+from polite_tui.present.code_wording import checked_in_full
 from polite_tui.present.contrast_wording import Units, side_name
 from polite_tui.present.records import NO_BEYOND, Record, contrast_record
 from polite_tui.present.summaries import cautions
@@ -131,6 +132,9 @@ class ContrastReport(Exportable):
         """Explain each kind of dash and of name in the table."""
         reasons = dict.fromkeys(each.untested for each in self.contrasts if each.untested)
         lines = [f"A row without a p or a q is not tested, since {reason}." for reason in reasons]
+        lines += map(
+            checked_in_full, dict.fromkeys(checks for each in self.contrasts for checks in each.checks)
+        )
         if any(each.kind == "sense" for each in self.contrasts):
             lines.append(contrast_wording.NAMES_OF_SENSES)
         if any(each.beyond is None and not (each.rate_of or each.untested) for each in self.contrasts):

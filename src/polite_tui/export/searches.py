@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
 from polite_tui.analysis.progress import Progress, silent
@@ -10,10 +14,12 @@ from polite_tui.analysis.reading.formula_guard import HIT_COLUMNS
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.export.writers.spreadsheet import beside
+from polite_tui.present.code_wording import checked_briefly, code_counts
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
-from polite_tui.study.hits import LeafCount, collocates_of
+from polite_tui.study.coding.coded import coded_so, touches
+from polite_tui.study.hits import LeafCount, collocates_of, forms_found
 from polite_tui.study.search import Search
 
 _HITS_BETWEEN_REPORTS = 1000
@@ -45,12 +51,14 @@ class SearchReport(Exportable):
                 {"id": each.node.id, "wording": each.node.wording, "count": each.count}
                 for each in leaf_counts
             ]
-        return record | {"hits": list(map(vars, self._examples()))}
+        hits = [vars(hit) | self._origin(index) for index, hit in enumerate(self._examples())]
+        return record | {"hint": search.hint, "hits": hits}
 
     def about(self) -> list[tuple[str, str]]:
         """Say what stands around the hits, in lines that each have a name."""
         before, after = collocates_of(self.search.scanned, self.search.uses)
-        lines = [("before", listed_collocates(before)), ("after", listed_collocates(after))]
+        lines = [("codes", self._coded_and_suggested()), ("forms", self._forms())]
+        lines += [("before", listed_collocates(before)), ("after", listed_collocates(after))]
         for name, leaf_counts in zip(("clusters", "senses"), self.leaf_counts or (), strict=False):
             lines.append((name, " · ".join(map(_leaf_count, leaf_counts))))
         return [(name, line) for name, line in lines if line]
@@ -58,10 +66,16 @@ class SearchReport(Exportable):
     def tables(self) -> list[Table]:
         search, units = self.search, Units.of(self.search.scanned.corpus)
         rows: list[list[Cell]] = [
-            [str(hit.line), hit.label or "", "" if hit.score is None else units.score(hit.score), hit]
-            for hit in self._examples()
+            [
+                str(hit.line),
+                hit.label or "",
+                "" if hit.score is None else units.score(hit.score),
+                self.origin_of(index),
+                hit,
+            ]
+            for index, hit in enumerate(self._examples())
         ]
-        columns = [">Line", "Label", ">Score", "Text"]
+        columns = [">Line", "Label", ">Score", "Code is", "Text"]
         filled = [at for at in range(len(columns)) if not rows or any(row[at] for row in rows)]
         notes = [*(f"{name.capitalize()}: {line}" for name, line in self.about()), search.scanned.describe()]
         title = f"{search.query}: {headline(search)}"
@@ -72,6 +86,34 @@ class SearchReport(Exportable):
             return [hits]
         return [ContrastReport.of(search.scanned, [search.contrast], 0).table(), hits]
 
+    def origin_of(self, index: int) -> str:
+        """In a search for suggestions, say whether a hit is `coded` by the user or only `suggested`."""
+        if self._is_own is None:
+            return ""
+        return "coded" if self._is_own[index] else "suggested"
+
+    @cached_property
+    def _is_own(self) -> Array | None:
+        if not (checks := self.search.selections[0].checks(self.search.scanned)):
+            return None
+        coded = (coded_so(self.search.scanned, each.code, with_suggestions=False) for each in checks)
+        return np.asarray(np.any([touches(self.hits, uses) for uses in coded], axis=0))
+
+    def _origin(self, index: int) -> Record:
+        return {} if self._is_own is None else {"origin": self.origin_of(index)}
+
+    def _coded_and_suggested(self) -> str:
+        if self._is_own is None:
+            return ""
+        counts = f"{self._is_own.sum():,} coded, {(~self._is_own).sum():,} suggested"
+        return "; ".join([counts, *map(checked_briefly, self.search.checks)])
+
+    def _forms(self) -> str:
+        scanned = self.search.scanned
+        if not (forms := forms_found(scanned, self.search.selections[0])):
+            return ""
+        return f"{code_counts(forms)} (by --language {scanned.settings.language})"
+
     def _examples(self) -> Iterator[Example]:
         for index in range(len(self.hits)):
             if index % _HITS_BETWEEN_REPORTS == 0:
@@ -80,8 +122,9 @@ class SearchReport(Exportable):
 
     def _flat_rows(self) -> Iterator[Sequence[object]]:
         turns = ["previous_turn", "next_turn"] if self.hits.corpus.conversations else []
-        yield beside([*HIT_COLUMNS, *turns], self.hits.corpus.columns)
-        for hit in self._examples():
+        origin = [] if self._is_own is None else ["origin"]
+        yield beside([*HIT_COLUMNS, *turns, *origin], self.hits.corpus.columns)
+        for index, hit in enumerate(self._examples()):
             parts = hit.text[: hit.start], hit.text[hit.start : hit.end], hit.text[hit.end :]
             yield [
                 hit.line,
@@ -92,6 +135,7 @@ class SearchReport(Exportable):
                 hit.label,
                 hit.score,
                 *(getattr(hit, name) for name in turns),
+                *self._origin(index).values(),
                 *hit.columns.values(),
             ]
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR_A_SENSE
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.present.code_wording import checked_briefly
 from polite_tui.present.comparison_wording import tested_on
 from polite_tui.present.wording import held_out, probability, split_test
 from polite_tui.study.contrasts import Contrast, Estimate, Side
@@ -119,6 +120,9 @@ def how_true(side: Side) -> str | None:
 def verdict(contrast: Contrast) -> str:
     if contrast.untested:
         return f"not tested, since {contrast.untested}"
+    if contrast.checks:
+        figure = f"p {probability(contrast.p)}" if contrast.q is None else f"q {probability(contrast.q)}"
+        return f"{figure}, but {' and '.join(map(checked_briefly, contrast.checks))}"
     if contrast.q is None:
         return f"p {probability(contrast.p)}, a single test"
     return f"q {probability(contrast.q)}: {'confirmed' if contrast.confirmed else 'not confirmed'}"

@@ -9,6 +9,8 @@ from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.corpus.near_copies import list_templates
 from polite_tui.analysis.statistics.evidence import Evidence
+from polite_tui.codes.agreement import Checks
+from polite_tui.present.code_wording import checked_in_full
 from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.advice import Advice
 from polite_tui.study.contrasts import Contrast, Side
@@ -91,7 +93,7 @@ def cluster_record(branch: Branch) -> Record:
 
 
 def contrast_record(contrast: Contrast) -> Record:
-    record = {
+    record: Record = {
         "kind": contrast.kind,
         "word": contrast.word,
         "a": _side_record(contrast.a),
@@ -112,7 +114,14 @@ def contrast_record(contrast: Contrast) -> Record:
         "q": contrast.q,
         "confirmed": contrast.confirmed,
     }
+    if contrast.checks:
+        record["suggestions"] = list(map(checks_record, contrast.checks))
     return record | {"strategy": contrast.strategy} if contrast.strategy else record
+
+
+def checks_record(checks: Checks) -> Record:
+    agreement = checks.agreed / checks.checked if checks.checked else None
+    return asdict(checks) | {"agreement": agreement, "summary": checked_in_full(checks)}
 
 
 def unplaced_record(word: str) -> Record:

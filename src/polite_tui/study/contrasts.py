@@ -13,6 +13,7 @@ from polite_tui.analysis.settings import Unit
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
 from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, Figures
+from polite_tui.codes.agreement import Checks
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.selection import Everything, Selection, Selections
 
@@ -105,6 +106,8 @@ class Contrast:
     """If this is not None, the means are the rates of the strategy so named."""
     rate_of: Selection | None = field(default=None, repr=False)
     """If this is not None, the means are the shares of the units that have this selection."""
+    checks: tuple[Checks, ...] = field(default=(), repr=False)
+    """A contrast that rests on suggested codes says how far each was checked, and is never confirmed."""
     candidates: int = field(default=1, repr=False)
     """q is corrected over this many contrasts."""
 
@@ -142,7 +145,7 @@ class Contrast:
 
     @property
     def confirmed(self) -> bool:
-        return self.q is not None and self.q <= FALSE_DISCOVERY_RATE
+        return self.q is not None and self.q <= FALSE_DISCOVERY_RATE and not self.checks
 
     @property
     def selections(self) -> Selections:

@@ -17,6 +17,7 @@ from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import HeldOut
+from polite_tui.codes.book import Codebook
 
 
 class Vectors(Protocol):
@@ -35,6 +36,7 @@ class OpenCorpus:
     """Each text is here once. The lexicon, the trees and the classifiers number these rows."""
     lexicon: Lexicon
     settings: Settings
+    codes: Codebook
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

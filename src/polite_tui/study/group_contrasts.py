@@ -29,11 +29,13 @@ def contrasts_in_rates(
     scanned: ScannedCorpus, column: str, members: Members, rates: Comparison, counted: dict[str, Selection]
 ) -> list[Contrast]:
     """`counted` has a name and a selection for each of the rates."""
+    checks = {name: selection.checks(scanned) for name, selection in counted.items()}
     return [
         replace(
             each,
             strategy=each.label,
             rate_of=counted[each.label or ""],
+            checks=checks[each.label or ""],
             label=None,
             lean=None,
             adjusted=None,

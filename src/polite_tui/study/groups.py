@@ -10,7 +10,9 @@ from polite_tui.analysis.corpus.binning import Binning
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.cues.hints import cure_for
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
+from polite_tui.study.coding.coded import with_code_column
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.findings import require_speakers
@@ -38,21 +40,21 @@ class GroupSelection(Selection):
     """A contrast in a query's rate was corrected together with those of these queries."""
 
     def name(self, scanned: ScannedCorpus) -> str:
-        return self._grouping(scanned.as_read).name_of(self.keys)
+        return self._grouping(scanned).name_of(self.keys)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
-        return Uses.whole_texts(scanned.as_read, self._grouping(scanned.as_read).rows_of(self.keys))
+        return Uses.whole_texts(scanned.as_read, self._grouping(scanned).rows_of(self.keys))
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         stages = [QuerySelection(query).needs(opened) for query in self.queries]
         return BuiltCorpus if BuiltCorpus in stages else ScannedCorpus
 
-    def parts(self, uses: Uses) -> Array:
+    def parts(self, opened: OpenCorpus, uses: Uses) -> Array:
         """Each group has its own copy of a text that several groups have, with its own outcome."""
-        return self._grouping(uses.corpus).group_of
+        return self._grouping(opened).group_of
 
     def corrected_contrast(self, scanned: ScannedCorpus, others: Selections) -> Contrast | None:
-        found = _groups_of(scanned, self._grouping(scanned.as_read), self.queries)
+        found = _groups_of(scanned, self._grouping(scanned), self.queries)
         for listed in found.query_contrasts if self.queries else found.all_contrasts:
             if self in listed.selections:
                 for contrast in (listed, listed.swapped(scanned.corpus.labels)):
@@ -60,8 +62,8 @@ class GroupSelection(Selection):
                         return contrast
         return None
 
-    def _grouping(self, as_read: Corpus) -> Grouping:
-        return grouping(as_read, self.columns, self.binnings)
+    def _grouping(self, opened: OpenCorpus) -> Grouping:
+        return grouping(_rows_with(opened, self.columns), self.columns, self.binnings)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,8 +113,14 @@ class Groups:
 
 def find_groups(scanned: ScannedCorpus, by: str | Sequence[str], queries: Sequence[str] = ()) -> Groups:
     """A group's figures come from its own rows, whatever other groups made of the same texts."""
-    grouped = Grouping.by(scanned.as_read, [by] if isinstance(by, str) else by)
+    columns = [by] if isinstance(by, str) else by
+    grouped = Grouping.by(_rows_with(scanned, columns), columns)
     return _groups_of(scanned, grouped, tuple(dict.fromkeys(query.strip() for query in queries)))
+
+
+def _rows_with(opened: OpenCorpus, columns: Sequence[str]) -> Corpus:
+    """The codes are read only for a grouping that may need them."""
+    return opened.as_read if set(columns) <= opened.as_read.columns.keys() else with_code_column(opened)
 
 
 def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ...]) -> Groups:
@@ -154,7 +162,7 @@ def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ..
         )
 
     warnings = [
-        f"“{query}” finds nothing in {as_read.title}. Try a wider query."
+        f"“{query}” finds nothing in {as_read.title}. {cure_for(query)}"
         for query, has in zip(queries, has_query.T, strict=True)
         if not has.any()
     ]

@@ -10,12 +10,15 @@ from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.cues.lemmas import forms_of
 from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.query import Qualifier, Query, errors_within, parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
 from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
 from polite_tui.analysis.reading.where import meets
+from polite_tui.codes.agreement import Checks
+from polite_tui.study.coding.coded import coded_so, touches
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.lookup import find_clusters, find_tree
 from polite_tui.study.nodes import Node
@@ -53,8 +56,14 @@ class QuerySelection(Selection):
         return _hits(scanned, parse_query(self.query))
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
-        """Only a query that names a cluster or a sense needs the encoder."""
-        return BuiltCorpus if names_a_cluster(parse_query(self.query), opened.lexicon) else ScannedCorpus
+        """Only a query that names a cluster or a sense, or asks for suggestions, needs the encoder."""
+        query = parse_query(self.query)
+        needs_vectors = query.values_of("suggested") or names_a_cluster(query, opened.lexicon)
+        return BuiltCorpus if needs_vectors else ScannedCorpus
+
+    def checks(self, opened: OpenCorpus) -> tuple[Checks, ...]:
+        codes = dict.fromkeys(map(opened.codes.require, parse_query(self.query).values_of("suggested")))
+        return tuple(Checks.of(code, opened.codes.given().values()) for code in codes)
 
 
 def selections_of(query: str, against: str | None = None) -> Selections:
@@ -67,6 +76,18 @@ def collocates_of(scanned: ScannedCorpus, hits: Uses) -> tuple[list[Collocate], 
     opens = np.append(scanned.cues.opens_sentence, True)
     before, after = first[~opens[first]] - 1, last[~opens[last + 1]] + 1
     return collocates(scanned.lexicon, before), collocates(scanned.lexicon, after)
+
+
+def forms_found(scanned: ScannedCorpus, selection: Selection) -> dict[str, int]:
+    """Count, in the whole corpus, each word that the selection's lemmas stand for."""
+    if not isinstance(selection, QuerySelection):
+        return {}
+    lexicon, language = scanned.lexicon, scanned.settings.language
+    lemmas = (each.words[0].parts[0] for each in parse_query(selection.query).options if each.kind == "lemma")
+    forms = [
+        form for lemma in lemmas for form in forms_of(lemma, lexicon, language) if form in lexicon.numbers
+    ]
+    return dict(Counter({form: len(lexicon.uses_of(lexicon.numbers[form])) for form in forms}).most_common())
 
 
 def fullest_leaves(built: BuiltCorpus, hits: Uses) -> tuple[list[LeafCount], list[LeafCount]]:
@@ -105,12 +126,28 @@ def _uses_of_cluster(scanned: ScannedCorpus, name: str) -> Array:
 
 
 def _hits(scanned: ScannedCorpus, query: Query) -> Uses:
-    matcher = Matcher(scanned.corpus, scanned.lexicon, scanned.cues, partial(_uses_of_cluster, scanned))
-    hits = matcher.find(query).in_each_copy(scanned.as_read)
+    coded = [_coded(scanned, query, each) for each in query.qualifiers if each.name in ("code", "suggested")]
+    if coded and not (query.wordings or query.pattern):
+        hits = coded.pop(0)
+    else:
+        of_cluster = partial(_uses_of_cluster, scanned)
+        matcher = Matcher(
+            scanned.corpus, scanned.lexicon, scanned.cues, scanned.settings.language, of_cluster
+        )
+        hits = matcher.find(query).in_each_copy(scanned.as_read)
+    for uses in coded:
+        hits = hits[touches(hits, uses)]
     for name, rows_of in _ROWS_OF_QUALIFIER.items():
         if given := [each for each in query.qualifiers if each.name == name]:
             hits = hits[rows_of(scanned, query, given)[hits.rows]]
     return hits
+
+
+def _coded(scanned: ScannedCorpus, query: Query, qualifier: Qualifier) -> Uses:
+    try:
+        return coded_so(scanned, qualifier.value, with_suggestions=qualifier.name == "suggested")
+    except PoliteError as error:
+        raise QueryError(str(error), query.text, qualifier.value_place) from None
 
 
 def _rows_where(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) -> Array:
@@ -163,14 +200,14 @@ def _turns_with(scanned: ScannedCorpus, conversations: Conversations, query: Que
         return np.take(conversations.turn_of_row, _hits(scanned, query).rows)
     if query.qualifiers:
         raise QueryError(_ONLY_WORDS, query.text, query.qualifiers[0].place)
-    return _matcher_of_all_turns(conversations).find(query).rows
+    return _matcher_of_all_turns(conversations, scanned.settings.language).find(query).rows
 
 
 @lru_cache(maxsize=1)
-def _matcher_of_all_turns(conversations: Conversations) -> Matcher:
+def _matcher_of_all_turns(conversations: Conversations, language: str) -> Matcher:
     """The corpus's own lexicon lacks the turns that `--where` left out."""
 
     def refuse(name: str) -> Array:
         raise PoliteError(_ONLY_WORDS)
 
-    return Matcher.of_texts(conversations.texts, refuse)
+    return Matcher.of_texts(conversations.texts, language, refuse)

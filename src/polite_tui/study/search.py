@@ -6,9 +6,11 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.uses import Example, Uses
+from polite_tui.analysis.cues.hints import cure_for, hint_for
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.statistics.figures import DETERMINED
 from polite_tui.analysis.statistics.units import NO_UNIT
+from polite_tui.codes.agreement import Checks
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import ScannedCorpus
@@ -38,6 +40,15 @@ class Search(Summary):
         """List each hit in each row of the file, in the file's order."""
         uses = self.concordance()
         return [uses.example(index) for index in range(len(uses))]
+
+    @property
+    def checks(self) -> tuple[Checks, ...]:
+        return _checks(self.scanned, self.selections)
+
+    @property
+    def hint(self) -> str | None:
+        """Say what a query without hits may have meant."""
+        return None if self.uses else hint_for(self.query)
 
     @property
     def title(self) -> str:
@@ -105,7 +116,11 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
         raise PoliteError(
             f"There is nothing to test, since {measures['untested']}. Leave out that --control."
         )
-    return Contrast(kind="query", word=None, queries=queries, **measures)
+    return Contrast(kind="query", word=None, queries=queries, checks=_checks(scanned, pair), **measures)
+
+
+def _checks(scanned: ScannedCorpus, selections: Selections) -> tuple[Checks, ...]:
+    return tuple(dict.fromkeys(each for selection in selections for each in selection.checks(scanned)))
 
 
 def _own_words(scanned: ScannedCorpus, sides: Sides) -> Array | None:
@@ -132,9 +147,8 @@ def _require_both_sides(scanned: ScannedCorpus, pair: Selections, sides: Sides) 
     for selection, uses in zip(pair, sides.found, strict=True):
         if (sides.comparison.unit_of[uses.rows] == NO_UNIT).all():
             texts = "no text with a label or a score" if uses else "nothing"
-            raise PoliteError(
-                f"“{selection.name(scanned)}” finds {texts} in {corpus.title}. Try a wider query."
-            )
+            name = selection.name(scanned)
+            raise PoliteError(f"“{name}” finds {texts} in {corpus.title}. {cure_for(name)}")
     if not all(sides.counted):
         same = "Every text has it" if pair[1] == Everything() else "Both queries find the same texts"
         raise PoliteError(f"{same}, so there is nothing to compare. Try a narrower query.")

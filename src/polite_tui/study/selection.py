@@ -10,6 +10,7 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.settings import TreeKind
+from polite_tui.codes.agreement import Checks
 from polite_tui.study.corpora import OpenCorpus, ScannedCorpus
 
 if TYPE_CHECKING:
@@ -60,7 +61,11 @@ class Selection(ABC):
         """A selection that is a node of a tree is drawn at this place."""
         return None
 
-    def parts(self, uses: Uses) -> Array | None:
+    def checks(self, opened: OpenCorpus) -> tuple[Checks, ...]:
+        """Say how far each code was checked whose suggestions it rests on."""
+        return ()
+
+    def parts(self, opened: OpenCorpus, uses: Uses) -> Array | None:
         """Number the rows by whether they are selected, if it takes some copies of a text but not all."""
         rows, distinct = np.unique(uses.rows), uses.corpus.distinct
         if len(rows) == distinct.sizes[np.unique(distinct.of_row[rows])].sum():
@@ -101,5 +106,5 @@ class Everything(Selection):
     def uses(self, scanned: ScannedCorpus) -> Uses:
         return Uses.whole_texts(scanned.as_read, np.arange(len(scanned.as_read.texts)))
 
-    def parts(self, uses: Uses) -> None:
+    def parts(self, opened: OpenCorpus, uses: Uses) -> None:
         return None

@@ -29,7 +29,7 @@ class Sides:
         """A unit on both sides is left out, unless one side lies within the other, and so keeps its units."""
         comparison, found = scanned.comparison, (first.uses(scanned), second.uses(scanned))
         for selection, uses in zip((first, second), found, strict=True):
-            if (part_of := selection.parts(uses)) is not None:
+            if (part_of := selection.parts(scanned, uses)) is not None:
                 comparison = comparison.parted_by(scanned.as_read, part_of)
         unit_of = comparison.unit_of if needs_outcome else comparison.pools.of_row
         ours, theirs = found

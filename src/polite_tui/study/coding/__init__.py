@@ -1,0 +1,1 @@
+"""Coding: what can be coded, what the product suggests, and which item it offers next."""

@@ -1,0 +1,1 @@
+"""The dialogs in which uses and texts are coded."""
