@@ -84,7 +84,7 @@ def contrast_list():
     sizes = [[f"{side.n:,} requests" for side in (each.contrast.a, each.contrast.b)] for each in folded_rows]
     with terminal(*COMMAND, "wikipedia") as screen:
         screen.wait_for(*TREE_DRAWN)
-        screen.press("2", *sizes[0])
+        screen.press("2v", *sizes[0])
         times = [screen.press("j", *both) for both in sizes[1:]]
     usual, worst = np.percentile(times, 95), max(times)
     yield "Moving down the contrasts", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""

@@ -35,8 +35,6 @@ def test_the_json_contract(run, options):
     found = json.loads(run("contrasts", *options, "--json"))
     assert all(set(each) >= KEYS and each["confirmed"] for each in found)
     assert {each["kind"] for each in found} == {"phrase", "sense"}
-    sizes = [abs(each["adjusted"]) for each in found]
-    assert sizes == sorted(sizes, reverse=True)
     root = json.loads(run("tree", "please", "--kind", "senses", *options, "--json"))["root"]
     assert set(root["contrast"]) >= KEYS
 

@@ -8,9 +8,9 @@ def listed(user):
     return [contrast for _, contrast in user.tab.contrasts.lines]
 
 
-async def test_patterns_opens_on_contrasts_with_both_sides(using):
+async def test_a_contrast_shows_both_sides(using):
     async with using(size=(80, 24)) as user:
-        await user.press("2", "f")
+        await user.press("2", "v", "f")
         await user.type("plea")
         await user.press("enter", "t")
         assert {(each.kind, "please" in each.words) for each in listed(user)} == {("phrase", True)}
@@ -23,7 +23,7 @@ async def test_patterns_opens_on_contrasts_with_both_sides(using):
 
 async def test_folding_filters_and_punctuation(using):
     async with using() as user:
-        await user.press("2")
+        await user.press("2", "v")
         folded = listed(user)
         await user.press("l")
         assert len(listed(user)) > len(folded)
@@ -40,7 +40,7 @@ async def test_folding_filters_and_punctuation(using):
 
 async def test_a_sense_opens_in_its_tree_and_t_switches_back(using):
     async with using() as user:
-        await user.press("2", "t", "t")
+        await user.press("2", "v", "t", "t")
         chosen = user.tab.subject.contrast
         await user.press("enter", "y", "m", "m", "c")
         assert user.explore.subject.branch.against_sibling == chosen
@@ -56,7 +56,7 @@ async def test_a_sense_opens_in_its_tree_and_t_switches_back(using):
 
 async def test_a_contrast_is_marked_noted_replicated_and_exported(using, corpus_file):
     async with using() as user:
-        await user.press("2", "t", "space", "n")
+        await user.press("2", "v", "t", "space", "n")
         await user.type("mine")
         await user.press("enter", "x")
         await user.paste(str(corpus_file))
@@ -70,7 +70,7 @@ async def test_a_contrast_is_marked_noted_replicated_and_exported(using, corpus_
 async def test_awkward_text_and_a_corpus_without_findings(using, recipe):
     rows = [(f"{AWKWARD[n % 7]} {text}", "ab"[n // 4 % 5 % 2]) for n, (text, _) in enumerate(ROWS[:104])]
     async with using(replace(recipe, source=str(write_csv("noise.csv", rows)))) as user:
-        await user.press("2")
+        await user.press("2", "v")
         assert "would need a difference" in " ".join(user.screen_text.replace("┃", "").split())
         await user.press("u", "p", "f")
         await user.type("[")
@@ -79,7 +79,7 @@ async def test_awkward_text_and_a_corpus_without_findings(using, recipe):
 
 async def test_one_dialog_changes_the_unit_and_the_controls(using):
     async with using(size=(80, 24)) as user:
-        await user.press("2")
+        await user.press("2", "v")
         assert "by text" in user.screen_text
         await user.press("U", "u", "u", "space")
         assert "controlled for length" in " ".join(user.screen_text.split())
@@ -87,3 +87,15 @@ async def test_one_dialog_changes_the_unit_and_the_controls(using):
         settings = user.app.main.state.recipe.settings
         assert (settings.unit, settings.control) == ("row", ("length",))
         assert "by row, given length" in user.screen_text
+
+
+async def test_the_overview_leads_to_its_contrasts_and_to_a_search(using):
+    async with using(size=(80, 24)) as user:
+        await user.press("2")
+        row = user.tab.overview_pane.row
+        assert all(part in user.screen_text for part in ("of the variance", row.wording))
+        assert user.tab.hits.rows.count == row.n
+        await user.press("enter")
+        assert row.query in [each.a.query for each in listed(user)]
+        await user.press("escape", "S")
+        assert user.tab.fields[0].value == row.query

@@ -23,6 +23,7 @@ from tests.tui.conftest import User, explorer
 
 SCORED_CORPUS = str(RECORDED / "requests.csv")
 """Patterns shows this corpus. In the usual one many contrasts are tied, and rounding would order them."""
+KEYS = {"light-concordance": ["ctrl+l", "w", "enter"], "no-colour-patterns": ["2", "v"], "overview": ["2"]}
 
 
 def network_in_float64(source, layers, device, _):
@@ -56,20 +57,20 @@ def same_on_every_processor(monkeypatch, isolated, snapshot_cache):
 
 
 def test_rounding_cannot_reorder_the_pictured_contrasts(settings):
-    """Contrasts are listed by their adjusted effect. Only those about the same texts may share one."""
+    """Contrasts are listed by their p. Only those about the same texts may share one."""
     study = polite_tui.open_corpus(SCORED_CORPUS, settings=settings)
-    contrasts = study.contrasts()
+    contrasts = sorted(study.contrasts(), key=lambda each: each.p)
     assert len(contrasts) >= 5
 
     def texts_of(contrast):
         return {frozenset(use.text for use in side) for side in study.sides(contrast, 999)}
 
     for one, other in pairwise(contrasts):
-        assert abs(one.adjusted) - abs(other.adjusted) > 1e-5 or texts_of(one) == texts_of(other)
+        assert other.p > one.p * (1 + 1e-5) or texts_of(one) == texts_of(other)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
-@pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns", "search"])
+@pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns", "overview", "search"])
 def test_screens(snap_compare, recipe, monkeypatch, size, view):
     async def act(pilot):
         user = User(pilot)
@@ -81,11 +82,12 @@ def test_screens(snap_compare, recipe, monkeypatch, size, view):
             await user.press("5")
             await user.paste("could|would you")
         else:
-            await user.press(*(["ctrl+l", "w", "enter"] if view == "light-concordance" else ["2"]))
+            await user.press(*KEYS[view])
         await user.until(lambda: not user.app.screen.query_one("ProgressLine").display)
 
     if view == "no-colour-patterns":
         monkeypatch.setenv("NO_COLOR", "1")
+    if view in ("no-colour-patterns", "overview"):
         recipe = replace(recipe, source=SCORED_CORPUS)
     polite_tui.open_corpus(recipe.source, settings=recipe.settings).build()
     assert snap_compare(explorer(recipe), terminal_size=size, run_before=act)

@@ -18,8 +18,8 @@ def checked_in_full(checks: Checks) -> str:
         return f"{opening} None has been checked on a random sample; r starts a check while coding."
     return (
         f"{opening} In {checks.checked} random checks, the coder and the product agreed on it "
-        f"{checks.agreed} times ({checks.agreed / checks.checked:.0%}). "
-        f"The coder gave it {checks.coded} times, the product {checks.suggested} times, and both {checks.both} times."
+        f"{checks.agreed} times ({checks.agreed / checks.checked:.0%}). The coder gave it to {checks.coded}, "
+        f"the product to {checks.suggested}, and both to {checks.both}."
     )
 
 
