@@ -93,7 +93,7 @@ async def test_the_overview_leads_to_its_contrasts_and_to_a_search(using):
     async with using(size=(80, 24)) as user:
         await user.press("2")
         row = user.tab.overview_pane.row
-        assert all(part in user.screen_text for part in ("of the variance", row.wording))
+        assert all(part in user.screen_text for part in ("variance; all words", row.wording))
         assert user.tab.hits.rows.count == row.n
         await user.press("enter")
         assert row.query in [each.a.query for each in listed(user)]

@@ -10,6 +10,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
+from textual.widgets import Label
 
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
@@ -65,6 +66,7 @@ class CodingDialog(Dialog[None]):
         self._item.add_class("item")
         self._item.can_focus = False
         yield from (self._item, self.codes)
+        yield Label("A digit gives that code, and 0 takes one away. e, a and f act on ▌.", classes="hint")
 
     def on_mount(self) -> None:
         self._names = self.coder.codes_in_use()

@@ -19,7 +19,7 @@ _LINES_BEFORE, _SAMPLE, _SAMPLE_WIDTH = 2, 6, 68
 def item_lines(coder: Coder, width: int, height: int) -> list[Text]:
     """The turn before is shown, but not the turn after, which may give the outcome away."""
     assert coder.place is not None
-    uses, lines = coder.population.uses, [Text()]
+    uses, lines = coder.population.uses, list[Text]()
     use, turn = replace(uses.example(coder.place), label=None), uses.turn(coder.place, uses.corpus)
     if turn and turn.previous:
         mark = Text.assemble("↑ ", who_speaks(turn.previous, width // 4))

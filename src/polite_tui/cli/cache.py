@@ -25,7 +25,7 @@ def info(as_json: AsJson = False) -> None:
 
 @app.command()
 def clear(as_json: AsJson = False) -> None:
-    """Empty the cache. Marks, names and notes are kept."""
+    """Empty the cache. Marks, notes and codes are kept."""
     removed = open_store(warn).clear()
     if as_json:
         write_json({"removed": removed})

@@ -105,8 +105,8 @@ class SearchReport(Exportable):
     def _coded_and_suggested(self) -> str:
         if self._is_own is None:
             return ""
-        counts = f"{self._is_own.sum():,} coded, {(~self._is_own).sum():,} suggested"
-        return "; ".join([counts, *map(checked_briefly, self.search.checks)])
+        suggested = " and ".join(map(checked_briefly, self.search.checks))
+        return f"{self._is_own.sum():,} coded, and {(~self._is_own).sum():,} {suggested}"
 
     def _forms(self) -> str:
         scanned = self.search.scanned
@@ -167,5 +167,10 @@ def _ratio(ratio: float) -> str:
 
 
 def _leaf_count(leaf_count: LeafCount) -> str:
-    wording = f" “{leaf_count.node.wording.partition(' · ')[0]}”" if leaf_count.node.wording else ""
-    return f"{leaf_count.node.name}{wording} {leaf_count.count}"
+    """A sense that has only a snippet for a name goes by its letter."""
+    node = leaf_count.node
+    return (
+        f"{node.name} “{node.wording}” {leaf_count.count}"
+        if node.query
+        else f"{node.name} {leaf_count.count}"
+    )

@@ -8,8 +8,8 @@ from polite_tui.codes.book import Given
 
 def checked_briefly(checks: Checks) -> str:
     if not checks.checked:
-        return f"none of the suggestions for {checks.code} has been checked"
-    return f"the suggestions for {checks.code} agreed in {checks.agreed} of {checks.checked} random checks"
+        return f"unchecked suggestions of {checks.code}"
+    return f"suggestions of {checks.code} that agreed in {checks.agreed} of {checks.checked} random checks"
 
 
 def checked_in_full(checks: Checks) -> str:

@@ -122,7 +122,7 @@ def verdict(contrast: Contrast) -> str:
         return f"not tested, since {contrast.untested}"
     if contrast.checks:
         figure = f"p {probability(contrast.p)}" if contrast.q is None else f"q {probability(contrast.q)}"
-        return f"{figure}, but {' and '.join(map(checked_briefly, contrast.checks))}"
+        return f"{figure}, on {' and '.join(map(checked_briefly, contrast.checks))}"
     if contrast.q is None:
         return f"p {probability(contrast.p)}, a single test"
     return f"q {probability(contrast.q)}: {'confirmed' if contrast.confirmed else 'not confirmed'}"

@@ -14,18 +14,18 @@ METHOD = (
 
 
 def headline(overview: Overview) -> str:
-    """Write `12 ways of wording explain 29% of the variance in the score; all words, 36%`."""
+    """Write `12 ways of wording explain 29% of the score's variance; all words, 36%`."""
     corpus, count = overview.scanned.corpus, len(overview.rows)
     if not count:
         return f"No wording stands out for {overview.label}" if overview.label else "No wording stands out"
-    what = "the score" if corpus.scores is not None else "the label"
+    what = "the score's variance" if corpus.scores is not None else "the label's variance"
     if overview.label and len(corpus.labels) > 2:
-        what = f"“{overview.label}”"
+        what = f"the variance in “{overview.label}”"
     if overview.scanned.comparison.controls:
-        what += " that the controls leave"
+        what = "what the controls leave"
     ways = "1 way of wording explains" if count == 1 else f"{count} ways of wording explain"
     by_rows, by_all = share(overview.explained), share(overview.explained_by_all_words)
-    return f"{ways} {by_rows} of the variance in {what}; all words, {by_all}"
+    return f"{ways} {by_rows} of {what}; all words, {by_all}"
 
 
 def share(explained: float) -> str:

@@ -141,7 +141,8 @@ def contrasts_within(scanned: ScannedCorpus, row: OverviewRow, listed: list[Cont
     wordings = [QuerySelection(query_of(phrase)) for phrase in row.phrases]
     pairs = [(QuerySelection(row.query),), *((wordings[0], other) for other in wordings[1:])]
     single_tests = (search(scanned, pair, row.label).contrast for pair in pairs)
-    return [*filter(is_within, listed), *filter(None, single_tests)]
+    found = [*filter(is_within, listed), *filter(None, single_tests)]
+    return sorted(found, key=lambda each: each.kind == "sense" and not (each.a.query and each.b.query))
 
 
 def _words_of(scanned: ScannedCorpus, uses: Uses) -> tuple[Array, Array]:
