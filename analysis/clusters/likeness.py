@@ -11,8 +11,8 @@ from polite_tui.analysis.corpus.words import split_words, word_key
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-PENALTY = 1.0
-WORDING_SHARE = 0.3
+PENALTY = 0.3
+WORDING_SHARE = 0.5
 """Shared words and pairs of words make up this much of two texts' likeness, and their vectors the rest."""
 
 

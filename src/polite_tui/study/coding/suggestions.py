@@ -15,7 +15,7 @@ MOST_LEARNT = 1000
 """The product learns from this many items, the latest first, so that a refit stays instant."""
 _FROM_LEAVES = 20
 """Accepted leaves give a code this many examples, so that they do not drown the uses that were read."""
-LEAST_FOR_A_TEXT = 0.3
+LEAST_FOR_A_TEXT = 0.25
 """Most texts are like none of the coded ones. Below this score, a text gets no suggestion."""
 NO_CODE = -1
 
