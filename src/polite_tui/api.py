@@ -233,15 +233,22 @@ class Study:
         self,
         path: str | PathLike[str],
         *,
+        title: str | None = None,
+        description: str | None = None,
         sentences: bool = True,
         columns: Sequence[str] = (),
         by: Sequence[str] = (),
         overwrite: bool = False,
     ) -> None:
-        """Write one HTML page. `columns` are shown beside the sentences, and the groups of `by` compared."""
+        """Write one HTML page, which opens with the `title`, the `description` and the main findings.
+
+        `columns` are shown beside the sentences, and the groups of `by` are compared.
+        """
         target = self._target(path, overwrite)
         require_suffix(target, ".html")
-        options = PageOptions(sentences=sentences, columns=_names(columns), by=_names(by))
+        options = PageOptions(
+            title=title, description=description, sentences=sentences, columns=_names(columns), by=_names(by)
+        )
         save_text(target, render_page(self._builder, self._recipe, options))
 
     def figure(

@@ -18,6 +18,12 @@ from polite_tui.export.writers.formats import require_suffix
 def report(
     recipe: Recipe,
     output: Output = None,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="The page's heading. By default it names the corpus.")
+    ] = None,
+    description: Annotated[
+        str | None, Option(metavar="TEXT", help="Say what the corpus is, and what its score or label means.")
+    ] = None,
     sentences: Annotated[
         bool, Option("--sentences/--no-sentences", help="Leave them out for a confidential corpus.")
     ] = True,
@@ -27,10 +33,12 @@ def report(
     by: Annotated[list[str] | None, Option(metavar="COLUMN", help="Compare its groups. Repeatable.")] = None,
     force: Force = False,
 ) -> None:
-    """Write one HTML page: contrasts, your marked findings, accuracy and methods."""
+    """Write one HTML page: the main findings, your marked ones, contrasts, accuracy and methods."""
     if output:
         require_suffix(output, ".html")
-    options = PageOptions(sentences=sentences, columns=column or (), by=by or ())
+    options = PageOptions(
+        title=title, description=description, sentences=sentences, columns=column or (), by=by or ()
+    )
     with progress_bar() as progress:
         page = render_page(open_corpus(recipe, progress), recipe, options, progress)
     deliver(page, output)

@@ -1,33 +1,73 @@
-"""How a report was made, in enough detail to make it again."""
+"""How a report was made, in enough detail to make it again, and without the author's folders."""
 
+import os
 import shlex
+from collections import Counter
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Self
 
+from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Encoding
 from polite_tui.build.preview import options_of
 from polite_tui.build.recipe import Recipe
 
+RELEASE_YEAR = 2026
+"""A test compares this with CITATION.cff, which the wheel does not have."""
+_REPEATED_PAGE = "repeated.html"
+"""The command is run beside the page, so it must write another file."""
+
 
 @dataclass(frozen=True)
 class Provenance:
     version: str
+    year: int
     encoding: Encoding
     settings: Settings
-    """With the number format that `auto` came to."""
+    """They have the number format that `auto` came to, and only the name of a model's folder."""
     command: str | None
-    """None for a corpus that came from no file."""
+    """A corpus that came from no file has no command."""
+    files: list[str]
+    """The command needs these files and folders where it is run."""
 
     @classmethod
     def of(cls, builder: Builder, recipe: Recipe | None, arguments: list[str]) -> Self:
         encoding = builder.embedder.recall() or builder.embedder.prepare()
         settings = replace(builder.opened.settings, precision=encoding.precision)
-        command = None
-        if recipe:
-            corpora = [word for source in recipe.sources for word in ("-c", source)]
-            options = [*corpora, *options_of(replace(recipe, settings=settings)), *arguments]
-            command = shlex.join(["polite-tui", "report", *options, "-o", "study.html"])
-        return cls(version("polite-tui"), encoding, settings, command)
+        paths = _paths_in(recipe) if recipe else []
+        names = _short_names([*paths, settings.model] if encoding.source.is_local else paths)
+        settings = replace(settings, model=names.get(settings.model, settings.model))
+        command = _command(replace(recipe, settings=settings), names, arguments) if recipe else None
+        return cls(version("polite-tui"), RELEASE_YEAR, encoding, settings, command, list(names.values()))
+
+
+def _paths_in(recipe: Recipe) -> list[str]:
+    sources = [source for source in recipe.sources if source not in NAMED_CORPORA]
+    return [str(path) for path in (*sources, *recipe.reading.labels_file, recipe.reading.join) if path]
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Map each path to its file's name. Files of the same name keep the folders that tell them apart."""
+    full = {path: os.path.abspath(os.path.expanduser(path)) for path in paths}
+    uses_of_name = Counter(map(os.path.basename, set(full.values())))
+    alike = [path for path in full.values() if uses_of_name[os.path.basename(path)] > 1]
+    names = {}
+    for path, whole in full.items():
+        name = (
+            os.path.relpath(whole, os.path.commonpath(alike)) if whole in alike else os.path.basename(whole)
+        )
+        names[path] = os.path.join(os.curdir, name) if name in NAMED_CORPORA else name
+    return names
+
+
+def _command(recipe: Recipe, names: dict[str, str], arguments: list[str]) -> str:
+    reading = replace(
+        recipe.reading,
+        labels_file=[names[file] for file in recipe.reading.labels_file],
+        join=names.get(str(recipe.reading.join)),
+    )
+    corpora = [word for source in recipe.sources for word in ("-c", names.get(str(source), source))]
+    options = options_of(replace(recipe, reading=reading))
+    return shlex.join(["polite-tui", "report", *corpora, *options, *arguments, "-o", _REPEATED_PAGE])

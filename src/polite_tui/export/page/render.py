@@ -3,22 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build.builder import Builder
 from polite_tui.build.evaluation import evaluate
+from polite_tui.build.questions import find_overview
 from polite_tui.build.recipe import Recipe
 from polite_tui.export.groups import GroupsReport
+from polite_tui.export.page.anchors import contrast_anchor, finding_anchor, note_anchor
+from polite_tui.export.page.contrast_table import ContrastTable
+from polite_tui.export.page.main_findings import main_findings, summaries
+from polite_tui.export.page.marked import marked_sections, unmarked_warning
+from polite_tui.export.page.prose import Prose, counted, joined
 from polite_tui.export.page.provenance import Provenance
-from polite_tui.export.page.sections import listed_contrasts, marked_sections, unmarked_warning
-from polite_tui.present import comparison_wording, contrast_wording, wording
+from polite_tui.present import comparison_wording, contrast_wording, overview_wording, wording
 from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import around, harmless
+from polite_tui.study.corpora import BuiltCorpus
+from polite_tui.study.findings import Findings
 from polite_tui.study.groups import find_groups
 from polite_tui.study.sides import sides_of
 from polite_tui.userdata.opening import open_notes
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _SENTENCES = 3
 _CONTEXT = 240
@@ -27,6 +38,10 @@ _CONTEXT = 240
 
 @dataclass(frozen=True, kw_only=True)
 class PageOptions:
+    title: str | None = None
+    """Without a title, the page is named after the corpus."""
+    description: str | None = None
+    """This paragraph of plain text says what the corpus is and what its score or label means."""
     sentences: bool = True
     columns: Sequence[str] = ()
     """These columns are shown beside each sentence."""
@@ -38,6 +53,8 @@ class PageOptions:
         words = [] if self.sentences else ["--no-sentences"]
         for option, names in (("--column", self.columns), ("--by", self.by)):
             words += [word for name in names for word in (option, name)]
+        for option, text in (("--title", self.title), ("--description", self.description)):
+            words += [option, text] if text else []
         return words
 
 
@@ -45,17 +62,41 @@ def render_page(
     builder: Builder, recipe: Recipe | None, options: PageOptions, progress: Progress = silent
 ) -> str:
     """It builds and evaluates if need be. `recipe` is None for a corpus that came from no file."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     as_read = builder.opened.as_read
     options = replace(options, columns=[column_named(as_read, name) for name in options.columns])
     groups = [find_groups(builder.scan(), column) for column in options.by]
     built = builder.build(progress)
+    overview = find_overview(builder, progress=progress) if built.corpus.has_outcome.any() else None
     evaluation = None if built.corpus.untrainable else evaluate(builder, progress=progress)
     notes = open_notes(builder, built, progress)
     if warning := unmarked_warning(notes):
         builder.warn(warning)
     progress("Writing the report", 0, 0)
+    findings = Findings(built)
+    table = ContrastTable.of(findings) if overview and findings.confirmed else None
+    outcomes = main_findings(overview, table.shown if table else []) if overview and overview.rows else []
+    template = _environment(built, options).get_template("report.html")
+    return template.render(
+        corpus=as_read,
+        built=built,
+        cautions=cautions(as_read) + comparison_wording.confounds(built),
+        is_tested=overview is not None,
+        why_no_findings=overview
+        and (contrast_wording.why_nothing(findings) or overview_wording.why_no_rows(overview)),
+        outcomes=outcomes,
+        summaries=summaries(outcomes),
+        table=table,
+        marked=marked_sections(notes),
+        groups=[GroupsReport(built, each).tables() for each in groups],
+        accuracy=evaluation_tables(built.corpus, evaluation)[0] if evaluation else None,
+        made=Provenance.of(builder, recipe, options.arguments),
+    )
+
+
+def _environment(built: BuiltCorpus, options: PageOptions) -> "Environment":
+    """Give the templates what every part of the page needs."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -64,27 +105,25 @@ def render_page(
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
+    units = contrast_wording.Units.of(built.corpus)
+    environment.filters |= {"grouped": "{:,}".format, "counted": counted, "joined": joined}
     environment.globals |= {
         "options": options,
-        "units": contrast_wording.Units.of(built.corpus),
+        "units": units,
+        "prose": Prose(built, units),
         "wording": wording,
         "contrast_wording": contrast_wording,
         "comparison_wording": comparison_wording,
+        "overview_wording": overview_wording,
         "unit_noun": built.unit_noun,
         "sides_of": partial(sides_of, built),
+        "contrast_anchor": contrast_anchor,
+        "finding_anchor": finding_anchor,
+        "note_anchor": note_anchor,
         "excerpt": _excerpt,
         "most_sentences": _SENTENCES,
     }
-    return environment.get_template("report.html").render(
-        corpus=as_read,
-        built=built,
-        cautions=cautions(as_read) + comparison_wording.confounds(built),
-        listed=listed_contrasts(built),
-        marked=marked_sections(notes),
-        groups=[GroupsReport(built, each).tables() for each in groups],
-        accuracy=evaluation_tables(built.corpus, evaluation)[:1] if evaluation else [],
-        made=Provenance.of(builder, recipe, options.arguments),
-    )
+    return environment
 
 
 def _excerpt(example: Example) -> tuple[str, str, str]:

@@ -1,0 +1,116 @@
+"""The pieces of the page's sentences that depend on the corpus. None of them claims a cause."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from polite_tui.analysis.corpus.uses import Example
+from polite_tui.present.contrast_wording import Measured, Units
+from polite_tui.present.wording import count_conversations, count_speakers
+from polite_tui.study.contrasts import Contrast, Side
+from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.nodes import Node
+
+_COUNTING = {
+    "text": "; copies of a text count once",
+    "row": "; every copy of a text counts",
+    "participant": "; a participant is one speaker in one conversation",
+    "conversation": "",
+}
+
+
+@dataclass(frozen=True)
+class Prose:
+    scanned: ScannedCorpus
+    units: Units
+
+    @property
+    def outcome(self) -> str:
+        return "label" if self.scanned.corpus.scores is None else "score"
+
+    @property
+    def material(self) -> str:
+        """Write `11,919 turns by 2,060 speakers in 1,030 conversations`."""
+        corpus = self.scanned.as_read
+        parts = [f"{len(corpus.texts):,} {corpus.noun}"]
+        if speakers := count_speakers(corpus):
+            parts.append(f"by {counted(speakers, 'speaker')}")
+        if conversations := count_conversations(corpus):
+            parts.append(f"in {counted(conversations, 'conversation')}")
+        return " ".join(parts)
+
+    @property
+    def scale(self) -> str:
+        """Say which values the outcome takes."""
+        corpus = self.scanned.as_read
+        if corpus.scores is None:
+            return f"The labels are {joined([f'“{name}”' for name in corpus.labels.names])}."
+        low, mean, high = (self.units.score(of(corpus.scores)) for of in (np.nanmin, np.nanmean, np.nanmax))
+        return f"The scores run from {low} to {high}, and their mean is {mean}."
+
+    @property
+    def controls(self) -> list[str]:
+        return [control.name for control in self.scanned.comparison.controls]
+
+    @property
+    def counting(self) -> str:
+        """Say what the unit is and what is held constant."""
+        comparison = self.scanned.comparison
+        held = "No column is held constant, nor is length."
+        if self.controls:
+            held = f"They hold {joined(self.controls)} constant."
+        return (
+            f"The figures rest on {comparison.units:,} {self.scanned.unit_noun}"
+            f"{_COUNTING[comparison.unit]}. {held}"
+        )
+
+    @property
+    def those_with(self) -> str:
+        """Write `Requests with`, or `Participants who write`."""
+        having = "who write" if self.scanned.comparison.unit == "participant" else "with"
+        return f"{self.scanned.unit_noun.capitalize()} {having}"
+
+    def leaning(self, label: str | None, effect: float) -> str:
+        """Write `score higher`, or `are more often labelled “polite”`."""
+        labels, is_rising = self.scanned.corpus.labels, effect > 0
+        if label is None and labels.is_politeness:
+            return f"score as {'more' if is_rising else 'less'} polite"
+        if label is None:
+            return f"score {'higher' if is_rising else 'lower'}"
+        if len(labels) == 2:
+            return f"are more often labelled “{labels.names[is_rising]}”"
+        return f"are {'more' if is_rising else 'less'} often labelled “{label}”"
+
+    def size(self, measured: Measured) -> str:
+        """Write an effect without its sign, since the sentence gives the direction."""
+        effect = abs(measured.tested.effect)
+        if measured.share_of is None:
+            return f"{effect:.{self.units.decimals}f}"
+        return counted(round(100 * effect), "percentage point")
+
+    def mean(self, contrast: Contrast, side: Side) -> str:
+        """Write `mean score +0.48`, or `85% polite`."""
+        mean = self.units.mean(contrast, side.mean)
+        return f"mean score {mean}" if contrast.share_of is None else f"{mean} {contrast.share_of}"
+
+    def outcome_of(self, example: Example) -> str:
+        """A text that lies between the labels is shown by its score alone."""
+        if example.score is not None:
+            return f"score {self.units.score(example.score)}"
+        return example.label or ("not labelled" if self.scanned.corpus.labels.names else "")
+
+    def uses_in(self, node: Node) -> str:
+        """Say which of the word's uses a node counts, since a contrast on the same node counts others."""
+        uses = counted(node.n, "use")
+        if not node.counts:
+            return uses
+        return f"{uses} in the {'training' if node.kind == 'gain' else 'labelled'} {self.scanned.corpus.noun}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def joined(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
