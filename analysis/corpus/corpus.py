@@ -33,6 +33,8 @@ class Origin:
     """This rule turned the scores into labels."""
     given_split: Array | None = None
     has_stanford_columns: bool = False
+    outcome_column: str | None = None
+    """The scores or the labels were read from the column of this name."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -108,6 +108,7 @@ class _Reader:
                 cut=labelling.cut,
                 given_split=None if roles.split is None else given_split,
                 has_stanford_columns=self._has_stanford_columns,
+                outcome_column=None if roles.value is None else self._sheet.columns[roles.value],
             ),
         )
         column = None if roles.split is None else self._sheet.columns[roles.split]

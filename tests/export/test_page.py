@@ -1,95 +1,40 @@
-"""The HTML report, as text and in a real browser."""
+"""What the HTML report holds and withholds, and how it says it was made."""
 
+import html
 import re
 import shlex
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import polite_tui
 from polite_tui.study.hits import selections_of
 from polite_tui.study.lookup import find_clusters
 from polite_tui.study.search import search
+from tests.export.planted import HEADER, TEAMS, scored
 from tests.support import ROWS, notes_of, open_rows, write_csv
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-TEAMS = [(text, label, f"team{n % 3}", f"secret{n}") for n, (text, label) in enumerate(ROWS)]
-HEADER = ("text", "label", "team", "author")
-
-
-@pytest.fixture
-def page_of(run, options):
-    def write(*arguments, rows=TEAMS, header=HEADER):
-        write_csv("rows.csv", rows, header)
-        return run("report", "-c", "rows.csv", *options[2:], *arguments)
-
-    return write
-
-
-@pytest.fixture
-def browse():
-    if not CHROMIUM:
-        pytest.skip("Chromium is not installed")
-    problems = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-
-        def visit(html, **context):
-            Path("study.html").write_text(html, encoding="utf-8")
-            address, page = Path("study.html").resolve().as_uri(), browser.new_page(**context)
-            page.on("console", lambda message: problems.append(message.text))
-            page.on("pageerror", problems.append)
-            page.on("dialog", problems.append)
-            page.on("request", lambda request: request.url == address or problems.append(request.url))
-            page.goto(address)
-            return page
-
-        yield visit
-    assert not problems
 
 
 def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
     rows = [
         (f"{text} {HOSTILE}", f"{label}{HOSTILE}", HOSTILE * (n % 2)) for n, (text, label) in enumerate(ROWS)
     ]
-    builder = open_rows(recipe, rows, HEADER[:3])
+    builder = replace(recipe, source=str(write_csv("rows.csv", rows, HEADER[:3]))).open(print)
     notes, built = notes_of(builder), builder.build()
     for picked in (*find_clusters(built, "please_0"), search(built, selections_of("could you", "would you"))):
         notes.change(picked.subject, marked=True, name=f"name{HOSTILE}", note=f"note{HOSTILE}")
-    page = browse(page_of("--by", "team", "--column", "team", rows=rows, header=HEADER[:3]))
+    asked = ["--by", "team", "--column", "team", "--title", HOSTILE, "--description", HOSTILE]
+    page = browse(page_of(*asked, rows=rows, header=HEADER[:3]))
+    assert {page.title(), page.inner_text("h1"), page.inner_text("#description")} == {HOSTILE}
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
     assert page.locator("#marked blockquote").all_inner_texts() == [f"note{HOSTILE}"] * 2
     assert page.locator("#marked figure svg").count() == 1
     assert f"polite{HOSTILE}" in page.inner_text("#corpus")
     assert f"? {HOSTILE}" in page.inner_text("#marked .sentences")
-
-
-def test_the_table_sorts_and_filters(page_of, browse):
-    page = browse(page_of())
-    rows = page.locator("#listed tbody:visible")
-
-    def differences():
-        return [float(text.replace("−", "-")) for text in rows.locator(".number > b").all_inner_texts()]
-
-    everything = differences()
-    assert everything != sorted(everything)
-    page.click("text=Difference >> xpath=self::button")
-    assert differences() == sorted(everything)
-    page.fill("input", "please")
-    assert 0 < rows.count() < len(everything)
-    assert all("please" in text.lower() for text in rows.locator("summary").all_inner_texts())
-
-
-def test_a_row_opens_on_a_phone_without_scripts(page_of, browse):
-    page = browse(page_of("--by", "team"), java_script_enabled=False, viewport={"width": 360, "height": 640})
-    sentences = page.locator("#listed .sentences:visible")
-    assert (sentences.count(), page.is_visible("#controls")) == (0, False)
-    page.click("summary")
-    assert sentences.count() == 2
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_no_sentences_leaves_them_out(recipe, page_of):
@@ -98,8 +43,8 @@ def test_no_sentences_leaves_them_out(recipe, page_of):
         find_clusters(builder.build(), "please_0")[0].subject, marked=True, note="my note"
     )
 
-    def sentences_in(html):
-        shown = re.sub(r"<[^>]*>", "", html)
+    def sentences_in(page):
+        shown = html.unescape(re.sub(r"<[^>]*>", "", page))
         return [text for text, _ in ROWS if text in shown]
 
     assert sentences_in(page_of())
@@ -114,12 +59,41 @@ def test_other_columns_appear_only_when_asked_for(page_of):
     assert ("team0" in grouped, "secret" in grouped) == (True, False)
 
 
-def test_its_command_makes_the_same_page(page_of, run):
-    page = page_of("--seed", "2", "--min-count", "5", "--no-sentences", "--by", "team")
+def test_its_command_names_no_folder_and_makes_the_same_page_beside_it(run, options, model, tmp_path):
+    asked = ["--seed", "2", "--min-count", "5", "--no-sentences", "--by", "team", "--title", "Ann's study"]
+    Path("private").mkdir()
+    corpus = write_csv(tmp_path / "private" / "my rows.csv", TEAMS, HEADER)
+    page = run("report", "-c", corpus, *options[2:], *asked)
     assert all(part in page for part in ("The seed was 2.", "5 training uses or more", "@article{benjamini"))
-    (command,) = re.findall(r"<pre>polite-tui (.*)</pre>", page)
-    run(*shlex.split(command))
-    assert Path("study.html").read_text(encoding="utf-8") == page
+    assert not any(folder in page for folder in ("private", str(model.parent)))
+    assert "a folder that holds my rows.csv and tiny." in page
+    shutil.move(corpus, ".")
+    shutil.copytree(model, model.name)
+    (command,) = re.findall(r'<pre id="command">polite-tui (.*)</pre>', page)
+    run(*shlex.split(html.unescape(command)))
+    assert Path("repeated.html").read_text(encoding="utf-8") == page
+
+
+def test_the_citation_has_the_year_of_the_release(page_of):
+    citation = (Path(__file__).parents[2] / "CITATION.cff").read_text(encoding="utf-8")
+    (year,) = re.findall(r"date-released: (\d+)", citation)
+    assert f"title = {{polite-tui}},\n  year = {{{year}}}," in page_of()
+
+
+def test_the_methods_describe_only_what_the_page_has(page_of):
+    terms = ("“Beyond” is", "The main findings were chosen", "binomial test", "A marked query")
+    full = page_of(**scored())
+    assert [term in full for term in terms] == [True, True, False, False]
+    bare = page_of(**scored(effects={}))
+    assert not any(term in bare for term in terms)
+
+
+def test_each_count_says_what_it_counts(page_of, browse):
+    corpus = scored()
+    corpus["rows"] += corpus["rows"][:10]
+    counted = " ".join(browse(page_of(**corpus)).inner_text("#corpus").split())
+    assert "370 texts were read" in counted
+    assert "360 distinct texts have a score. The findings and the contrasts count these." in counted
 
 
 def test_a_corpus_without_labels_claims_no_test(page_of):
@@ -148,6 +122,9 @@ def test_mistakes(run, options, arguments, cause):
     assert Path("mine.html").read_text() == "mine"
 
 
-def test_a_study_of_lists_names_its_settings(settings):
-    polite_tui.from_texts(*zip(*ROWS, strict=True), settings=settings).report("study.html")
-    assert "polite_tui.Settings(model=" in Path("study.html").read_text(encoding="utf-8")
+def test_a_study_of_lists_names_its_settings_and_takes_a_title(settings):
+    study = polite_tui.from_texts(*zip(*ROWS, strict=True), settings=settings)
+    study.report("study.html", title="Our requests", description="A model wrote them.")
+    page = html.unescape(Path("study.html").read_text(encoding="utf-8"))
+    assert "polite_tui.Settings(model='tiny'" in page
+    assert all(part in page for part in ("<title>Our requests<", ">A model wrote them.<"))

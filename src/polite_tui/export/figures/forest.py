@@ -97,7 +97,8 @@ def _axis(canvas: Canvas, contrast: Measured, units: Units, reach: float) -> Non
 
 def _key(first: Measured, unit: str, controls: Sequence[str], labels: Labels) -> str:
     measure = "mean score" if first.share_of is None else "points"
-    side = f"; right of 0 is more {labels.names[1]}" if len(labels) == 2 else ""
+    is_named = len(labels) == 2 and (first.share_of is not None or labels.is_politeness)
+    side = f"; right of 0 is more {labels.names[1]}" if is_named else ""
     given = f", controlled for {', '.join(controls)}" if controls else ""
     return f"Difference in {measure}{given}, with its 95% interval{side}. {unit.capitalize()}s in brackets."
 

@@ -41,12 +41,14 @@ class Prose:
 
     @property
     def scale(self) -> str:
-        """Say which values the outcome takes."""
+        """Say which values the outcome takes, and name its column if that name says anything."""
         corpus = self.scanned.as_read
+        column = corpus.origin.outcome_column or self.outcome
+        source = "" if column.lower() == self.outcome else f", from the column “{column}”,"
         if corpus.scores is None:
-            return f"The labels are {joined([f'“{name}”' for name in corpus.labels.names])}."
+            return f"The labels{source} are {joined([f'“{name}”' for name in corpus.labels.names])}."
         low, mean, high = (self.units.score(of(corpus.scores)) for of in (np.nanmin, np.nanmean, np.nanmax))
-        return f"The scores run from {low} to {high}, and their mean is {mean}."
+        return f"The scores{source} run from {low} to {high}, and their mean is {mean}."
 
     @property
     def controls(self) -> list[str]:
@@ -56,12 +58,10 @@ class Prose:
     def counting(self) -> str:
         """Say what the unit is and what is held constant."""
         comparison = self.scanned.comparison
-        held = "No column is held constant, nor is length."
-        if self.controls:
-            held = f"They hold {joined(self.controls)} constant."
+        held = f" They hold {joined(self.controls)} constant." if self.controls else ""
         return (
             f"The figures rest on {comparison.units:,} {self.scanned.unit_noun}"
-            f"{_COUNTING[comparison.unit]}. {held}"
+            f"{_COUNTING[comparison.unit]}.{held}"
         )
 
     @property

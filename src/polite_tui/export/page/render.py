@@ -21,10 +21,10 @@ from polite_tui.export.page.prose import Prose, counted, joined
 from polite_tui.export.page.provenance import Provenance
 from polite_tui.present import comparison_wording, contrast_wording, overview_wording, wording
 from polite_tui.present.summaries import cautions, evaluation_tables
-from polite_tui.present.tables import around, harmless
+from polite_tui.present.tables import Table, around, harmless
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.findings import Findings
-from polite_tui.study.groups import find_groups
+from polite_tui.study.groups import Groups, find_groups
 from polite_tui.study.sides import sides_of
 from polite_tui.userdata.opening import open_notes
 
@@ -72,6 +72,9 @@ def render_page(
     if warning := unmarked_warning(notes):
         builder.warn(warning)
     progress("Writing the report", 0, 0)
+    # The notices about a user's own file may quote its cells, so only those of a published one are shown.
+    notices = as_read.notices if as_read.as_published else ()
+    warnings = [*cautions(as_read), *notices, *comparison_wording.confounds(built)]
     findings = Findings(built)
     table = ContrastTable.of(findings) if overview and findings.confirmed else None
     outcomes = main_findings(overview, table.shown if table else []) if overview and overview.rows else []
@@ -79,7 +82,7 @@ def render_page(
     return template.render(
         corpus=as_read,
         built=built,
-        cautions=cautions(as_read) + comparison_wording.confounds(built),
+        cautions=warnings,
         is_tested=overview is not None,
         why_no_findings=overview
         and (contrast_wording.why_nothing(findings) or overview_wording.why_no_rows(overview)),
@@ -87,10 +90,19 @@ def render_page(
         summaries=summaries(outcomes),
         table=table,
         marked=marked_sections(notes),
-        groups=[GroupsReport(built, each).tables() for each in groups],
+        groups=[table for each in groups for table in _group_tables(built, each, warnings)],
         accuracy=evaluation_tables(built.corpus, evaluation)[0] if evaluation else None,
         made=Provenance.of(builder, recipe, options.arguments),
     )
+
+
+def _group_tables(built: BuiltCorpus, groups: Groups, warnings: list[str]) -> list[Table]:
+    """Drop the notes that the page has elsewhere. One of them would name the model's folder."""
+    elsewhere = {built.describe(), *warnings}
+    return [
+        replace(table, notes=[note for note in table.notes if note not in elsewhere])
+        for table in GroupsReport(built, groups).tables()
+    ]
 
 
 def _environment(built: BuiltCorpus, options: PageOptions) -> "Environment":
