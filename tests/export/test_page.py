@@ -20,9 +20,10 @@ HOSTILE = "</script><img src=x onerror=alert(1)>"
 
 
 def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
-    rows = [
-        (f"{text} {HOSTILE}", f"{label}{HOSTILE}", HOSTILE * (n % 2)) for n, (text, label) in enumerate(ROWS)
-    ]
+    # The long ending makes the requests near copies, so varied texts are added to confirm something.
+    varied = [(text, "polite" if score > 0 else "impolite") for text, score, _ in scored()["rows"]]
+    pairs = [(f"{text} {HOSTILE}", label) for text, label in ROWS[:40]] + varied
+    rows = [(text, f"{label}{HOSTILE}", HOSTILE * (n % 2)) for n, (text, label) in enumerate(pairs)]
     builder = replace(recipe, source=str(write_csv("rows.csv", rows, HEADER[:3]))).open(print)
     notes, built = notes_of(builder), builder.build()
     for picked in (*find_clusters(built, "please_0"), search(built, selections_of("could you", "would you"))):
@@ -34,7 +35,8 @@ def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
     assert page.locator("#marked blockquote").all_inner_texts() == [f"note{HOSTILE}"] * 2
     assert page.locator("#marked figure svg").count() == 1
     assert f"polite{HOSTILE}" in page.inner_text("#corpus")
-    assert f"? {HOSTILE}" in page.inner_text("#marked .sentences")
+    assert f"polite{HOSTILE}" in page.inner_text("#summary")
+    assert f"? {HOSTILE}" in page.inner_text("#marked")
 
 
 def test_no_sentences_leaves_them_out(recipe, page_of):

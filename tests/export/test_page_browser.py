@@ -144,7 +144,7 @@ def test_the_theme_follows_the_reader_and_stays_legible(report, browse, scheme, 
 def test_paper_has_every_row_under_column_heads(report, browse):
     page = browse(report)
     # Tall rows make this small table run over several pages.
-    page.add_style_tag(content="#listed td { height: 9cm; }")
+    page.add_style_tag(content="#listed tbody td { height: 9cm; }")
     with_rows = [sheet for sheet in printed(page) if re.search(r"\d+ against \d+", sheet)]
     assert len(with_rows) > 1
     assert all("Word Wording Texts Difference Beyond q" in sheet for sheet in with_rows)
