@@ -2,9 +2,12 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
+from polite_tui.build.questions import find_overview
+from polite_tui.export.page import render
 from tests.export.planted import EFFECTS, conversations, scored, three_labels
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
@@ -59,6 +62,28 @@ def test_every_link_leads_to_one_place(page_of, browse):
     assert len(set(places)) == len(places)
     assert any(link.startswith("#row-") for link in links)
     assert set(links) <= set(places)
+
+
+def test_a_finding_opens_the_contrast_whose_number_it_gives(page_of, browse):
+    page = browse(page_of())
+    links = page.locator(".findings a[href^='#row-']").all()
+    assert links
+    for link in links:
+        link.click()
+        page.wait_for_selector("tr:target + .opened")
+        assert page.inner_text("tbody:has(tr:target) .lead .place") == link.inner_text().split()[-1]
+
+
+def test_the_opening_leaves_out_a_finding_that_is_unsteady(page_of, browse, monkeypatch):
+    def with_unsteady_thanks(builder, **how):
+        found = find_overview(builder, **how)
+        rows = [replace(row, stability=0.4) if row.query == "thanks" else row for row in found.rows]
+        return replace(found, rows=rows)
+
+    monkeypatch.setattr(render, "find_overview", with_unsteady_thanks)
+    page = browse(page_of(**scored()))
+    assert texts_of(page, "#summary a") == ["“please”", "“why”", "“don't”"]
+    assert texts_of(page, ".findings > li:has-text('is unsteady') .claim b") == ["“thanks”"]
 
 
 def test_a_scored_sentence_shows_its_score_even_without_a_label(page_of, browse):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from polite_tui.export.contrasts import flat_contrast
 from polite_tui.export.page.anchors import contrast_anchor
 from polite_tui.export.writers.spreadsheet import spreadsheet
-from polite_tui.present import contrast_wording
 from polite_tui.present.records import contrast_record
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.findings import ContrastFilter, Findings
@@ -23,7 +22,7 @@ _CSV_COLUMNS = (
 
 @dataclass(frozen=True)
 class ContrastTable:
-    caption: str
+    candidates: int
     confirmed: list[Contrast]
     """The CSV file has all of these."""
     shown: list[Contrast]
@@ -36,8 +35,15 @@ class ContrastTable:
         confirmed, wanted = findings.listed(), findings.listed(ContrastFilter())
         shown = wanted[:_MOST_CONTRASTS]
         folded_rows = Folding(findings.scanned, shown).folded(ContrastFilter())
-        caption = contrast_wording.caption(findings)
-        return cls(caption, confirmed, shown, folded_rows, len(confirmed) - len(wanted))
+        return cls(findings.candidates, confirmed, shown, folded_rows, len(confirmed) - len(wanted))
+
+    def number_of(self, contrast: Contrast) -> int:
+        """Give the number of the row that the contrast leads, or is folded under."""
+        return next(
+            number
+            for number, folded in enumerate(self.folded_rows, 1)
+            if any(each is contrast for each in (folded.contrast, *folded.echoes))
+        )
 
     @property
     def too_many(self) -> int:

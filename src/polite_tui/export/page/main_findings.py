@@ -7,6 +7,7 @@ import numpy as np
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.export.figures.forest import overview_plot
+from polite_tui.export.page.contrast_table import ContrastTable
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.overview import Overview, OverviewRow, contrasts_within
@@ -26,21 +27,25 @@ class MainFinding:
     plain: Contrast | None
     """This sets the row's hits against all other units, whatever other rows they have."""
     examples: list[Example]
-    within: list[Contrast]
-    """These rows of the page's table are about the same wording."""
+    within: dict[int, Contrast]
+    """These contrasts are about the same wording. Each key is the number of its row in the page's table."""
 
     @classmethod
-    def of(cls, scanned: ScannedCorpus, row: OverviewRow, listed: list[Contrast]) -> "MainFinding":
+    def of(cls, scanned: ScannedCorpus, row: OverviewRow, table: ContrastTable) -> "MainFinding":
         found = row.search(scanned)
         uses = sides_of(scanned, found.contrast)[0] if found.contrast else found.uses
-        # The single tests have no row to link to, and a word against all other texts repeats the finding.
-        within = [
-            each
-            for each in contrasts_within(scanned, row, listed)
-            if each.confirmed and each.b.selection.words
-        ]
+        within: dict[int, Contrast] = {}
+        for each in contrasts_within(scanned, row, table.shown):
+            # A single test has no row to link to, and a word against all other texts repeats the finding.
+            if each.confirmed and each.b.selection.words and len(within) < _MOST_CONTRASTS:
+                within.setdefault(table.number_of(each), each)
         wordings = list(map(scanned.speller.phrase, row.phrases))
-        return cls(row, wordings, found.contrast, _two_examples(row, uses), within[:_MOST_CONTRASTS])
+        return cls(row, wordings, found.contrast, _two_examples(row, uses), dict(sorted(within.items())))
+
+    @property
+    def is_steady(self) -> bool:
+        """Most of the five folds chose a row like it."""
+        return self.row.stability > 0.5
 
     @property
     def is_reversed_alone(self) -> bool:
@@ -66,13 +71,13 @@ class FindingsOfOutcome:
 
     def leading(self, *, rising: bool) -> list[MainFinding]:
         """List the first findings of one direction that can be stated without a condition."""
-        stated = (each for each in self.findings if not each.is_reversed_alone)
+        stated = (each for each in self.findings if each.is_steady and not each.is_reversed_alone)
         return [each for each in stated if (each.row.effect > 0) == rising][:_MOST_IN_A_SUMMARY]
 
 
-def main_findings(overview: Overview, listed: list[Contrast]) -> list[FindingsOfOutcome]:
+def main_findings(overview: Overview, table: ContrastTable) -> list[FindingsOfOutcome]:
     return [
-        FindingsOfOutcome(part, [MainFinding.of(overview.scanned, row, listed) for row in part.rows])
+        FindingsOfOutcome(part, [MainFinding.of(overview.scanned, row, table) for row in part.rows])
         for part in overview.parts
     ]
 
@@ -91,13 +96,14 @@ def _two_examples(row: OverviewRow, uses: Uses) -> list[Example]:
     """Prefer short texts whose outcome agrees with the finding, and a second with another of its wordings."""
     corpus, is_rising = uses.corpus, row.effect > 0
     if corpus.scores is not None:
-        agrees = (corpus.scores[uses.rows] > np.nanmean(corpus.scores)) == is_rising
+        scores = corpus.scores if is_rising else -corpus.scores
+        agrees = scores[uses.rows] > np.nanmean(scores)
+        is_clear = scores[uses.rows] >= np.nanpercentile(scores, 75)
     else:
-        agrees = (uses.label_of == corpus.labels.names.index(row.label or "")) == is_rising
+        agrees = is_clear = (uses.label_of == corpus.labels.names.index(row.label or "")) == is_rising
     is_long = np.array([len(text) > _SHORT_TEXT for text in uses.texts])
-    first, *others = uses[np.lexsort((is_long, ~agrees))][: agrees.sum() or len(uses)].examples(
-        _EXAMPLES_TRIED
-    )
+    best_first = uses[np.lexsort((~is_clear, is_long, ~agrees))]
+    first, *others = best_first[: agrees.sum() or len(uses)].examples(_EXAMPLES_TRIED)
     others = others or [each for each in uses.examples(2) if each.text != first.text]
     return [first, *sorted(others, key=lambda other: _hit(other) == _hit(first))[:1]]
 

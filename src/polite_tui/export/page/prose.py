@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polite_tui.analysis.corpus.uses import Example
+from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.present.contrast_wording import Measured, Units
 from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.contrasts import Contrast, Side
@@ -12,10 +13,10 @@ from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.nodes import Node
 
 _COUNTING = {
-    "text": "; copies of a text count once",
-    "row": "; every copy of a text counts",
-    "participant": "; a participant is one speaker in one conversation",
-    "conversation": "",
+    "text": "distinct {}",
+    "row": "{}; every copy of a text counts",
+    "participant": "{}; a participant is one speaker in one conversation",
+    "conversation": "{}",
 }
 
 
@@ -30,13 +31,17 @@ class Prose:
 
     @property
     def material(self) -> str:
-        """Write `11,919 turns by 2,060 speakers in 1,030 conversations`."""
+        """Write `11,919 turns by 2,060 speakers in 1,030 conversations from talks.csv`."""
         corpus = self.scanned.as_read
         parts = [f"{len(corpus.texts):,} {corpus.noun}"]
         if speakers := count_speakers(corpus):
             parts.append(f"by {counted(speakers, 'speaker')}")
         if conversations := count_conversations(corpus):
             parts.append(f"in {counted(conversations, 'conversation')}")
+        parts.append(f"from {corpus.title}")
+        # A user's file may be called `wikipedia` too, but it has no credit.
+        if corpus.name in NAMED_CORPORA and corpus.credit and not corpus.model_written:
+            parts.append(f"({NAMED_CORPORA[corpus.name]})")
         return " ".join(parts)
 
     @property
@@ -51,6 +56,14 @@ class Prose:
         return f"The scores{source} run from {low} to {high}, and their mean is {mean}."
 
     @property
+    def yardstick(self) -> str:
+        """Give the reader something to measure a difference in score by. A share needs nothing."""
+        if (scores := self.scanned.as_read.scores) is None:
+            return ""
+        low, high = map(self.units.score, np.nanpercentile(scores, [25, 75]))
+        return "" if low == high else f"For scale, the middle half of the scores runs from {low} to {high}."
+
+    @property
     def controls(self) -> list[str]:
         return [control.name for control in self.scanned.comparison.controls]
 
@@ -59,10 +72,8 @@ class Prose:
         """Say what the unit is and what is held constant."""
         comparison = self.scanned.comparison
         held = f" They hold {joined(self.controls)} constant." if self.controls else ""
-        return (
-            f"The figures rest on {comparison.units:,} {self.scanned.unit_noun}"
-            f"{_COUNTING[comparison.unit]}.{held}"
-        )
+        units = _COUNTING[comparison.unit].format(self.scanned.unit_noun)
+        return f"The figures rest on {comparison.units:,} {units}.{held}"
 
     @property
     def those_with(self) -> str:

@@ -77,7 +77,7 @@ def render_page(
     warnings = [*cautions(as_read), *notices, *comparison_wording.confounds(built)]
     findings = Findings(built)
     table = ContrastTable.of(findings) if overview and findings.confirmed else None
-    outcomes = main_findings(overview, table.shown if table else []) if overview and overview.rows else []
+    outcomes = main_findings(overview, table) if overview and overview.rows and table else []
     template = _environment(built, options).get_template("report.html")
     return template.render(
         corpus=as_read,
@@ -91,6 +91,7 @@ def render_page(
         table=table,
         marked=marked_sections(notes),
         groups=[table for each in groups for table in _group_tables(built, each, warnings)],
+        accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
         accuracy=evaluation_tables(built.corpus, evaluation)[0] if evaluation else None,
         made=Provenance.of(builder, recipe, options.arguments),
     )
