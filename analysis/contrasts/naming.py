@@ -17,8 +17,6 @@ from polite_tui.analysis.cues.phrases import NO_PHRASE, START, Phrase, Phrases, 
 from polite_tui.analysis.cues.spelling import Speller
 
 _LONGEST = 4
-_AROUND = np.array([(left, length) for length in range(2, _LONGEST + 1) for left in range(length)])
-"""A phrase that holds a word starts this many places before it, and has this length."""
 _MOST_PHRASES, _MOST_FRAMES = 6, 3
 """Phrases that differ in one word share a frame, such as `could/can you please`."""
 _ENOUGH_COVERED, _LEAST_ADDED = 0.75, 0.05
@@ -56,10 +54,9 @@ class _TreeNamer:
         self._phrases, self._speller = phrases, speller
         self._uses = lexicon.uses_of(lexicon.numbers[word])
         self._text_of = lexicon.text_of[self._uses]
-        starts = phrases.place_of[self._uses, None] - _AROUND[:, 0]
-        around = np.where(starts >= 0, phrases.starting[_AROUND[:, 1], starts.clip(min=0)], NO_PHRASE)
-        self._numbers, around = np.unique(around, return_inverse=True)
-        self._around = around.reshape(starts.shape)
+        holding = phrases.holding(self._uses)
+        self._numbers, around = np.unique(holding, return_inverse=True)
+        self._around = around.reshape(holding.shape)
         """(uses, windows) These are all the phrases that hold each use, as places in `_numbers`."""
         self._totals = np.bincount(self._around.ravel())
         self._taken: set[str] = set()

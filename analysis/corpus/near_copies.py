@@ -12,6 +12,8 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
 from polite_tui.analysis.corpus.pools import connected
+from polite_tui.analysis.corpus.unspaced import segmenter_for
+from polite_tui.analysis.corpus.words import split_words
 
 _FEWEST_WORDS = 8
 """People write the same short sentence without copying each other."""
@@ -81,6 +83,8 @@ def _hashed_words(texts: Sequence[str]) -> tuple[Array, Array]:
     def hashes() -> Iterator[int]:
         for text in texts:
             plain = _LINK.sub("url", text) if "://" in text or "www." in text else text
+            if not plain.isascii() and segmenter_for(plain):
+                plain = " ".join(split_words(plain))
             found = plain.lower().encode(errors="replace").translate(_MARKS_TO_SPACES).split()
             lengths.append(len(found))
             yield from map(crc32, found)

@@ -1,11 +1,15 @@
 """What counts as a word: character spans of the original text, whatever the encoder."""
 
 import unicodedata
+from bisect import bisect_left
 from functools import lru_cache
 from itertools import pairwise
 from string import punctuation
 
 import regex
+
+from polite_tui.analysis.corpus.boundaries import sentence_starts
+from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER, UNSPACED_LETTERS, segmenter_for
 
 Span = tuple[int, int]
 
@@ -13,24 +17,62 @@ Span = tuple[int, int]
 _INVISIBLE = "\u00ad\u200c\u200d\u2060"
 _RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{_INVISIBLE}]*"
 _CLITIC = r"['’](?:s|ve|re|ll|d|m)(?![\p{L}\p{N}\p{M}])"
+# French and Italian drop these words' last vowel before another. `d'you` and `o'clock` are not among them.
+_ELIDED = (
+    r"(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|co|da|de|ne|su|que)ll|un|quest|anch|com|cos|dov|senz|tutt)"
+    r"['’](?=[aeiouhàâäæéèêëìîïòôöœùûü]|y(?![ao]))"
+)
+_WIDE_MARKS = "、。，！？（）「」『』"
 _WORD = regex.compile(
-    rf"""<url>
-    | (?:https?://|www\.)[^\s<>"\p{{Cc}}\p{{Cf}}]*[\p{{L}}\p{{N}}/=]
+    # The first line only saves time: most words are plain ones.
+    rf"""(?-i:[a-zA-Z]++(?=[ ,?!]))
+    | <url>
+    | (?:https?://|www\.)[^\s<>"{_WIDE_MARKS}\p{{Cc}}\p{{Cf}}]*[\p{{L}}\p{{N}}/=]
+    | (?<![a-z0-9])@[a-z][a-z0-9_]*+(?=[{UNSPACED_LETTERS}])
     | &(?:[a-z][a-z0-9]{{1,30}}|\#[0-9]{{1,7}}|\#x[0-9a-f]{{1,6}});
     | (?<![\p{{L}}\p{{N}}\p{{M}}])[\#@]_*\p{{L}}[\p{{L}}\p{{N}}\p{{M}}_]*
     | (?<!\S){_CLITIC}(?!['’.-]\p{{L}}|['’])
     | (?<=[\p{{L}}\p{{N}}\p{{M}}]){_CLITIC}
+    | {_ELIDED}
     | {_RUN}(?:(?!{_CLITIC})['’]{_RUN})*
     | (?![\s\p{{Cc}}\p{{Cf}}\p{{Cs}}])\X""",
     regex.VERBOSE | regex.IGNORECASE,
 )
 _PLAIN = str.maketrans("’", "'", _INVISIBLE)
-_ENDS = ".?!…。？！؟।"
+_TO_SEGMENT = regex.compile(rf"(?i)(?![\#@]|https?://|www\.)(?=\w).*[{UNSPACED_LETTERS}]")
+_DEPENDS_ON_LANGUAGE = regex.compile(rf"(?i)[{UNSPACED_LETTERS}{_WIDE_MARKS}]|(?<![a-z]){_ELIDED}")
 
 
 def word_spans(text: str) -> list[Span]:
-    """Punctuation marks and emoji are words; `I've` is `I` + `'ve`; `don't`, `#tag` and a link stay whole."""
+    """Punctuation marks and emoji are words. `I've` and `l'aide` are two words each.
+
+    `don't`, `#tag` and a link stay whole. Dictionaries cut up Japanese, Chinese and Thai.
+    """
+    spans = unsegmented_spans(text)
+    if text.isascii() or not (word_ends := segmenter_for(text)):
+        return spans
+    words: list[Span] = []
+    for start, end in spans:
+        if _TO_SEGMENT.match(run := text[start:end]):
+            words += pairwise(start + place for place in (0, *word_ends(run)))
+        else:
+            words.append((start, end))
+    return words
+
+
+def unsegmented_spans(text: str) -> list[Span]:
+    """Find the words without a dictionary, so that a run of Japanese letters stays whole."""
     return [match.span() for match in _WORD.finditer(text)]
+
+
+def has_language_rules(text: str) -> bool:
+    """Say whether the text has an elision, or a script that is written without spaces."""
+    return _DEPENDS_ON_LANGUAGE.search(text) is not None
+
+
+def are_written_together(before: str, after: str) -> bool:
+    """Say whether two words meet in a script that puts no space between its words."""
+    return bool(UNSPACED_LETTER.match(before[-1]) or UNSPACED_LETTER.match(after[0]))
 
 
 def spelling(word: str) -> str:
@@ -48,7 +90,7 @@ def word_key(word: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """The words as they are written."""
-    return _WORD.findall(text)
+    return _WORD.findall(text) if text.isascii() else [text[start:end] for start, end in word_spans(text)]
 
 
 def is_punctuation(word: str) -> bool:
@@ -61,14 +103,27 @@ def has_words(text: str) -> bool:
 
 
 def sentences(text: str, spans: list[Span]) -> list[range]:
-    """The words of each sentence: a new one starts after end punctuation and a space, or on a new line."""
-    starts = [0]
-    for word in range(1, len(spans)):
-        end, start = spans[word - 1][1], spans[word][0]
-        if end < start and (text[end - 1] in _ENDS or "\n" in text[end:start] or _quote_ends(text, end)):
-            starts.append(word)
-    return [range(*bounds) for bounds in pairwise([*starts, len(spans)]) if spans]
+    """Give the words of each sentence, by their places in `spans`."""
+    firsts = {
+        bisect_left(spans, (place,)) for place in sentence_starts(text) if not _is_in_a_word(place, spans)
+    }
+    return [range(*bounds) for bounds in pairwise(sorted({0, *firsts, len(spans)}))]
 
 
-def _quote_ends(text: str, end: int) -> bool:
-    return text[end - 1] in "\"'”’)" and end > 1 and text[end - 2] in _ENDS
+def _is_in_a_word(place: int, spans: list[Span]) -> bool:
+    """A link may hold what looks like the end of a sentence."""
+    following = bisect_left(spans, (place,))
+    return following > 0 and spans[following - 1][1] > place
+
+
+def opening_word(text: str, spans: list[Span], sentence: range) -> int:
+    """Find a sentence's first word after any marks, emoji and @names. Without one, its first place counts."""
+    for word in sentence:
+        start, end = spans[word]
+        if text[start].isalnum() or (any(map(str.isalnum, text[start:end])) and text[start] != "@"):
+            return word
+    return sentence.start
+
+
+def is_mention(text: str, span: Span) -> bool:
+    return text[span[0]] == "@" and span[1] - span[0] > 1

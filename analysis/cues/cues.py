@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.words import Span, sentences, word_spans
+from polite_tui.analysis.corpus.words import Span, is_mention, opening_word, sentences, word_spans
 from polite_tui.analysis.cues.strategies import STRATEGIES, strategies_among
 
 POSITIONS = ("opens the text", "opens a later sentence", "mid-sentence", "ends a sentence")
@@ -20,6 +20,8 @@ _COLUMNS = {strategy.name: column for column, strategy in enumerate(STRATEGIES)}
 class Cues:
     position_of: Array
     """(uses,) indices into POSITIONS."""
+    opens_sentence: Array
+    """(uses,) whether it is the very first of its sentence, be it a word or a mark."""
     ends_sentence: Array
     """(uses,) whether only marks follow it in its sentence."""
     strategies: Array
@@ -40,19 +42,25 @@ class Cues:
         matches = np.array(found, np.int32).reshape(-1, 4)
         strategies = np.zeros((len(texts), len(STRATEGIES)), bool)
         strategies[matches[:, 1], matches[:, 0]] = True
-        places = np.array(all_places, np.int8).reshape(-1, 2)
-        return cls(places[:, 0], places[:, 1].astype(bool), strategies, matches)
+        places = np.array(all_places, np.int8).reshape(-1, 3)
+        return cls(places[:, 0], places[:, 1].astype(bool), places[:, 2].astype(bool), strategies, matches)
 
     @cached_property
-    def opens_sentence(self) -> Array:
-        """(uses,)"""
+    def at_start(self) -> Array:
+        """(uses,) whether `^` finds it: it is the first of its sentence, or only marks and @names lead to it."""
         return np.isin(self.position_of, (_OPENS_TEXT, _OPENS_SENTENCE))
 
 
 def _places(text: str, spans: list[Span], sentence: range) -> list[int]:
-    """Two numbers a word: its position, and whether it ends the sentence, as an opening word may too."""
+    """Three numbers a word: its position, whether it opens the sentence, and whether it ends it."""
     from_the_end = (word for word in reversed(sentence) if any(map(str.isalnum, text[slice(*spans[word])])))
     last_word = next(from_the_end, sentence.start)
-    middle = max(last_word - sentence.start - 1, 0)
-    opening = [_OPENS_SENTENCE if sentence.start else _OPENS_TEXT, last_word == sentence.start]
-    return opening + [_MID_SENTENCE, False] * middle + [_ENDS_SENTENCE, True] * (len(sentence) - 1 - middle)
+    middle = last_word - sentence.start
+    places = [_MID_SENTENCE, False, False] * middle + [_ENDS_SENTENCE, False, True] * (len(sentence) - middle)
+    opening = _OPENS_SENTENCE if sentence.start else _OPENS_TEXT
+    places[:2] = opening, True
+    first_word = opening_word(text, spans, sentence)
+    for word in range(sentence.start + 1, first_word + 1):
+        if word == first_word or is_mention(text, spans[word]):
+            places[3 * (word - sentence.start)] = opening
+    return places

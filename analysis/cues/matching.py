@@ -12,10 +12,12 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.query import Option, Query, Word, Wording
-from polite_tui.analysis.cues.runs import Runs, any_of, in_order, one_after_another
+from polite_tui.analysis.cues.runs import Runs, any_of, either, in_order, one_after_another, spelling_out
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import PoliteError, QueryError
 
@@ -47,16 +49,16 @@ class Matcher:
             return self._by_pattern(query)
         if not query.wordings:
             return Uses.whole_texts(self._corpus, np.arange(len(self._corpus.texts)))
-        first, last = _either([self._wording(query, wording) for wording in query.wordings])
+        first, last = either([self._wording(query, wording) for wording in query.wordings])
         is_longest = np.diff(first, append=-1) != 0
         return Uses.between(self._corpus, self._lexicon, first[is_longest], last[is_longest])
 
     def _wording(self, query: Query, wording: Wording) -> Runs:
-        terms = (_either([self._option(query, option) for option in term]) for term in wording.terms)
+        terms = (either([self._option(query, option) for option in term]) for term in wording.terms)
         first, last = one_after_another(self._cues, terms)
         kept = np.ones(len(first), bool)
         if wording.at_start:
-            kept &= self._cues.opens_sentence[first]
+            kept &= self._cues.at_start[first]
         if wording.at_end:
             kept &= self._cues.ends_sentence[last]
         return in_order(first[kept], last[kept])
@@ -69,6 +71,8 @@ class Matcher:
         if option.kind == "strategy" and name in STRATEGY_QUERIES:
             matches = self._cues.matches[self._cues.matches[:, 0] == STRATEGY_QUERIES.index(name)]
             return in_order(*self._lexicon.uses_within(matches[:, 1], matches[:, 2:]))
+        if (whole := word_key(option.typed)).endswith("'") and whole in self._lexicon.numbers:
+            return any_of(self._lexicon, [whole])  # Only the word after it shows that `l'` is one word.
         if option.kind == "words" or _is_a_word(option, self._lexicon):
             return one_after_another(self._cues, map(self._word, option.words))
         if option.kind == "strategy":
@@ -83,6 +87,8 @@ class Matcher:
 
     def _word(self, word: Word) -> Runs:
         if len(word.parts) == 1:
+            if word.parts[0] not in self._lexicon.numbers and UNSPACED_LETTER.search(word.parts[0]):
+                return spelling_out(self._lexicon, self._cues, word.parts[0])
             return any_of(self._lexicon, word.parts)
         pattern = "*".join(map(glob.escape, word.parts))
         return any_of(self._lexicon, fnmatch.filter(self._lexicon.words, pattern))
@@ -105,10 +111,3 @@ class Matcher:
 
 def _is_a_word(option: Option, lexicon: Lexicon) -> bool:
     return len(option.words) == 1 and option.words[0].parts[0] in lexicon.numbers
-
-
-def _either(found: list[Runs]) -> Runs:
-    if len(found) == 1:
-        return found[0]
-    firsts, lasts = zip(*found, strict=True)
-    return in_order(np.concatenate(firsts), np.concatenate(lasts))

@@ -8,7 +8,7 @@ from typing import Literal
 
 import regex
 
-from polite_tui.analysis.corpus.words import word_key, word_spans
+from polite_tui.analysis.corpus.words import unsegmented_spans, word_key
 from polite_tui.analysis.errors import QueryError
 
 _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
@@ -196,8 +196,8 @@ def _option(text: str, place: int, characters: list[str]) -> Option:
     if not typed.strip("*"):
         raise QueryError("* needs letters beside it. _ is any word, and \\* the sign itself.", text, place)
     # A star counts as a letter, so that it stays within its word.
-    spelt = "".join("x" if character == "*" else character[-1] for character in characters)
-    words = tuple(_word(characters[start:end]) for start, end in word_spans(spelt))
+    spelt = "".join("a" if character == "*" else character[-1] for character in characters)
+    words = tuple(_word(characters[start:end]) for start, end in unsegmented_spans(spelt))
     if not words:
         raise QueryError("There is no word here.", text, place)
     if regex.fullmatch(r"@[\w-]+", typed):

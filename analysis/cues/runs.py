@@ -18,7 +18,7 @@ def find_phrase(lexicon: Lexicon, cues: Cues, phrase: Phrase) -> Runs:
     first, last = one_after_another(cues, (any_of(lexicon, [word]) for word in phrase if word != START))
     if phrase[0] != START:
         return first, last
-    opens = cues.opens_sentence[first]
+    opens = cues.at_start[first]
     return first[opens], last[opens]
 
 
@@ -32,6 +32,29 @@ def any_of(lexicon: Lexicon, words: Iterable[str]) -> Runs:
 def one_after_another(cues: Cues, parts: Iterable[Runs]) -> Runs:
     """Find where a run of each part follows a run of the part before it, in the same sentence."""
     return reduce(partial(_followed_by, cues), parts)
+
+
+def spelling_out(lexicon: Lexicon, cues: Cues, letters: str) -> Runs:
+    """Find the runs of words that spell these letters, wherever the texts were cut between them.
+
+    A dictionary would cut a short query otherwise than it cuts the same letters within a sentence.
+    """
+    up_to: dict[int, Runs] = {}
+    for end in range(1, len(letters) + 1):
+        ways = [any_of(lexicon, [letters[:end]])]
+        for start, before in up_to.items():
+            if letters[start:end] in lexicon.numbers:
+                ways.append(_followed_by(cues, before, any_of(lexicon, [letters[start:end]])))
+        if len((found := either(ways))[0]):
+            up_to[end] = found
+    return up_to.get(len(letters), any_of(lexicon, []))
+
+
+def either(found: list[Runs]) -> Runs:
+    if len(found) == 1:
+        return found[0]
+    firsts, lasts = zip(*found, strict=True)
+    return in_order(np.concatenate(firsts), np.concatenate(lasts))
 
 
 def in_order(first: Array, last: Array) -> Runs:

@@ -40,7 +40,7 @@ class Speller:
         """A word gets a capital only if it usually has one in mid-sentence."""
         if word not in self._written:
             uses = self._lexicon.uses_of(self._lexicon.numbers[word])
-            self._written[word] = self._usual_form(uses[~self._cues.opens_sentence[uses]]) or word
+            self._written[word] = self._usual_form(uses[~self._cues.at_start[uses]]) or word
         return self._written[word]
 
     def _usual_form(self, uses: Array) -> str | None:

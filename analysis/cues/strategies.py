@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spans
+from polite_tui.analysis.corpus.words import Span, opening_word, sentences, word_key, word_spans
 
 _I = "i|my|mine|myself"
 _YOU = "you|your|yours|yourself"
@@ -105,12 +105,13 @@ def strategies_among(text: str, spans: list[Span], its_sentences: list[range]) -
     by_first_word = _by_first_word()
     matches = []
     for sentence in its_sentences:
+        first = opening_word(text, spans, sentence)
         for word in sentence:
             for strategy, rest in by_first_word.get(keys[word], ()):
                 last = word + len(rest)
                 if (
                     last < sentence.stop
-                    and _is_placed(strategy, word - sentence.start)
+                    and _is_placed(strategy, word - first)
                     and all(keys[place] in options for place, options in enumerate(rest, word + 1))
                 ):
                     matches.append(Match(strategy.name, spans[word][0], spans[last][1]))

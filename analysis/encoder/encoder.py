@@ -7,12 +7,11 @@ import torch
 from tokenizers import Tokenizer
 
 from polite_tui.analysis.arrays import Array, offsets_of
-from polite_tui.analysis.corpus.suitability import spread_sample
 from polite_tui.analysis.encoder.failures import loading, no_memory, unstorable_vectors
 from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
 from polite_tui.analysis.encoder.layout import no_tokenizer
 from polite_tui.analysis.encoder.packed import PackedNetwork, can_pack
-from polite_tui.analysis.encoder.pieces import Cutter, Pieces
+from polite_tui.analysis.encoder.pieces import Cutter, Pieces, SpansOf
 from polite_tui.analysis.encoder.source import ModelSource
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Settings
@@ -42,10 +41,9 @@ class Encoder:
         vectors = {index: array for batch in self.batches(texts) for index, array in batch.items()}
         return [vectors[index] for index in range(len(texts))]
 
-    def unknown_share(self, texts: Sequence[str]) -> float:
-        """Return the share of words, in a sample of the texts, that have a piece the model does not know."""
-        cut = [self.cutter.cut(text) for text in spread_sample(texts)]
-        return sum(pieces.unknown_words for pieces in cut) / sum(len(pieces.first) for pieces in cut)
+    def encode_words(self, text: str, spans_of: SpansOf) -> Array:
+        """Return a text's vectors for other words than the usual ones."""
+        return next(self._word_vectors([self.cutter.cut(text, spans_of)]))
 
     def batches(
         self, texts: Sequence[str], progress: Progress = silent, done_meanwhile: Container[str] = ()

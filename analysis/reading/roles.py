@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import MAX_LABELS
+from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER
 from polite_tui.analysis.reading.columns import THREAD_ROLES, Reading, ReadingError, find_column
 from polite_tui.analysis.reading.scorer_columns import CIRCULAR, ScoredColumns
 from polite_tui.analysis.reading.sheet import Sheet
@@ -124,7 +125,8 @@ def longest_column(sheet: Sheet) -> int:
 
     def size(column: int) -> tuple[int, int]:
         cells = set(sheet.cells_of(column))
-        return sum(len(cell.split()) for cell in cells), sum(map(len, cells))
+        unspaced = len(UNSPACED_LETTER.findall("".join(cells))) // 2  # A word has about two such letters.
+        return sum(len(cell.split()) for cell in cells) + unspaced, sum(map(len, cells))
 
     return max(range(len(sheet.columns)), key=size)
 

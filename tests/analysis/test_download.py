@@ -104,7 +104,7 @@ def test_a_whole_download_is_known_by_its_commit_and_found_without_heavy_imports
 def test_a_tokenizer_that_another_program_left_out_is_fetched(hub):
     fetch_as_another_program()
     assert find_model(NAME) is None
-    assert Encoder(fetch_model(NAME), Settings(device="cpu")).unknown_share(["please stop"]) == 0
+    assert Encoder(fetch_model(NAME), Settings(device="cpu")).cutter.coverage(["please stop"]).unknown == 0
 
 
 def test_offline_it_is_the_tokenizer_that_is_said_to_lack(hub, monkeypatch):

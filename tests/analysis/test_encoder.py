@@ -112,7 +112,7 @@ def test_the_batch_is_halved_when_memory_runs_out(model, encoder):
 
 
 def test_unknown_words_are_counted(encoder):
-    assert encoder.unknown_share(["please Спасибо"]) == 0.5
+    assert encoder.cutter.coverage(["please Спасибо"]).unknown == 0.5
 
 
 @pytest.mark.parametrize("changes", [{"layers": "3"}, {"layers": "0"}, {"layers": "x"}, {"device": "abacus"}])

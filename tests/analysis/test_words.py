@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.suitability import spacing_warning
 from polite_tui.analysis.corpus.words import sentences, split_words, word_key, word_spans
 
 
@@ -46,8 +45,3 @@ def test_spans_are_ordered_and_sentences_partition_them(text):
 def test_a_use_has_no_neighbour_in_another_text():
     lexicon = Lexicon.of(["a b", "b c"])
     assert lexicon.neighbours(lexicon.uses_of(lexicon.numbers["b"]), 1).tolist() == [-1, lexicon.numbers["c"]]
-
-
-def test_text_without_spaces_gets_a_warning():
-    assert "no spaces" in spacing_warning(["お手数ですが確認していただけますか"] * 5)
-    assert spacing_warning(["お手数 です が 確認 し て いただけ ます か"] * 5) is None

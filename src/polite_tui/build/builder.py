@@ -8,7 +8,6 @@ from polite_tui.analysis.clusters.forest import frequent_words
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.suitability import spacing_warning, unknown_warning
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.progress import Progress, silent
@@ -40,8 +39,6 @@ class Builder:
         self._building = threading.RLock()
         for notice in as_read.notices:
             warn(notice)
-        if warning := spacing_warning(corpus.texts):
-            warn(warning)
 
     def is_cached(self) -> bool:
         """Say whether `build` has only to load its results."""
@@ -55,6 +52,10 @@ class Builder:
                 encoding = finished or self.embedder.prepare(progress)
                 corpus, settings = self.opened.corpus, self.opened.settings
                 self.store.claim(digest_of_values(corpus.fingerprint, encoding.key, settings.seed))
+                if not (finished or corpus.untrainable):
+                    # A corpus without a frequent word is refused before the wait.
+                    frequent_words(self.opened.lexicon, corpus.in_training, settings.min_count)
+                self._check_model(encoding, progress)
                 if not finished:
                     self._embed_all(progress)
                 self._built = self._build(encoding, progress)
@@ -105,16 +106,12 @@ class Builder:
 
     def _embed_all(self, progress: Progress) -> None:
         """All texts are embedded in one go, so that the time left is that of the whole."""
-        corpus = self.opened.corpus
-        if not corpus.untrainable:  # A corpus without a frequent word is refused before the wait.
-            frequent_words(self.opened.lexicon, corpus.in_training, self.opened.settings.min_count)
-        self.embedder.embed(corpus.texts_in(rows_with_senses(self.opened)), progress)
+        self.embedder.embed(self.opened.corpus.texts_in(rows_with_senses(self.opened)), progress)
 
     def _build(self, encoding: Encoding, progress: Progress) -> BuiltCorpus:
         trained, keys = (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress)
         tested = self.test_phrases(progress)
         senses = self.contrasts.senses(tested, self.embedder.of_corpus, encoding.key, progress)
-        self._check_model(encoding)
         results = sorted(key.name for key in (*keys, *self.contrasts.result_keys))
         if self.store.get(self._finished_key(encoding)) != results:
             self.store.put(self._finished_key(encoding), results)
@@ -143,9 +140,9 @@ class Builder:
         choices = [settings.seed, settings.min_count, settings.assign, settings.use_middle]
         return kinds.FINISHED.key(self.contrasts.comparison_key.name, encoding.key, choices, versions)
 
-    def _check_model(self, encoding: Encoding) -> None:
-        corpus = self.opened.corpus
-        key = kinds.UNKNOWN_SHARE.key(corpus.texts_digest, encoding.source.revision)
-        share = self.store.memoise(key, lambda: self.embedder.load().unknown_share(corpus.texts))
-        for warning in filter(None, [encoding.source.warning, unknown_warning(share, encoding.source.name)]):
+    def _check_model(self, encoding: Encoding, progress: Progress) -> None:
+        corpus, source = self.opened.corpus, encoding.source
+        key = kinds.COVERAGE.key(corpus.texts_digest, source.revision)
+        coverage = self.store.memoise(key, lambda: self.embedder.load(progress).cutter.coverage(corpus.texts))
+        for warning in filter(None, [source.warning, coverage.warning(source.name)]):
             self.warn(warning)

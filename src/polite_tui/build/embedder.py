@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, cast
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.words import has_language_rules, word_spans
 from polite_tui.analysis.encoder.source import ModelSource, content_digest, fetch_model, find_model
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Precision, Settings
@@ -137,7 +138,9 @@ class Embedder:
 
     def _keys(self, texts: Iterable[str]) -> list[Key[Array]]:
         encoder_key = (self.recall() or self.prepare()).key
-        return [kinds.VECTORS.key(encoder_key, text) for text in texts]
+        # Dictionaries and elisions decide the words of some texts, so their keys name those words too.
+        inputs = ((text, word_spans(text)) if has_language_rules(text) else (text,) for text in texts)
+        return [kinds.VECTORS.key(encoder_key, *each) for each in inputs]
 
     def _encoding_of(self, source: ModelSource, precision: Precision) -> Encoding:
         if source.is_local:

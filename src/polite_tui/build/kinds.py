@@ -9,6 +9,7 @@ from polite_tui.analysis.clusters.tree import Tree
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.suitability import Coverage
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.overview.chosen import Chosen
@@ -19,37 +20,37 @@ from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 
-CORPUS = Kind("corpus", 9, codec_of(Corpus))
-LEXICON = Kind("lexicon", 3, codec_of(Lexicon))
-CUES = Kind("cues", 4, codec_of(Cues))
+CORPUS = Kind("corpus", 10, codec_of(Corpus))
+LEXICON = Kind("lexicon", 4, codec_of(Lexicon))
+CUES = Kind("cues", 5, codec_of(Cues))
 
 REVISION = Kind("revision", 1, JSON)
 PRECISION = Kind("precision", 2, JSON)
 ENCODER = Kind("encoder", 1, JSON)
 """Nothing is stored under it: its key names the encoder in the keys of what that encoder gave."""
 VECTORS = Kind("vectors", 2, ARRAY)
-UNKNOWN_SHARE = Kind("unknown", 2, JSON)
+COVERAGE = Kind("coverage", 1, codec_of(Coverage))
 
-TREE = Kind("tree", 3, codec_of(Tree))
+TREE = Kind("tree", 4, codec_of(Tree))
 """Single trees are kept only while a build is under way, so that it can resume."""
-FOREST = Kind("forest", 3, codec_of(Forest))
-CLASSIFIER = Kind("model", 3, codec_of(LinearModel))
-COMBINED = Kind("combined", 2, codec_of(Combined))
-EVIDENCE = Kind("evidence", 4, codec_of(HeldOut))
+FOREST = Kind("forest", 4, codec_of(Forest))
+CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
+COMBINED = Kind("combined", 3, codec_of(Combined))
+EVIDENCE = Kind("evidence", 5, codec_of(HeldOut))
 
-COMPARISON = Kind("comparison", 3, codec_of(Comparison))
-PHRASES = Kind("phrases", 4, codec_of(TestedPhrases))
-SENSES = Kind("senses", 2, codec_of(SenseForest))
-SENSE_NAMES = Kind("sense-names", 3, codec_of(list[Name]))
-SENSE_TESTS = Kind("sense-tests", 4, codec_of(TestedSenses))
-OVERVIEW = Kind("overview", 2, codec_of(list[Chosen]))
-REPLICATION = Kind("replication", 3, codec_of(Figures))
+COMPARISON = Kind("comparison", 4, codec_of(Comparison))
+PHRASES = Kind("phrases", 5, codec_of(TestedPhrases))
+SENSES = Kind("senses", 3, codec_of(SenseForest))
+SENSE_NAMES = Kind("sense-names", 4, codec_of(list[Name]))
+SENSE_TESTS = Kind("sense-tests", 5, codec_of(TestedSenses))
+OVERVIEW = Kind("overview", 3, codec_of(list[Chosen]))
+REPLICATION = Kind("replication", 4, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""
 OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, COMPARISON, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
 
-EVALUATION = Kind("evaluation", 5, codec_of(Evaluation))
+EVALUATION = Kind("evaluation", 6, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))
-STYLE = Kind("style", 3, codec_of(TrainedVectors))
+STYLE = Kind("style", 4, codec_of(TrainedVectors))
 FIRST_CLUSTERS = Kind("first-clusters", 1, JSON)

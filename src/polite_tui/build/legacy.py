@@ -1,12 +1,14 @@
 """Version 1 of the notes names a cluster by a digest alone, so its tree is grown again to find its uses.
 
 Release 0.1.0 split by row, cut scores row by row and kept repeats. It also took `#tag`, `&amp;` and links
-apart. Those rules stand here, and never change.
+apart, and left `l'aide` and runs of Japanese whole. Those rules stand here, and never change.
 """
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import regex
@@ -23,6 +25,7 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.reading.score_column import cut_scores
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
+from polite_tui.build.embedder import Embedder
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
 _CLITIC = r"['’](?:s|ve|re|ll|d|m)(?![\p{L}\p{N}\p{M}])"
@@ -57,10 +60,12 @@ def _first_spans(text: str) -> list[Span]:
     return [match.span() for match in _FIRST_WORD.finditer(text)]
 
 
-def _with_first_words(text: str) -> str:
-    """Respace a text so that today's rules cut it into the words that release 0.1.0 found."""
-    spans = _first_spans(text)
-    return text if spans == word_spans(text) else " ".join(text[start:end] for start, end in spans)
+def _first_vectors(embedder: Embedder, texts: list[str]) -> Iterator[Array]:
+    """The cache serves the texts whose words are still those that release 0.1.0 found."""
+    are_same = [_first_spans(text) == word_spans(text) for text in texts]
+    cached = embedder.of_corpus(list(compress(texts, are_same)))
+    for text, is_same in zip(texts, are_same, strict=True):
+        yield next(cached) if is_same else embedder.load().encode_words(text, _first_spans)
 
 
 def _as_first_read(corpus: Corpus, seed: int) -> Corpus:
@@ -97,7 +102,7 @@ def _clusters_of(builder: Builder, corpus: Corpus, lexicon: Lexicon, word: str) 
     uses = Uses.of(corpus, lexicon, numbers)
     if not uses.in_training.any():
         return {}
-    embedded = builder.embedder.of_corpus(list(map(_with_first_words, uses.texts)))
+    embedded = _first_vectors(builder.embedder, uses.texts)
     places = numbers - lexicon.text_offsets[uses.rows]
     vectors = np.array([of_text[place].copy() for of_text, place in zip(embedded, places, strict=True)])
     word_uses = WordUses(word, numbers, vectors, uses.label_of, uses.rows, uses.in_training)

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Option
 
 from polite_tui.analysis.classify.scorer import write_scorer
-from polite_tui.analysis.corpus.suitability import spacing_warning
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import scorer_of
@@ -23,8 +22,6 @@ def info(recipe: Recipe, as_json: AsJson = False) -> None:
     """Say how a corpus is read, and which rows are skipped. Loads no model."""
     with progress_bar() as progress:
         corpus = recipe.read(progress)
-    if warning := spacing_warning(corpus.texts):
-        warn(warning)
     for notice in corpus.notices:
         warn(notice)
     comparison = Comparison.plain(corpus, recipe.settings.unit)

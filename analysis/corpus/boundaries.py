@@ -1,0 +1,86 @@
+"""Where a new sentence starts: after an end mark, or on a new line that does not continue the last.
+
+sentencex judges the full stops that may be those of abbreviations. It is not given whole texts, because it
+ends no sentence within quotation marks or brackets, and takes the `me.` of `Help me. Thanks` for Maine.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTERS
+
+_CANDIDATE = regex.compile(r"[.?!…。？！؟।\n]")
+_AFTER_A_MARK = regex.compile(r"""["'”’)]?\s+(?=\S)""")
+_WIDE_END = regex.compile(
+    rf"""(?: [。？！] | (?<=[{UNSPACED_LETTERS}])[?!．] | [?!](?=[{UNSPACED_LETTERS}]) )
+    (?: [」』）”]++(?![とっ]) )?+ (?![。？！?!．」』）”"')])""",
+    regex.VERBOSE,
+)
+"""These marks need no space after them. In `「はい。」と言った`, the sentence goes on after the quotation."""
+_LACKS_ITS_SPACE = regex.compile(
+    r"(?<=(?<![\w./@\\-])\p{L}+\p{Ll}[?!]*)[.?!](?=(?:I|\p{Lu}\p{Ll}+)(?![\w(=]|\.\w))"
+)
+"""This finds `late.Please`, but neither `System.Out.Write` nor `list.Add(x)`."""
+_MAY_BE_SHORTENED = regex.compile(
+    r"""(?<![\w'’.]) (?: (?:\p{L}\.)+\p{L} | (?!(?:I|Me|Ok)\.) \p{Lu}\p{Ll}{0,5}
+    | approx|cf|eg|etc|ie|vs|dr|mrs? ) (?=\.\Z)""",
+    regex.VERBOSE,
+)
+_NEVER_LAST = {"dr", "mr", "mrs", "ms", "prof", "sra", "mme", "e.g", "i.e", "z.b", "approx", "cf", "vs"}
+_LONGEST_ABBREVIATION = 10
+_NEXT_WORD = regex.compile(r"\s*(\w{0,20})")
+_LINE_START = regex.compile(r"[^\S\n]*+(?![-*•–—>]\s|\w{1,2}[.)]\s|[>•・])(?=\S)")
+"""It matches neither an empty line nor an item of a list."""
+_GREETING = regex.compile(r"(?i)(?:hi|hello|hey|dear|thanks|good (?:morning|afternoon|evening))\b|.*,$")
+_SHORTEST_FULL_LINE = 40
+
+
+def sentence_starts(text: str) -> Iterator[int]:
+    """Yield the places between two sentences. One boundary may have several, such as a mark and a line's end."""
+    for candidate in _CANDIDATE.finditer(text, 0, len(text) - 1):
+        place, mark = candidate.start(), candidate[0]
+        if mark == "\n":
+            if not _is_wrapped(text, place):
+                yield place
+        elif gap := _AFTER_A_MARK.match(text, place + 1) or _LACKS_ITS_SPACE.match(text, place):
+            if mark != "." or not _is_abbreviation(text, place):
+                yield gap.end()
+        elif wide := _WIDE_END.match(text, place):
+            yield wide.end()
+
+
+def _is_abbreviation(text: str, stop: int) -> bool:
+    """Say whether this full stop only shortens a word, as in `Dr. Smith` but not in `etc. Could you`."""
+    before = _MAY_BE_SHORTENED.search(text, max(stop - _LONGEST_ABBREVIATION, 0), stop + 1)
+    if not before:
+        return False
+    following = _word_at(text, stop + 1)
+    if before[0] == "No":
+        return following.isdigit()
+    return before[0].lower() in _NEVER_LAST or _goes_on(before[0], following)
+
+
+def _is_wrapped(text: str, line_break: int) -> bool:
+    """Say whether a line was broken only because it was full."""
+    line = text[text.rfind("\n", 0, line_break) + 1 : line_break].strip()
+    if not line or line.endswith((":", "：")) or not _LINE_START.match(text, line_break + 1):
+        return False
+    following = _word_at(text, line_break + 1)
+    if len(line) < _SHORTEST_FULL_LINE:
+        return following.islower() and not _GREETING.match(line)
+    # As after an abbreviation, a capital may be that of a name.
+    return _goes_on("etc", following)
+
+
+def _word_at(text: str, place: int) -> str:
+    found = _NEXT_WORD.match(text, place)
+    return found[1] if found else ""
+
+
+@lru_cache(maxsize=1 << 14)
+def _goes_on(shortened: str, following: str) -> bool:
+    from sentencex import segment
+
+    return len(segment("en", f"{shortened}. {following or '-'} x")) == 1
