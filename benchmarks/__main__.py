@@ -32,6 +32,7 @@ WIKIPEDIA = {
 UTTERANCES = {
     "style": style.training,
     "scale": scale.ten_times,
+    "boundaries": scale.opening,
     "phrases": contrasts.ten_times,
     "search": explorer.searching,
 }

@@ -1,4 +1,4 @@
-"""Ten times Wikipedia's texts, and one very frequent word."""
+"""Ten times Wikipedia's texts, opening a hundred times as many, and one very frequent word."""
 
 import csv
 import json
@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,13 @@ from benchmarks.engine import pieces_in
 from benchmarks.explorer import TREE_DRAWN, move_seconds, start_seconds
 from benchmarks.measure import COMMAND, labelled_texts, run, seconds
 from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree
+from polite_tui.analysis.corpus.boundaries import sentence_starts
+from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
 
-TEXTS = 22_000
+TEXTS, OPENED_TEXTS = 22_000, 200_000
 BUILD = """
 import os, re, sys
 os.environ["POLITE_TUI_CACHE"] = sys.argv[2]
@@ -74,6 +78,25 @@ def ten_times(utterances):
         usual, worst = move_seconds(opened, path)
         yield f"{TEXTS:,} texts: moving", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
     os.environ["POLITE_TUI_CACHE"] = usual_cache
+
+
+def opening(utterances):
+    """This is the CPU time for the words and sentences of a large corpus, and the boundaries' part in it."""
+    texts = [line.strip() for line in islice(lines_of(utterances), OPENED_TEXTS)]
+
+    def timed(work):
+        start = time.process_time()
+        return work(), time.process_time() - start
+
+    lexicon, words = timed(lambda: Lexicon.of(texts))
+    _, cues = timed(lambda: Cues.of(texts, lexicon))
+    _, boundaries = timed(lambda: sum(1 for text in texts for _ in sentence_starts(text)))
+    yield (
+        f"{len(texts):,} texts: words, sentences and strategies",
+        f"{words + cues:.1f} s of CPU, {words:.1f} s of it for the vocabulary",
+        f"{words + cues - boundaries:.1f} s without sentence boundaries",
+        f"{(words + cues) / (words + cues - boundaries):.2f}× the time",
+    )
 
 
 def frequent_word():

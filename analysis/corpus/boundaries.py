@@ -20,7 +20,7 @@ _WIDE_END = regex.compile(
 )
 """These marks need no space after them. In `「はい。」と言った`, the sentence goes on after the quotation."""
 _LACKS_ITS_SPACE = regex.compile(
-    r"(?<=(?<![\w./@\\-])\p{L}+\p{Ll}[?!]*)[.?!](?=(?:I|\p{Lu}\p{Ll}+)(?![\w(=]|\.\w))"
+    r"[.?!](?=(?:I|\p{Lu}\p{Ll}+)(?![\w(=]|\.\w))(?<=(?<![\w./@\\-])\p{L}+\p{Ll}[?!]*.)"
 )
 """This finds `late.Please`, but neither `System.Out.Write` nor `list.Add(x)`."""
 _MAY_BE_SHORTENED = regex.compile(
@@ -38,7 +38,7 @@ _SHORTEST_FULL_LINE = 40
 
 
 def sentence_starts(text: str) -> Iterator[int]:
-    """Yield the places between two sentences. One boundary may have several, such as a mark and a line's end."""
+    """Yield places between two sentences. A mark at a line's end gives two places for one boundary."""
     for candidate in _CANDIDATE.finditer(text, 0, len(text) - 1):
         place, mark = candidate.start(), candidate[0]
         if mark == "\n":

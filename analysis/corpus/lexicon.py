@@ -1,9 +1,11 @@
 """Every use of every word in a list of texts, in flat arrays."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, count
 
 import numpy as np
 
@@ -27,16 +29,17 @@ class Lexicon:
 
     @classmethod
     def of(cls, texts: Sequence[str], spans_of: Callable[[str], list[Span]] = word_spans) -> "Lexicon":
-        numbers: dict[str, int] = {}
+        number_of_form: defaultdict[str, int] = defaultdict(count().__next__)
         seen, bounds, lengths = array("i"), array("i"), []
         for text in texts:
             spans = spans_of(text)
             lengths.append(len(spans))
-            for start, end in spans:
-                seen.append(numbers.setdefault(word_key(text[start:end]), len(numbers)))
-                bounds.extend((start, end))
-        words = sorted(numbers)
-        word_of = np.argsort([numbers[word] for word in words])[np.array(seen)].astype(np.int32)
+            seen.extend([number_of_form[text[start:end]] for start, end in spans])
+            bounds.extend(chain.from_iterable(spans))
+        keys = [word_key(form) for form in number_of_form]
+        words = sorted(set(keys))
+        numbers = {word: number for number, word in enumerate(words)}
+        word_of = np.array([numbers[key] for key in keys], np.int32)[np.array(seen)]
         return cls(
             words=words,
             word_of=word_of,
@@ -65,6 +68,9 @@ class Lexicon:
 
     def uses_in(self, text: int) -> slice:
         return slice(self.text_offsets[text], self.text_offsets[text + 1])
+
+    def spans_in(self, text: int) -> list[Span]:
+        return list(zip(*self.spans[self.uses_in(text)].T.tolist(), strict=True))
 
     def uses_starting(self, texts: Array, starts: Array) -> Array:
         """The use that starts at each of these characters of these texts."""

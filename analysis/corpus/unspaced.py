@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import regex
@@ -33,7 +34,8 @@ def segmenter_for(text: str) -> WordEnds | None:
 def _by_icu(run: str) -> list[int]:
     from icu4py.breakers import WordBreaker
 
-    return [end for _, end in WordBreaker(run, "und").segments()]
+    # Its own offsets count UTF-16 units, of which a rare character has two.
+    return list(accumulate(map(len, WordBreaker(run, "und"))))
 
 
 def _by_sudachi(run: str) -> list[int]:

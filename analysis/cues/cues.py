@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.words import Span, is_mention, opening_word, sentences, word_spans
+from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.words import Span, is_mention, opening_word, sentences
 from polite_tui.analysis.cues.strategies import STRATEGIES, strategies_among
 
 POSITIONS = ("opens the text", "opens a later sentence", "mid-sentence", "ends a sentence")
@@ -30,10 +31,12 @@ class Cues:
     """(matches, 4) each strategy that was found: its number, its text, and its start and end there."""
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Cues":
+    def of(cls, texts: Sequence[str], lexicon: Lexicon | None = None) -> "Cues":
+        """Given the texts' lexicon, this need not find their words again."""
+        lexicon = lexicon or Lexicon.of(texts)
         found, all_places = [], array("b")
         for row, text in enumerate(texts):
-            spans = word_spans(text)
+            spans = lexicon.spans_in(row)
             its_sentences = sentences(text, spans)
             for match in strategies_among(text, spans, its_sentences):
                 found.append((_COLUMNS[match.name], row, match.start, match.end))
@@ -47,7 +50,7 @@ class Cues:
 
     @cached_property
     def at_start(self) -> Array:
-        """(uses,) whether `^` finds it: it is the first of its sentence, or only marks and @names lead to it."""
+        """(uses,) whether `^` finds it: it opens its sentence, if need be after marks and @names."""
         return np.isin(self.position_of, (_OPENS_TEXT, _OPENS_SENTENCE))
 
 

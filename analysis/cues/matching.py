@@ -41,7 +41,8 @@ class Matcher:
         """Make a matcher for texts that are not those of an open corpus."""
         unset = np.zeros(len(texts), int)
         corpus = Corpus(name="", texts=texts, lines=unset, labels=Labels(()), label_of=unset, split_of=unset)
-        return cls(corpus, Lexicon.of(texts), Cues.of(texts), uses_of_cluster)
+        lexicon = Lexicon.of(texts)
+        return cls(corpus, lexicon, Cues.of(texts, lexicon), uses_of_cluster)
 
     def find(self, query: Query) -> Uses:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""

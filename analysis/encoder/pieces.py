@@ -13,7 +13,7 @@ from polite_tui.analysis.corpus.words import Span, are_written_together, spellin
 
 SpansOf = Callable[[str], list[Span]]
 _UNKNOWN_PIECES = ("[UNK]", "<unk>")
-_ENGLISH_WORDS = "a reluctant neighbor nevertheless whispered apologies yesterday"
+_ENGLISH_WORDS = "the reluctant neighbor nevertheless arrived yesterday"
 """A vocabulary that was made for English has each of these as one piece. A multilingual one has no room."""
 
 
@@ -103,8 +103,8 @@ class Cutter:
 def _as_the_model_reads(text: str, spans: list[Span]) -> tuple[str, list[int], list[int]]:
     """Return the text as the tokenizer gets it, and where each word starts and ends in it.
 
-    The spelling is normalised, and a space parts words that a tokenizer would fuse (`thanks🙏`). Japanese stays
-    without spaces, as the model learnt it.
+    The spelling is normalised, and a space parts words that a tokenizer would fuse (`thanks🙏`). Japanese
+    stays without spaces, as the model learnt it.
     """
     plain, previous, previous_end = "", "", 0
     starts, ends = [], []

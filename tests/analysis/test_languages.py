@@ -80,7 +80,7 @@ def test_sentences(marked):
         "don't |o'clock |O'Hara |ma'am |c'mon |d'you |y'all",
         "確認|し|て|いただけ|ます|か|。",
         "@kim|さん|、|https://example.org/a|。|Python|の|本",
-        "请|关上|窗户",
+        "请|打开|窗户|𠀀",
         "กรุณา|ปิด|หน้าต่าง",
         "お手数 |ですが |確認 |して |ね |。",  # Someone else's segmentation is kept.
     ],
@@ -175,7 +175,7 @@ def cutter_of(words):
 
 
 def test_an_english_encoder_is_said_not_to_know_another_language():
-    english = cutter_of("reluctant neighbor nevertheless whispered apologies yesterday shut the door")
+    english = cutter_of("reluctant neighbor nevertheless arrived yesterday shut the door")
     warning = english.coverage(["cierra la puerta"]).warning("mine")
     assert "mine is an English encoder" in warning
     assert "xlm-roberta-base" in warning

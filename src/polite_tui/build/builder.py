@@ -96,7 +96,7 @@ class Builder:
         with self._cueing:
             if self._cues is None:
                 key = kinds.CUES.key(corpus.texts_digest)
-                self._cues = self.store.memoise(key, lambda: Cues.of(corpus.texts))
+                self._cues = self.store.memoise(key, lambda: Cues.of(corpus.texts, self.opened.lexicon))
             return self._cues
 
     def spool(self) -> Spool:
