@@ -99,7 +99,7 @@ def ten_times(utterances):
 
         def scan():
             lexicon = Lexicon.of(corpus.texts)
-            contrast_phrases(lexicon, Cues.of(corpus.texts), Comparison.of(corpus, lexicon))
+            contrast_phrases(lexicon, Cues.of(corpus.texts, lexicon), Comparison.of(corpus, lexicon))
 
         return median(seconds(scan) for _ in range(5))
 

@@ -27,7 +27,8 @@ class PickerDialog(FinderDialog[Choice, Recipe]):
         return choices(typed, self._history, self._settings)
 
     def line_of(self, choice: Choice, width: int) -> Text:
-        name = plain(f"{choice.name:<15} ", "bold" if choice.recipe else "")
+        name = plain(f"{choice.name} ", "bold" if choice.recipe else "")
+        name.pad_right(max(16 - name.cell_len, 0))
         return Text.assemble(name, (choice.about, "dim"))
 
     def take(self, choice: Choice) -> None:

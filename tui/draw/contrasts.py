@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import regex
+from rich.cells import cell_len
 from rich.text import Text
 
 from polite_tui.present import wording
@@ -83,7 +84,7 @@ def plot_heading(palette: Palette, width: int) -> Text:
     """Name the two ends of a plot. Where the labels' names do not fit, their marks stand for them."""
     names = palette.labels.names
     low, high = names if len(names) == 2 else ("less", "more")
-    if max(len(low), len(high)) > width // 2:
+    if max(cell_len(low), cell_len(high)) > width // 2:
         low, high = (palette.labels.marks.get(name, name) for name in (low, high))
     return fitted(low, width // 2 + 1) + right(high, width // 2)
 

@@ -1,9 +1,12 @@
 """One use of a word: as a short paragraph, or as a concordance line."""
 
-from rich.cells import cell_len, split_graphemes
+from itertools import accumulate
+
+from rich.cells import cell_len, chop_cells, split_graphemes
 from rich.console import Console
 from rich.text import Text
 
+from polite_tui.analysis.corpus.unspaced import segmenter_for
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around
@@ -24,7 +27,7 @@ def paragraph(
     room = most_lines * (width - 4) - cell_len(word)
     before = _tail(before, max(room - cell_len(after[:room]) - 8, room // 3, 1))
     text = Text.assemble(before, standing_out(word, example, palette), after[: most_lines * width + 1])
-    lines = list(text.wrap(_WRAPPER, width, overflow="fold"))
+    lines = _wrapped(text, width)
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [fitted(lines[most_lines - 1] + " …", width)]
     indent = " " * mark.cell_len
@@ -49,6 +52,13 @@ def outcome_mark(example: Example, palette: Palette, units: Units) -> Text | Non
 
 def standing_out(word: str, example: Example, palette: Palette) -> Text:
     return palette.tint(word, example.label, "bold underline")
+
+
+def _wrapped(text: Text, width: int) -> list[Text]:
+    """Japanese may break anywhere. Breaking at its few spaces would waste the lines that the word needs."""
+    if segmenter_for(text.plain):
+        return list(text.divide(accumulate(map(len, chop_cells(text.plain, width)[:-1]))))
+    return list(text.wrap(_WRAPPER, width, overflow="fold"))
 
 
 def _tail(text: str, cells: int) -> str:

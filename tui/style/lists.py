@@ -1,6 +1,7 @@
 """These panes list words, each with how the open corpus uses it."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -81,7 +82,9 @@ class LadderPane(NeighboursPane):
     def _heading(self, width: int) -> Text:
         low, high = self._ends
         size = self._scale_width(width)
-        ends = fitted(low, size // 2) + right(high, size - size // 2) if size > len(low + high) else Text()
+        ends = (
+            fitted(low, size // 2) + right(high, size - size // 2) if size > cell_len(low + high) else Text()
+        )
         return Text.assemble(
             self._columns(width, fitted("word", _WORD) + ends, "", "uses", Text("lean")), style="dim"
         )
