@@ -23,11 +23,15 @@ _ELIDED = (
     r"['’](?=[aeiouhàâäæéèêëìîïòôöœùûü]|y(?![ao]))"
 )
 _WIDE_MARKS = "、。，！？（）「」『』"
+# Japanese may follow a link without a space, so it is part of one only where a page's name may start.
+_IN_A_LINK = (
+    rf"""[^\s<>"{_WIDE_MARKS}{UNSPACED_LETTERS}\p{{Cc}}\p{{Cf}}]|(?<=[/=\#_:])[{UNSPACED_LETTERS}]++"""
+)
 _WORD = regex.compile(
     # The first line only saves time: most words are plain ones.
     rf"""(?-i:[a-zA-Z]++(?=[ ,?!]))
     | <url>
-    | (?:https?://|www\.)[^\s<>"{_WIDE_MARKS}\p{{Cc}}\p{{Cf}}]*[\p{{L}}\p{{N}}/=]
+    | (?:https?://|www\.)(?:{_IN_A_LINK})+(?<=[\p{{L}}\p{{N}}/=])
     | (?<![a-z0-9])@[a-z][a-z0-9_]*+(?=[{UNSPACED_LETTERS}])
     | &(?:[a-z][a-z0-9]{{1,30}}|\#[0-9]{{1,7}}|\#x[0-9a-f]{{1,6}});
     | (?<![\p{{L}}\p{{N}}\p{{M}}])[\#@]_*\p{{L}}[\p{{L}}\p{{N}}\p{{M}}_]*

@@ -80,6 +80,7 @@ def test_sentences(marked):
         "don't |o'clock |O'Hara |ma'am |c'mon |d'you |y'all",
         "確認|し|て|いただけ|ます|か|。",
         "@kim|さん|、|https://example.org/a|。|Python|の|本",
+        "https://example.org/a|を|見る |https://example.org/wiki/本の歴史",
         "请|打开|窗户|𠀀",
         "กรุณา|ปิด|หน้าต่าง",
         "お手数 |ですが |確認 |して |ね |。",  # Someone else's segmentation is kept.

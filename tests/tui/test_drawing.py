@@ -34,3 +34,13 @@ def test_concordance_lines_align_in_every_script(before, after):
 
 def test_a_bar_tells_labels_apart_without_colour():
     assert PALETTE.bar({"impolite": 1, "polite": 3}, 8).plain == "██████░░"
+
+
+@given(st.lists(st.integers(1, 25), max_size=8), st.integers(20, 100), st.integers(2, 4))
+def test_a_japanese_paragraph_fits_and_shows_its_word(lengths, width, most):
+    left = " ".join("あい" * length for length in lengths)
+    example = Example(f"{left}本{'です' * 60}", len(left), len(left) + 1, "polite", "train")
+    lines = [line.plain for line in paragraph(example, PALETTE, width, most)]
+    assert len(lines) <= most
+    assert all(cell_len(line.rstrip()) <= width for line in lines)
+    assert any("本" in line for line in lines)

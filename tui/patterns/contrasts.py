@@ -212,8 +212,10 @@ class ContrastsPane(Pane):
             self.unconfirmed and findings.candidates
         ):
             return f"{message} u lists the candidates." if findings.candidates else message
+        if not (self._folding and self._folding.contrasts):
+            return "No contrast is listed here. Escape goes back."
         if self.wanted == ContrastFilter(by_prefix=True):
-            return "All that is confirmed has punctuation, which p shows."
+            return "Every contrast here has punctuation, which p shows."
         return "None passes the filters. Escape clears them, and p shows punctuation."
 
     def _title(self, folded_rows: list[FoldedRow]) -> str:
