@@ -2,11 +2,12 @@
 
 from itertools import accumulate
 
+import regex
 from rich.cells import cell_len, chop_cells, split_graphemes
 from rich.console import Console
 from rich.text import Text
 
-from polite_tui.analysis.corpus.unspaced import segmenter_for
+from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTERS
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around
@@ -15,6 +16,7 @@ from polite_tui.tui.draw.text import fitted
 
 _WRAPPER = Console()
 _USUAL_HIT = 7
+_UNSPACED_RUN = regex.compile(f"[{UNSPACED_LETTERS}]{{10}}")
 
 
 def paragraph(
@@ -56,7 +58,7 @@ def standing_out(word: str, example: Example, palette: Palette) -> Text:
 
 def _wrapped(text: Text, width: int) -> list[Text]:
     """Japanese may break anywhere. Breaking at its few spaces would waste the lines that the word needs."""
-    if segmenter_for(text.plain):
+    if _UNSPACED_RUN.search(text.plain):
         return list(text.divide(accumulate(map(len, chop_cells(text.plain, width)[:-1]))))
     return list(text.wrap(_WRAPPER, width, overflow="fold"))
 
