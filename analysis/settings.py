@@ -33,6 +33,8 @@ class Settings:
     precision: Precision = "auto"
     use_middle: bool = True
     """Also embed the scored texts that the cut left without a label, for classifiers and sense trees."""
+    budget: int = 20_000
+    """Past this many distinct texts, the trees and classifiers rest on a sample of this size."""
     unit: Unit | None = None
     """A contrast counts these. The default is `text`, or in conversations the largest with one outcome."""
     control: Sequence[str] = ()
@@ -45,6 +47,7 @@ class Settings:
         controls = [self.control] if isinstance(self.control, str) else self.control or ()
         object.__setattr__(self, "control", tuple(controls))
         require_at_least("min-count", self.min_count, 1)
+        require_at_least("budget", self.budget, 1)
         require_at_least("seed", self.seed, 0)
 
 

@@ -72,6 +72,8 @@ def frequent_words(lexicon: Lexicon, in_training: Array, min_count: int) -> list
     """Return the words that get a tree, the most used first, so that the longest jobs start first."""
     counts = np.bincount(lexicon.word_of[in_training[lexicon.text_of]], minlength=len(lexicon.words))
     if counts.max(initial=0) < min_count:
-        raise CorpusError(f"No word has {min_count} training uses. Add texts, or lower --min-count.")
+        raise CorpusError(
+            f"No word has {min_count} training uses. Add texts, raise --budget or lower --min-count."
+        )
     ranked = np.argsort(-counts, kind="stable")
     return [lexicon.words[word] for word in ranked[counts[ranked] >= min_count].tolist()]

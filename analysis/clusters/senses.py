@@ -46,6 +46,12 @@ class SenseForest:
             leaf_of[tree.uses], distance[tree.uses] = tree.leaf_of, tree.distance
         return cls(Routers.of({word: tree.router for word, tree in trees.items()}), leaf_of, distance)
 
+    def renumbered(self, numbers: Array, uses: int) -> "SenseForest":
+        """Carry the forest over to a larger lexicon with so many uses, where its own have these numbers."""
+        leaf_of, distance = np.full(uses, NONE, np.int8), np.zeros((uses, LEVELS), np.float16)
+        leaf_of[numbers], distance[numbers] = self.leaf_of, self.distance
+        return SenseForest(self.routers, leaf_of, distance)
+
     @cached_property
     def digest(self) -> str:
         """The digest that keys whatever is derived from this forest."""

@@ -130,8 +130,7 @@ class VocabularyPane(Pane):
             share = palette.tint(f"{fraction:.0%}", max(entry.counts, key=entry.counts.__getitem__))
             if len(entry.counts) > 2:
                 share = Text.assemble(share, " ", palette.mark(label))
-        has_tree = uses >= self.state.opened.settings.min_count
-        word = plain(entry.word, "" if has_tree else "dim")
+        word = plain(entry.word, "" if entry.has_tree else "dim")
         count = str(uses) if uses < 10_000 else f"{uses // 1000}k"
         gain = "" if entry.gain is None else f"{entry.gain:.2f}".removeprefix("0")
         return [self._columns(width, word, count, share, gain, str(entry.confirmed or ""))]

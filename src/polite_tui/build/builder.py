@@ -2,12 +2,12 @@
 
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from polite_tui.analysis.clusters.forest import frequent_words
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.suitability import spacing_warning, unknown_warning
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.spelling import Speller
@@ -16,20 +16,21 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.contrasts import ContrastSteps, rows_with_senses
 from polite_tui.build.embedder import Embedder, Encoding
+from polite_tui.build.sampling import cues_of, open_for_analysis, sample_key
 from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
-from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, TestedCorpus, Trained
+from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus, Trained
 from polite_tui.study.selection import Selection
 
 
 class Builder:
     def __init__(self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn) -> None:
-        corpus = as_read.for_analysis()
-        lexicon = store.memoise(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
-        self.opened = OpenCorpus(as_read=as_read, corpus=corpus, lexicon=lexicon, settings=settings)
+        self.opened = open_for_analysis(as_read, settings, store)
         self.store, self.warn = store, warn
+        self.tell = warn
+        """This says what is worth knowing but is no fault, such as how long a build will take."""
         self.embedder = Embedder(settings, store)
         self.contrasts = ContrastSteps(self.opened, store)
         self._cues: Cues | None = None
@@ -40,7 +41,7 @@ class Builder:
         self._building = threading.RLock()
         for notice in as_read.notices:
             warn(notice)
-        if warning := spacing_warning(corpus.texts):
+        if warning := spacing_warning(self.opened.corpus.texts):
             warn(warning)
 
     def is_cached(self) -> bool:
@@ -51,6 +52,8 @@ class Builder:
         """Compute whatever the cache lacks. It can be stopped at any point, and resumes there."""
         with self._building:
             if self._built is None:
+                if notice := self.opened.sample.notice:
+                    self.tell(notice)
                 finished = self._finished_encoding()
                 encoding = finished or self.embedder.prepare(progress)
                 corpus, settings = self.opened.corpus, self.opened.settings
@@ -91,29 +94,32 @@ class Builder:
         return self.test_phrases(progress) if TestedCorpus in stages else self.scan()
 
     def find_cues(self) -> Cues:
-        corpus = self.opened.corpus
         with self._cueing:
             if self._cues is None:
-                key = kinds.CUES.key(corpus.texts_digest)
-                self._cues = self.store.memoise(key, lambda: Cues.of(corpus.texts))
+                self._cues = cues_of(self.opened.corpus, self.store)
             return self._cues
 
+    def find_sample_cues(self) -> Cues:
+        sample = self.opened.sample
+        return self.find_cues() if sample.is_whole else cues_of(sample.corpus, self.store)
+
     def spool(self) -> Spool:
-        """Make a spool for the vectors of the labelled rows."""
-        corpus = self.opened.corpus
-        return Spool(corpus.texts, self.opened.lexicon, corpus.is_labelled, self.embedder.of_corpus)
+        """Make a spool for the vectors of the sample's labelled rows."""
+        sample = self.opened.sample
+        return Spool(sample.corpus.texts, sample.lexicon, sample.corpus.is_labelled, self.embedder.of_corpus)
 
     def _embed_all(self, progress: Progress) -> None:
         """All texts are embedded in one go, so that the time left is that of the whole."""
-        corpus = self.opened.corpus
-        if not corpus.untrainable:  # A corpus without a frequent word is refused before the wait.
-            frequent_words(self.opened.lexicon, corpus.in_training, self.opened.settings.min_count)
+        corpus, sample = self.opened.corpus, self.opened.sample
+        if not corpus.untrainable:  # A sample that cannot be trained on is refused before the wait.
+            sample.require_enough_labels()
+            frequent_words(sample.lexicon, sample.corpus.in_training, self.opened.settings.min_count)
         self.embedder.embed(corpus.texts_in(rows_with_senses(self.opened)), progress)
 
     def _build(self, encoding: Encoding, progress: Progress) -> BuiltCorpus:
         trained, keys = (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress)
         tested = self.test_phrases(progress)
-        senses = self.contrasts.senses(tested, self.embedder.of_corpus, encoding.key, progress)
+        senses = self.contrasts.senses(tested, self.find_sample_cues, self.embedder, encoding.key, progress)
         self._check_model(encoding)
         results = sorted(key.name for key in (*keys, *self.contrasts.result_keys))
         if self.store.get(self._finished_key(encoding)) != results:
@@ -130,7 +136,9 @@ class Builder:
         with self.spool() as spool:
             trainer = CachedTrainer(self.opened, spool, self.store, encoding.key, progress)
             model, forest = trainer.fit()
-            return Trained(model, forest, trainer.weigh(model, forest)), trainer.result_keys
+            evidence = trainer.weigh(model, forest)
+        in_whole_corpus = replace(forest, uses=self.opened.sample.uses[forest.uses])
+        return Trained(model, in_whole_corpus, evidence), trainer.result_keys
 
     def _finished_encoding(self) -> Encoding | None:
         encoding = self.embedder.recall()
@@ -140,7 +148,13 @@ class Builder:
     def _finished_key(self, encoding: Encoding) -> Key[Any]:
         settings = self.opened.settings
         versions = [kind.version for kind in kinds.OF_A_BUILD]
-        choices = [settings.seed, settings.min_count, settings.assign, settings.use_middle]
+        choices = [
+            settings.seed,
+            settings.min_count,
+            settings.assign,
+            settings.use_middle,
+            *sample_key(self.opened),
+        ]
         return kinds.FINISHED.key(self.contrasts.comparison_key.name, encoding.key, choices, versions)
 
     def _check_model(self, encoding: Encoding) -> None:

@@ -5,12 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
+
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
-from polite_tui.analysis.clusters.spool import Embed, Spool
+from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.other_columns import column_named
+from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.progress import Progress
@@ -18,6 +21,7 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.comparison import FILE, Comparison
 from polite_tui.analysis.statistics.controls import LENGTH
 from polite_tui.build import kinds
+from polite_tui.build.embedder import Embedder
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, Senses, TestedCorpus
@@ -50,31 +54,40 @@ class ContrastSteps:
 
         return self._result(kinds.PHRASES.key(self.comparison_key.name), compute)
 
-    def senses(self, scanned: ScannedCorpus, embed: Embed, encoder: str, progress: Progress) -> Senses:
+    def senses(
+        self,
+        scanned: ScannedCorpus,
+        sample_cues: Callable[[], Cues],
+        embedder: Embedder,
+        encoder: str,
+        progress: Progress,
+    ) -> Senses:
         """No label is in the key of the trees or of their names, so other labels regrow nothing."""
-        corpus, lexicon = self._opened.corpus, self._opened.lexicon
-        rows = rows_with_senses(self._opened)
+        sample = self._opened.sample
+        corpus, lexicon = sample.corpus, sample.lexicon
+        rows = rows_with_senses(self._opened)[sample.rows]
 
         def grow() -> SenseForest:
             from polite_tui.analysis.contrasts.senses import grow_senses
 
-            with Spool(corpus.texts, lexicon, rows, embed) as spool:
+            with Spool(corpus.texts, lexicon, rows, embedder.of_corpus) as spool:
                 return grow_senses(spool, progress)
 
         def name() -> list[Name]:
             progress("Naming senses", 0, 0)
             from polite_tui.analysis.contrasts.naming import name_senses
 
-            return name_senses(forest, corpus.texts, lexicon, scanned.cues)
+            return name_senses(grown, corpus.texts, lexicon, sample_cues())
 
         def test() -> TestedSenses:
             progress("Testing senses", 0, 0)
             from polite_tui.analysis.contrasts.senses import contrast_senses
 
-            return contrast_senses(forest, lexicon, scanned.comparison)
+            return contrast_senses(forest, scanned.lexicon, scanned.comparison)
 
         chosen = digest_of_values(rows.tobytes().hex())
-        forest = self._result(kinds.SENSES.key(corpus.texts_digest, chosen, encoder), grow)
+        grown = self._result(kinds.SENSES.key(corpus.texts_digest, chosen, encoder), grow)
+        forest = grown.renumbered(sample.uses, len(scanned.lexicon.word_of))
         names = self._result(kinds.SENSE_NAMES.key(corpus.texts_digest, forest.digest), name)
         tested = self._result(kinds.SENSE_TESTS.key(self.comparison_key.name, forest.digest), test)
         return Senses(forest, names, tested)
@@ -106,8 +119,8 @@ class ContrastSteps:
 
 
 def rows_with_senses(opened: OpenCorpus) -> Array:
-    """All rows have senses, unless the user has asked to spare the time that the middle takes."""
-    return ~opened.corpus.in_middle | opened.settings.use_middle
+    """The sample's rows have senses, less the middle if the user has asked to spare the time it takes."""
+    return np.logical_and(opened.sample.has_row, ~opened.corpus.in_middle | opened.settings.use_middle)
 
 
 def _structure(rows: Corpus, settings: Settings) -> list[object]:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore, folds_of
 from polite_tui.analysis.classify.cross import CrossTest
 from polite_tui.analysis.corpus.corpus import Corpus
@@ -9,6 +11,7 @@ from polite_tui.analysis.errors import ModelError, PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
+from polite_tui.build.sampling import open_for_analysis
 
 
 def evaluate(
@@ -19,8 +22,10 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """The corpus is built first, since the evaluation scores the model of that build."""
-    corpus, settings = builder.opened.corpus, builder.opened.settings
+    sample, settings = builder.opened.sample, builder.opened.settings
+    corpus = sample.corpus
     corpus.require_training("An evaluation needs")
+    sample.require_enough_labels()
     if cross:
         cross.require_training("--cross needs")
     most_folds = min(corpus.label_counts.values())
@@ -33,16 +38,17 @@ def evaluate(
             f"--fine-tune needs an encoder, and {settings.model} is a decoder. "
             "Leave the option out, or choose another --model."
         )
-    crossed = CrossTest.of(corpus, cross.for_analysis()) if cross else None
+    crossed = _cross_test(builder, cross) if cross else None
     built = builder.build(progress)
     tested = [corpus.fingerprint, settings.seed, crossed and [crossed.texts, crossed.label_of.tolist()]]
 
     def compute() -> Evaluation:
         from polite_tui.analysis.classify.evaluation import Evaluator
 
+        forest = replace(built.forest, uses=np.searchsorted(sample.uses, built.forest.uses))
         with builder.spool() as spool:
-            evaluator = Evaluator(corpus, built.cues, spool, settings, progress)
-            return evaluator.evaluate(built.model, built.forest, crossed, builder.embedder.of_corpus, folds)
+            evaluator = Evaluator(corpus, builder.find_sample_cues(), spool, settings, progress)
+            return evaluator.evaluate(built.model, forest, crossed, builder.embedder.of_corpus, folds)
 
     choices = [settings.min_count, settings.assign, settings.use_middle, folds]
     encoding = builder.embedder.recall() or builder.embedder.prepare(progress)
@@ -60,3 +66,12 @@ def evaluate(
         evaluation = replace(evaluation, rows=[*evaluation.rows, builder.store.memoise(key_of_tuned, tune)])
     builder.store.settle()
     return evaluation
+
+
+def _cross_test(builder: Builder, cross: Corpus) -> CrossTest:
+    """The budget holds for the second corpus too."""
+    theirs = open_for_analysis(cross, builder.opened.settings, builder.store).sample
+    theirs.require_enough_labels()
+    if not theirs.is_whole:
+        builder.tell(f"--cross uses the test texts in {theirs.corpus.name}.")
+    return CrossTest.of(builder.opened.corpus, theirs.corpus)

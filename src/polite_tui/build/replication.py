@@ -11,6 +11,7 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.contrasts import rows_with_senses
+from polite_tui.build.sampling import sample_key
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, TestedCorpus
 from polite_tui.study.findings import Replication
@@ -52,7 +53,7 @@ def replicate_in(
         pairs = of_splits[np.searchsorted(forest.splits[:, 0], tested.nodes)]
         return replicate(tested.figures.label, pairs, comparison, matches)
 
-    choices = [ours.encoder, other.opened.settings.use_middle]
+    choices = [ours.encoder, other.opened.settings.use_middle, *sample_key(other.opened)]
     key = kinds.REPLICATION.key(both, kinds.SENSE_TESTS.version, forest.digest, choices)
     senses = builder.store.memoise(key, of_senses)
     builder.store.settle()

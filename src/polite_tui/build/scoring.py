@@ -19,7 +19,7 @@ from polite_tui.cache.keys import digest_of_values
 
 def scorer_of(builder: Builder, progress: Progress = silent) -> SavedScorer:
     """Build the corpus, and make a scorer of the same `combined` classifier that the explorer uses."""
-    corpus = builder.opened.corpus
+    corpus = builder.opened.sample.corpus
     corpus.require_training("A scorer needs")
     combined = builder.build(progress).model.combined
     credit = f"Learnt from {corpus.title}. {corpus.credit}".strip()

@@ -23,7 +23,7 @@ class CachedTrainer(Trainer):
     permutations = PERMUTATIONS
 
     def __init__(self, opened: OpenCorpus, spool: Spool, store: Store, encoder: str, progress: Progress):
-        super().__init__(opened.corpus, spool, opened.settings, progress)
+        super().__init__(opened.sample.corpus, spool, opened.settings, progress)
         self._store, self._encoder = store, encoder
         self._forest_key = kinds.FOREST.key(self.corpus.fingerprint, encoder, self.settings.seed)
         self.result_keys: list[Key[Any]] = [self._forest_key]

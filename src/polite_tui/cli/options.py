@@ -81,6 +81,9 @@ _SETTINGS = {
         bool,
         Option("--middle/--no-middle", help="Embed the unlabelled scores, for classifiers and senses."),
     ],
+    "budget": Annotated[
+        int, Option(metavar="TEXTS", help="Past this many texts, the trees are grown from a sample.")
+    ],
     "unit": Annotated[
         Unit | None,
         Option(

@@ -55,9 +55,10 @@ def classify_known(
     built: BuiltCorpus, text: str, classifier: Classifier, kind: TreeKind = "gain"
 ) -> Classification:
     """From its cached vectors. In a labelled text, each word is in the cluster that its tree shows."""
-    (vectors,) = built.vectors.of_corpus([text])
     corpus = built.corpus
-    rows = [row for row, each in enumerate(corpus.texts) if each == text and corpus.is_labelled[row]]
+    sampled = [row for row in built.sample.rows.tolist() if corpus.texts[row] == text]
+    (vectors,) = built.vectors.of_corpus([text]) if sampled else built.vectors.of_typed([text])
+    rows = [row for row in sampled if corpus.is_labelled[row]]
     if not rows:
         return _placed(built, explain_all(built.model, classifier, [text], [vectors])[0], vectors, kind)
     uses = built.lexicon.uses_in(rows[0])

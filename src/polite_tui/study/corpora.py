@@ -11,6 +11,7 @@ from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.sample import Sample
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.spelling import Speller
@@ -32,9 +33,11 @@ class OpenCorpus:
     as_read: Corpus
     """Every row of the file is here, with its own line, columns and outcome. Selections choose rows."""
     corpus: Corpus
-    """Each text is here once. The lexicon, the trees and the classifiers number these rows."""
+    """Each text is here once. The lexicon and the trees number these rows."""
     lexicon: Lexicon
     settings: Settings
+    sample: Sample
+    """Only these texts are ever embedded. Within the budget, they are all of them."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -111,8 +114,10 @@ class BuiltCorpus(TestedCorpus):
         size = f"{corpus.is_labelled.sum():,} {corpus.noun}, {corpus.in_training.sum():,} in training"
         if corpus.untrainable:
             size = f"{len(corpus.texts):,} {corpus.noun}"
-        return (
-            f"Corpus: {corpus.title} ({size}). Model: {self.encoder}. "
-            f"Settings: min-count {settings.min_count}, assign {settings.assign}, seed {settings.seed}. "
-            f"{corpus.credit}"
-        ).strip()
+        sentences = [
+            f"Corpus: {corpus.title} ({size}). Model: {self.encoder}.",
+            f"Settings: min-count {settings.min_count}, assign {settings.assign}, seed {settings.seed}.",
+            self.sample.notice,
+            corpus.credit,
+        ]
+        return " ".join(filter(None, sentences))

@@ -25,11 +25,11 @@ class GainWordTree(WordTree):
     ) -> None:
         """`evidence` has an entry for each node."""
         self._tree, self._evidence = tree, evidence
-        corpus = opened.corpus
+        corpus, sampled = opened.corpus, opened.sample.corpus
         growth = Growth(
             grew_it=corpus.in_training[opened.lexicon.text_of[tree.uses]],
             counts=tree.counts,
-            lean_of=lean_of(tree.counts, corpus.label_shares(corpus.in_training)),
+            lean_of=lean_of(tree.counts, sampled.label_shares(sampled.in_training)),
         )
         super().__init__(opened, cues, word, gain_placement(opened, tree), growth, is_early=evidence is None)
 
@@ -75,9 +75,13 @@ def require_gain_trees(corpus: Corpus) -> None:
 def require_gain_tree(opened: OpenCorpus, word: str) -> None:
     require_gain_trees(opened.corpus)
     require_word(opened, word)
-    count = int(all_uses_of(opened, word).in_training.sum())
+    uses = all_uses_of(opened, word)
+    count = int((uses.in_training & opened.sample.has_row[uses.rows]).sum())
     if count >= opened.settings.min_count:
         return
     cure = "Lower --min-count to give it one." if count else "It occurs only in held-out or unlabelled texts."
     cause = f"that takes {opened.settings.min_count} training uses, and it has {count}"
+    if count < uses.in_training.sum():
+        cause += f" in {opened.sample}"
+        cure = "Raise --budget, or lower --min-count." if count else "Raise --budget to take in more."
     raise UnknownWordError(f"{word!r} has no tree: {cause}. {cure}")

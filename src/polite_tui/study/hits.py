@@ -50,7 +50,8 @@ class QuerySelection(Selection):
         return Name(self.query, self.query, covers=1.0, precision=1.0)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
-        return _hits(scanned, parse_query(self.query))
+        hits = _hits(scanned, parse_query(self.query))
+        return scanned.sample.keep(hits) if self.needs(scanned) is BuiltCorpus else hits
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         """Only a query that names a cluster or a sense needs the encoder."""

@@ -37,10 +37,12 @@ def map_word(tree: WordTree, source: Vectors) -> WordMap:
 def similar_uses(built: BuiltCorpus, text: str, place: int, most: int = 50) -> list[tuple[Example, float]]:
     """The labelled uses of the text's word at `place`, by cosine, the most similar first."""
     word = word_key(split_words(text)[place])
-    uses = all_uses_of(built, word)
+    uses = built.sample.keep(all_uses_of(built, word))
     uses = uses[built.corpus.is_labelled[uses.rows]]
     if not len(uses):
-        raise UnknownWordError(f"{word!r} does not occur in {built.corpus.name}'s labelled texts.")
+        raise UnknownWordError(
+            f"{word!r} does not occur in the labelled texts of {built.sample.corpus.name}."
+        )
     typed = built.vectors.of_typed([text])[0][place]
     scores: list[float] = []
     for start in range(0, len(uses), _USES_AT_ONCE):

@@ -1,4 +1,4 @@
-"""A word's senses: grown without labels on all texts, so that each split has a contrast."""
+"""A word's senses: grown without labels on all embedded texts, so that each split has a contrast."""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +20,7 @@ from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.statistics.lean import lean_of
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus
-from polite_tui.study.node_selections import SenseNode, sense_placement, split_contrast
+from polite_tui.study.node_selections import SenseNode, all_uses_of, sense_placement, split_contrast
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Growth, WordTree, require_word
 
@@ -41,13 +41,13 @@ class SenseWordTree(WordTree):
     ) -> None:
         """`names` and `contrast_at` go by the forest's numbering of nodes."""
         self._names, self._contrast_at = names, contrast_at
-        corpus, lexicon = opened.corpus, opened.lexicon
+        corpus, lexicon, sampled = opened.corpus, opened.lexicon, opened.sample.corpus
         placement = sense_placement(opened, forest, word)
         if not len(placement.numbers):
-            raise only_in_the_middle(word)
+            raise not_embedded(opened, word)
         label_of = corpus.label_of[lexicon.text_of[placement.numbers]]
         counts = _label_counts(placement.children, placement.leaf_of, label_of, len(corpus.labels))
-        leans = lean_of(counts, corpus.label_shares(corpus.is_labelled))
+        leans = lean_of(counts, sampled.label_shares(sampled.is_labelled))
         self._root_in_forest = forest.routers.nodes_of(word).start if word in forest.routers else NONE
         self._gains = _gains(placement.children, counts)
         growth = Growth(np.ones(len(label_of), bool), counts, leans)
@@ -90,8 +90,13 @@ class SenseWordTree(WordTree):
         )
 
 
-def only_in_the_middle(word: str) -> UnknownWordError:
-    return UnknownWordError(f"{word!r} occurs only in the middle, which --no-middle leaves out.")
+def not_embedded(opened: OpenCorpus, word: str) -> UnknownWordError:
+    """Say why a word of the corpus has no use with a vector."""
+    if not opened.settings.use_middle and opened.corpus.in_middle[all_uses_of(opened, word).rows].all():
+        return UnknownWordError(f"{word!r} occurs only in the middle, which --no-middle leaves out.")
+    return UnknownWordError(
+        f"{word!r} has no embedded use in {opened.sample}. Raise --budget to take in more."
+    )
 
 
 def sense_of(built: BuiltCorpus, word: str, vector: Array) -> tuple[str, str | None] | None:
@@ -109,7 +114,8 @@ def sense_of(built: BuiltCorpus, word: str, vector: Array) -> tuple[str, str | N
     if not len(label_of):
         return None
     counts = np.bincount(label_of[label_of != NO_LABEL], minlength=len(corpus.labels))
-    (lean,) = lean_of(counts[None], corpus.label_shares(corpus.is_labelled))
+    sampled = built.sample.corpus
+    (lean,) = lean_of(counts[None], sampled.label_shares(sampled.is_labelled))
     return ascii_lowercase[number], corpus.labels.name_of(lean)
 
 

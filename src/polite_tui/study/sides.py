@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.units import NO_UNIT
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import ScannedCorpus
+from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
 from polite_tui.study.selection import Selection
 
 
@@ -28,6 +28,8 @@ class Sides:
     ) -> "Sides":
         """A unit on both sides is left out, unless one side lies within the other, and so keeps its units."""
         comparison, found = scanned.comparison, (first.uses(scanned), second.uses(scanned))
+        if BuiltCorpus in (first.needs(scanned), second.needs(scanned)):  # Trees place only the sample.
+            found = scanned.sample.keep(found[0]), scanned.sample.keep(found[1])
         for selection, uses in zip((first, second), found, strict=True):
             if (part_of := selection.parts(uses)) is not None:
                 comparison = comparison.parted_by(scanned.as_read, part_of)

@@ -86,7 +86,9 @@ class WordTree(ABC):
         """Give the held-out uses that count against the leaf that they fell in."""
         self.opened.corpus.require_training("Mistakes need")
         expected = expected_label(self._growth.counts, self._growth.lean_of)[self._placement.leaf_of]
-        is_wrong = self.uses.held_out & (self.uses.label_of != expected)
+        sample = self.opened.sample
+        held_out = sample.corpus.held_out[np.searchsorted(sample.rows, self.uses.rows)]
+        is_wrong = held_out & (self.uses.label_of != expected)
         return self._by_typicality(node, self.under(node) & is_wrong)
 
     def examples(self, node: Node, most: int, *, mistakes: bool = False) -> list[Example]:

@@ -22,6 +22,8 @@ class WordFigures:
     gain: float | None
     """Of the root's split; None until the trees are built, and for a word without one."""
     confirmed: int
+    has_tree: bool
+    """The word has enough uses in the sample."""
 
 
 class Vocabulary:
@@ -33,7 +35,7 @@ class Vocabulary:
         counted = corpus.is_labelled if corpus.untrainable else corpus.in_training
         self._counts = self._lexicon.label_counts(corpus.label_of, len(corpus.labels), counted)
         self._uses = np.diff(self._lexicon.word_offsets) if corpus.untrainable else self._counts.sum(axis=1)
-        self._has_tree = self._uses >= opened.settings.min_count
+        self._has_tree = _uses_in_sample(opened) >= opened.settings.min_count
         self._gain = np.full(len(self._uses), np.nan)
         self._confirmed = np.zeros(len(self._uses), int)
         self._lowest_q = np.full(len(self._uses), np.inf)
@@ -47,8 +49,9 @@ class Vocabulary:
     def __getitem__(self, number: int) -> WordFigures:
         counts = dict(zip(self._labels.names, self._counts[number].tolist(), strict=True))
         gain = None if np.isnan(self._gain[number]) else float(self._gain[number])
+        uses, confirmed = int(self._uses[number]), int(self._confirmed[number])
         return WordFigures(
-            self._lexicon.words[number], int(self._uses[number]), counts, gain, int(self._confirmed[number])
+            self._lexicon.words[number], uses, counts, gain, confirmed, bool(self._has_tree[number])
         )
 
     def get(self, word: str) -> WordFigures | None:
@@ -84,3 +87,11 @@ class Vocabulary:
             "alphabet": np.arange(len(self._uses)),
         }[order]
         return np.lexsort((-self._uses, key))
+
+
+def _uses_in_sample(opened: OpenCorpus) -> Array:
+    """Count each word's uses that a tree can grow on."""
+    corpus, lexicon, uses = opened.corpus, opened.lexicon, opened.sample.uses
+    if not corpus.untrainable:
+        uses = uses[corpus.in_training[lexicon.text_of[uses]]]
+    return np.bincount(lexicon.word_of[uses], minlength=len(lexicon.words))
