@@ -33,7 +33,7 @@ class Settings:
     precision: Precision = "auto"
     use_middle: bool = True
     """Also embed the scored texts that the cut left without a label, for classifiers and sense trees."""
-    budget: int = 20_000
+    budget: int = 25_000
     """Past this many distinct texts, the trees and classifiers rest on a sample of this size."""
     unit: Unit | None = None
     """A contrast counts these. The default is `text`, or in conversations the largest with one outcome."""

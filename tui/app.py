@@ -92,6 +92,7 @@ class Explorer(OrderedApp):
     def open(self, recipe: Recipe, tab: int = 0) -> None:
         def work(progress: Progress) -> ExplorerState:
             builder = recipe.open(self._warn, progress)
+            builder.tell = lambda message: self.notify(harmless(message), timeout=12, markup=False)
             results = Results(builder, progress) if _is_built(builder) else None
             return ExplorerState(recipe, builder, results, self._history, self.jobs, self._vectors)
 

@@ -135,7 +135,7 @@ class EvaluateTab(Tab):
         if self.view == "Accuracy":
             if not self.evaluation:
                 raise PoliteError(self._waiting or state.unbuilt)
-            return evaluation_tables(state.corpus, self.evaluation)
+            return evaluation_tables(state.opened.sample.corpus, self.evaluation)
         tree = state.branch_at(state.place).tree
         leaves = [leaf.subject for leaf in tree.branch(0).clusters()]
         report = SubjectsReport(leaves, state.notes, examples=2)

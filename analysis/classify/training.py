@@ -14,6 +14,7 @@ from polite_tui.analysis.clusters.forest import Forest, frequent_words
 from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.clusters.tree import Tree
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import DEV
@@ -37,9 +38,16 @@ class Trainer:
 
     permutations = 0
 
-    def __init__(self, corpus: Corpus, spool: Spool, settings: Settings, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        spool: Spool,
+        settings: Settings,
+        progress: Progress = silent,
+        workers: Workers | None = None,
+    ) -> None:
         self.corpus, self.spool, self.settings, self.progress = corpus, spool, settings, progress
-        self.lexicon = spool.lexicon
+        self.lexicon, self._workers = spool.lexicon, workers
 
     def fit(self) -> tuple[FittedModel, Forest]:
         """Return the model, and the forest that says how its trees divide this corpus."""
@@ -72,7 +80,7 @@ class Trainer:
         done, total = 0, sum(work_of.values())
         self.progress("Growing trees", done, total)
         growth = Growth(len(self.corpus.labels), self.settings.seed, self.permutations)
-        for batch in grow_trees(map(self._uses_of, words), partial(grow_tree, growth=growth)):
+        for batch in grow_trees(map(self._uses_of, words), partial(grow_tree, growth=growth), self._workers):
             yield batch
             done += sum(work_of[word] for word in batch)
             self.progress("Growing trees", done, total)

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.clusters.split import Candidates, squared_distances
+from polite_tui.analysis.clusters.split import Candidates, pool_size, squared_distances
 from polite_tui.analysis.clusters.tree import LEVELS, NONE, WAYS, Router, Tree, levels_of, subtree
 
 PERMUTATIONS = 199
+_WORKSPACE_BYTES = 70_000_000
+"""Any search works through its pairs and distances in blocks, which take this much together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,15 @@ def max_depth(frequency: int) -> int:
     if frequency <= 1000:
         return 3
     return 4
+
+
+def memory_to_grow(uses: int, size: int) -> int:
+    """Estimate the most bytes that either kind of tree takes to grow on so many vectors, these included."""
+    pool = pool_size(uses)
+    vectors, distances, centres = 2 * uses * size, 4 * pool * uses, 8 * pool * size
+    shuffles = 14 * PERMUTATIONS * uses
+    copies_for_senses = 3 * vectors
+    return _WORKSPACE_BYTES + vectors + max(distances + centres + max(vectors, shuffles), copies_for_senses)
 
 
 def grow_tree(uses: WordUses, growth: Growth) -> Tree:

@@ -36,6 +36,7 @@ class SenseForest:
     leaf_of: Array
     """(uses,) Each use's leaf, numbered within its word, or NONE if its text was not embedded."""
     distance: Array
+    """This has a row for each use of the lexicon that the forest grew on, even after `renumbered`."""
 
     @classmethod
     def of(cls, trees: Mapping[str, SenseTree], is_embedded: Array) -> "SenseForest":
@@ -48,9 +49,9 @@ class SenseForest:
 
     def renumbered(self, numbers: Array, uses: int) -> "SenseForest":
         """Carry the forest over to a larger lexicon with so many uses, where its own have these numbers."""
-        leaf_of, distance = np.full(uses, NONE, np.int8), np.zeros((uses, LEVELS), np.float16)
-        leaf_of[numbers], distance[numbers] = self.leaf_of, self.distance
-        return SenseForest(self.routers, leaf_of, distance)
+        leaf_of = np.full(uses, NONE, np.int8)
+        leaf_of[numbers] = self.leaf_of
+        return SenseForest(self.routers, leaf_of, self.distance)
 
     @cached_property
     def digest(self) -> str:
@@ -64,8 +65,11 @@ class SenseForest:
         """Return each use's leaf in the routers' numbering of nodes, or NONE."""
         root_of_word = np.full(len(lexicon.words), NONE)
         root_of_word[[lexicon.numbers[word] for word in self.routers.words]] = self.routers.node_offsets[:-1]
-        root_of = root_of_word[lexicon.word_of]
-        return np.where((root_of == NONE) | (self.leaf_of == NONE), NONE, root_of + self.leaf_of)
+        embedded = np.flatnonzero(self.leaf_of != NONE)
+        root_of = root_of_word[lexicon.word_of[embedded]]
+        placed = np.full(len(self.leaf_of), NONE, np.int32)
+        placed[embedded] = np.where(root_of == NONE, NONE, root_of + self.leaf_of[embedded])
+        return placed
 
     @cached_property
     def splits(self) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -36,6 +37,11 @@ def squared_distances(centres: Array, vectors: Array) -> Array:
     return np.maximum(distances, 0, out=distances)
 
 
+def pool_size(uses: int) -> int:
+    """A very frequent word draws its pairs from a pool of its uses, so that its distances fit in memory."""
+    return min(uses, max(_FEWEST_CENTRES, _MAX_DISTANCES // max(uses, 1)))
+
+
 def goes_first(centres: Array, vectors: Array) -> Array:
     """Whether each vector is nearer the first of two centres. A tie goes to the second."""
     distances = squared_distances(centres, vectors)
@@ -55,9 +61,7 @@ class Candidates:
     """Each pair of centres partitions a node's uses. The partitions do not depend on the labels."""
 
     def __init__(self, vectors: Array, rng: np.random.Generator) -> None:
-        count = len(vectors)
-        # A very frequent word draws its pairs from a pool, so that its distances fit in memory.
-        pool = max(_FEWEST_CENTRES, _MAX_DISTANCES // count)
+        count, pool = len(vectors), pool_size(len(vectors))
         self._pool = np.arange(count) if count <= pool else np.sort(rng.choice(count, pool, replace=False))
         self._first, self._second = _pairs(len(self._pool), rng)
         self._distances = squared_distances(vectors if count <= pool else vectors[self._pool], vectors)
@@ -99,9 +103,10 @@ class Candidates:
         counts = counts[np.argsort(counts[:, -1])]
         sizes, starts = np.unique(counts[:, -1], return_index=True)
         groups = np.split(counts[:, :-1], starts[1:])
-        for extreme in (np.minimum, np.maximum):
-            found = np.array([extreme.reduce(group) for group in groups])
-            yield np.array([found, sizes[:, None] - found])
+        step = max(1, _BLOCK_CELLS // counts.shape[1])
+        for extreme, start in product((np.minimum, np.maximum), range(0, len(groups), step)):
+            found = np.array([extreme.reduce(group) for group in groups[start : start + step]])
+            yield np.array([found, sizes[start : start + step, None] - found])
 
 
 def _label_columns(labellings: Array) -> tuple[Array, Array]:

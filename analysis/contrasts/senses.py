@@ -7,6 +7,7 @@ from polite_tui.analysis.clusters.grow import WordVectors
 from polite_tui.analysis.clusters.parallel import grow_trees
 from polite_tui.analysis.clusters.senses import FEWEST_TO_SPLIT, SenseForest, SenseTree, grow_sense_tree
 from polite_tui.analysis.clusters.spool import Spool
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_SENSE, TestedSenses
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.progress import Progress
@@ -15,7 +16,7 @@ from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.sets import Pairs
 
 
-def grow_senses(spool: Spool, progress: Progress) -> SenseForest:
+def grow_senses(spool: Spool, progress: Progress, workers: Workers | None = None) -> SenseForest:
     lexicon = spool.lexicon
     is_embedded = spool.chosen[lexicon.text_of]
     counts = np.bincount(lexicon.word_of[is_embedded], minlength=len(lexicon.words))
@@ -27,7 +28,7 @@ def grow_senses(spool: Spool, progress: Progress) -> SenseForest:
     done, total = 0, int(counts[words].sum())
     progress("Growing sense trees", done, total)
     vectors = (WordVectors(lexicon.words[word], *spool.of_word(word)) for word in words)
-    for batch in grow_trees(vectors, grow_sense_tree):
+    for batch in grow_trees(vectors, grow_sense_tree, workers):
         trees |= batch
         done += sum(len(tree.uses) for tree in batch.values())
         progress("Growing sense trees", done, total)

@@ -93,7 +93,14 @@ class Sample:
         """This tells the user what rests on the sample. It is None if the sample is the whole corpus."""
         if self.is_whole:
             return None
-        return f"Trees, senses and classifiers rest on {self}. A larger --budget adds more."
+        return (
+            f"Trees, senses and classifiers rest on {self}, which favours texts with rarer words. "
+            "A larger --budget adds more."
+        )
+
+    def named_in(self, title: str) -> str:
+        """Add the sample's size to the title of something that rests on it."""
+        return title if self.is_whole else f"{title} · sample of {self.size:,} {self._whole.noun}"
 
     def keep(self, uses: Uses) -> Uses:
         """Keep the uses whose texts are in the sample."""

@@ -1,6 +1,7 @@
 """The encoder takes texts in batches, and gives one vector for each word."""
 
 from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -22,6 +23,7 @@ Network = Callable[[Sequence[list[int]]], torch.Tensor]
 # A CPU is fastest while a batch stays in its cache; a GPU wants all the work it can get.
 _CPU_BATCH_PIECES = 1024
 _GPU_BATCH_PIECES = 16_384
+_PARCEL_PIECES = _GPU_BATCH_PIECES
 _FEWEST_PIECES = 10
 _LARGEST_FLOAT16 = float(np.finfo(np.float16).max)
 
@@ -64,6 +66,18 @@ class Encoder:
             batch = [index for index in order[group] if texts[index] not in done_meanwhile]
             yield dict(zip(batch, self._word_vectors([cut[index] for index in batch]), strict=True))
             done += sum(sizes[index] for index in order[group])
+
+    def parcels(self, texts: Sequence[str]) -> list[list[str]]:
+        """Divide texts among workers, in parcels that are large enough to fill a GPU.
+
+        A parcel consists of whole batches. So an encoder like this one forms the same batches from it
+        as `batches` would, and gives the same vectors.
+        """
+        sizes = {text: self.cutter.cut(text).size for text in texts}
+        ordered = sorted(sizes, key=sizes.__getitem__)
+        starts = [group.start for group in self._groups([sizes[text] for text in ordered])]
+        starts = starts[:: max(1, _PARCEL_PIECES // self.batch_pieces)]
+        return [ordered[start:end] for start, end in pairwise([*starts, len(ordered)])]
 
     def _groups(self, sizes: list[int]) -> Iterator[slice]:
         start = filled = 0

@@ -42,6 +42,12 @@ class ModelSource:
         raise ModelError(f"The config.json of {self.name} gives no number of layers. Is it a text encoder?")
 
     @property
+    def width(self) -> int:
+        """A vector has this many numbers. If the config does not say, BERT's number stands in."""
+        keys = ("hidden_size", "d_model", "dim", "n_embd", "emb_dim")
+        return next((int(self.config[key]) for key in keys if key in self.config), 768)
+
+    @property
     def window(self) -> int:
         """The most pieces that the model reads in one pass, the special ones included."""
         positions = int(self.config.get("max_position_embeddings", _LONGEST_WINDOW + 2))

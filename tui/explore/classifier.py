@@ -210,7 +210,7 @@ class ClassifierPane(Pane):
             self.words.say(message)
             self.verdict.update("")
             self._remark([])
-            self.label(f"{self.HEADING} · {self.classifier}")
+            self.label(self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}"))
 
     def _lines_about(self, result: Classification, advice: list[Advice]) -> list[Text]:
         """The first few are all that a small screen has room for."""
@@ -237,7 +237,8 @@ class ClassifierPane(Pane):
         shown = verdict(result, palette)
         self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
         total = arithmetic(result) if self.size.width > _NARROW else arithmetic(result, noun="")
-        self.label(f"{self.HEADING} · {self.classifier} · {total}", strategies_in(result))
+        title = self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}")
+        self.label(f"{title} · {total}", strategies_in(result))
         if pinned:
             self.pin.update(pinned_line(pinned, palette))
         if pinned and pinned.label and result.label and pinned.text != result.text:

@@ -90,7 +90,10 @@ class TreePane(Pane):
         about = f"{root.n:,} uses · {wording.share(root.counts)}"
         if root.kind == "senses":
             about = f"senses · {root.uses:,} uses" + (f" · {root.n:,} labelled" if root.counts else "")
-        title = Text.assemble(plain(root.word, "bold"), plain(f" · {about}"))
+        # The sample comes first, since a narrow pane cuts the title's end.
+        title = Text.assemble(
+            plain(root.word, "bold"), plain(f"{self.state.opened.sample.named_in('')} · {about}")
+        )
         self.label(title, evidence_for(branch, self.state.units))
 
     def _walk(self, node: Node, guide: str, inherited: str) -> Iterator[tuple[str, Node]]:

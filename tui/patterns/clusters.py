@@ -101,7 +101,7 @@ class ClustersPane(Pane):
         if self.scope == "marked or noted" and self.state.results:
             elsewhere = len(self.state.notes.elsewhere())
             foot = f"v lists {elsewhere:,} more, in other corpora" if elsewhere else "Enter: tree"
-        self.label(title, foot)
+        self.label(self.state.opened.sample.named_in(title), foot)
         self._moved()
 
     def _passes(self, subject: Subject) -> bool:

@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from polite_tui.analysis.clusters.forest import frequent_words
 from polite_tui.analysis.clusters.spool import Spool
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.suitability import spacing_warning, unknown_warning
 from polite_tui.analysis.cues.cues import Cues
@@ -16,9 +18,12 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.contrasts import ContrastSteps, rows_with_senses
 from polite_tui.build.embedder import Embedder, Encoding
+from polite_tui.build.forecast import forecast
 from polite_tui.build.sampling import cues_of, open_for_analysis, sample_key
+from polite_tui.build.scheduler import connect
 from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
+from polite_tui.build.workload import require_room, workload_of
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus, Trained
@@ -48,8 +53,11 @@ class Builder:
         """Say whether `build` has only to load its results."""
         return self._finished_encoding() is not None
 
-    def build(self, progress: Progress = silent) -> BuiltCorpus:
-        """Compute whatever the cache lacks. It can be stopped at any point, and resumes there."""
+    def build(self, progress: Progress = silent, scheduler: str | None = None) -> BuiltCorpus:
+        """Compute whatever the cache lacks. It can be stopped at any point, and resumes there.
+
+        With the address of a Dask scheduler, its workers embed the texts and grow the trees.
+        """
         with self._building:
             if self._built is None:
                 if notice := self.opened.sample.notice:
@@ -58,9 +66,11 @@ class Builder:
                 encoding = finished or self.embedder.prepare(progress)
                 corpus, settings = self.opened.corpus, self.opened.settings
                 self.store.claim(digest_of_values(corpus.fingerprint, encoding.key, settings.seed))
-                if not finished:
-                    self._embed_all(progress)
-                self._built = self._build(encoding, progress)
+                is_local = finished or scheduler is None
+                with nullcontext() if is_local else connect(str(scheduler), self.tell) as workers:
+                    if not finished:
+                        self._embed_all(encoding, progress, workers)
+                    self._built = self._build(encoding, progress, workers)
                 self.store.settle()
             return self._built
 
@@ -108,18 +118,31 @@ class Builder:
         sample = self.opened.sample
         return Spool(sample.corpus.texts, sample.lexicon, sample.corpus.is_labelled, self.embedder.of_corpus)
 
-    def _embed_all(self, progress: Progress) -> None:
+    def _embed_all(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> None:
         """All texts are embedded in one go, so that the time left is that of the whole."""
         corpus, sample = self.opened.corpus, self.opened.sample
         if not corpus.untrainable:  # A sample that cannot be trained on is refused before the wait.
             sample.require_enough_labels()
             frequent_words(sample.lexicon, sample.corpus.in_training, self.opened.settings.min_count)
-        self.embedder.embed(corpus.texts_in(rows_with_senses(self.opened)), progress)
+        self._look_ahead(encoding, progress, workers)
+        self.embedder.embed(corpus.texts_in(rows_with_senses(self.opened)), progress, workers)
 
-    def _build(self, encoding: Encoding, progress: Progress) -> BuiltCorpus:
-        trained, keys = (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress)
+    def _look_ahead(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> None:
+        """Refuse a build that cannot fit, and say what a long one will take."""
+        workload = workload_of(self.opened, self.embedder, encoding, self.store)
+        if workload.is_large:
+            require_room(workload, self.store.folder)
+            if message := forecast(workload, self.embedder, workers, progress):
+                self.tell(message)
+
+    def _build(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> BuiltCorpus:
+        trained, keys = (
+            (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress, workers)
+        )
         tested = self.test_phrases(progress)
-        senses = self.contrasts.senses(tested, self.find_sample_cues, self.embedder, encoding.key, progress)
+        senses = self.contrasts.senses(
+            tested, self.find_sample_cues, self.embedder, encoding.key, progress, workers
+        )
         self._check_model(encoding)
         results = sorted(key.name for key in (*keys, *self.contrasts.result_keys))
         if self.store.get(self._finished_key(encoding)) != results:
@@ -132,9 +155,11 @@ class Builder:
             encoder=str(encoding),
         )
 
-    def _train(self, encoding: Encoding, progress: Progress) -> tuple[Trained, list[Key[Any]]]:
+    def _train(
+        self, encoding: Encoding, progress: Progress, workers: Workers | None
+    ) -> tuple[Trained, list[Key[Any]]]:
         with self.spool() as spool:
-            trainer = CachedTrainer(self.opened, spool, self.store, encoding.key, progress)
+            trainer = CachedTrainer(self.opened, spool, self.store, encoding.key, progress, workers)
             model, forest = trainer.fit()
             evidence = trainer.weigh(model, forest)
         in_whole_corpus = replace(forest, uses=self.opened.sample.uses[forest.uses])

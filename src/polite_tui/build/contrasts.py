@@ -10,6 +10,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.spool import Spool
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.other_columns import column_named
@@ -61,6 +62,7 @@ class ContrastSteps:
         embedder: Embedder,
         encoder: str,
         progress: Progress,
+        workers: Workers | None,
     ) -> Senses:
         """No label is in the key of the trees or of their names, so other labels regrow nothing."""
         sample = self._opened.sample
@@ -71,7 +73,7 @@ class ContrastSteps:
             from polite_tui.analysis.contrasts.senses import grow_senses
 
             with Spool(corpus.texts, lexicon, rows, embedder.of_corpus) as spool:
-                return grow_senses(spool, progress)
+                return grow_senses(spool, progress, workers)
 
         def name() -> list[Name]:
             progress("Naming senses", 0, 0)
@@ -85,8 +87,7 @@ class ContrastSteps:
 
             return contrast_senses(forest, scanned.lexicon, scanned.comparison)
 
-        chosen = digest_of_values(rows.tobytes().hex())
-        grown = self._result(kinds.SENSES.key(corpus.texts_digest, chosen, encoder), grow)
+        grown = self._result(senses_key(self._opened, encoder), grow)
         forest = grown.renumbered(sample.uses, len(scanned.lexicon.word_of))
         names = self._result(kinds.SENSE_NAMES.key(corpus.texts_digest, forest.digest), name)
         tested = self._result(kinds.SENSE_TESTS.key(self.comparison_key.name, forest.digest), test)
@@ -121,6 +122,11 @@ class ContrastSteps:
 def rows_with_senses(opened: OpenCorpus) -> Array:
     """The sample's rows have senses, less the middle if the user has asked to spare the time it takes."""
     return np.logical_and(opened.sample.has_row, ~opened.corpus.in_middle | opened.settings.use_middle)
+
+
+def senses_key(opened: OpenCorpus, encoder: str) -> Key[SenseForest]:
+    chosen = digest_of_values(rows_with_senses(opened)[opened.sample.rows].tobytes().hex())
+    return kinds.SENSES.key(opened.sample.corpus.texts_digest, chosen, encoder)
 
 
 def _structure(rows: Corpus, settings: Settings) -> list[object]:

@@ -3,15 +3,17 @@
 import os
 import platform
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.encoder.source import ModelSource, content_digest, fetch_model, find_model
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Precision, Settings
-from polite_tui.build import kinds
+from polite_tui.build import kinds, worker
 from polite_tui.cache.keys import Key
 from polite_tui.cache.store import Store
 
@@ -107,33 +109,57 @@ class Embedder:
                 vectors = self._store.get(key)
             yield self.of_typed([texts[index]])[0] if vectors is None else vectors
 
-    def embed(self, texts: Sequence[str], progress: Progress = silent) -> None:
+    def embed(
+        self, texts: Sequence[str], progress: Progress = silent, workers: Workers | None = None
+    ) -> None:
         """Compute and store whichever texts the cache lacks."""
-        if not self._missing(texts):
+        if not self.missing(texts):
             return
         encoder = self.load(progress)
         self._give_way()
-        missing = self._missing(texts)  # Loading may have shown that the precision is another.
-        keys = self._keys(missing)
+        missing = self.missing(texts)  # Loading may have shown that the precision is another.
+        if workers:
+            self._embed_on(workers, encoder.parcels(missing), progress)
+            return
         for batch in encoder.batches(missing, progress, done_meanwhile=self):
-            self._store.put_all({keys[index]: vectors for index, vectors in batch.items()})
-            self.embedded += len(batch)
+            self._keep({missing[index]: vectors for index, vectors in batch.items()})
             self._give_way()
+
+    def missing(self, texts: Iterable[str]) -> list[str]:
+        distinct = list(dict.fromkeys(texts))
+        return [
+            text for text, key in zip(distinct, self._keys(distinct), strict=True) if key not in self._store
+        ]
+
+    def task_for_workers(self) -> Callable[[list[str]], dict[str, Array]]:
+        """A worker picks its own device, but uses this machine's precision, which the cache goes by."""
+        encoding, ours = self.prepare(), self._settings
+        source = encoding.source
+        model = str(source.folder.resolve()) if source.is_local else source.name
+        settings = Settings(model=model, layers=ours.layers, device=ours.device, precision=encoding.precision)
+        wanted = worker.WantedEncoder(settings, source.revision, worker.versions_of_results())
+        return partial(worker.encode, wanted=wanted)
 
     def __contains__(self, text: object) -> bool:
         """Whether the text's vectors are cached."""
         return self._keys([str(text)])[0] in self._store
 
+    def _embed_on(self, workers: Workers, parcels: list[list[str]], progress: Progress) -> None:
+        done, total = 0, sum(len(text) for parcel in parcels for text in parcel)
+        progress("Embedding", done, total)
+        for vectors_of in workers.run(self.task_for_workers(), parcels):
+            self._keep(vectors_of)
+            done += sum(map(len, vectors_of))
+            progress("Embedding", done, total)
+
+    def _keep(self, vectors_of: dict[str, Array]) -> None:
+        self._store.put_all(dict(zip(self._keys(vectors_of), vectors_of.values(), strict=True)))
+        self.embedded += len(vectors_of)
+
     def _give_way(self) -> None:
         """Wait while another thread has the right of way."""
         with self.right_of_way:
             pass
-
-    def _missing(self, texts: Iterable[str]) -> list[str]:
-        distinct = list(dict.fromkeys(texts))
-        return [
-            text for text, key in zip(distinct, self._keys(distinct), strict=True) if key not in self._store
-        ]
 
     def _keys(self, texts: Iterable[str]) -> list[Key[Array]]:
         encoder_key = (self.recall() or self.prepare()).key

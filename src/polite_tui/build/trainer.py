@@ -11,6 +11,7 @@ from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.grow import PERMUTATIONS
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.clusters.tree import Tree
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.build import kinds
@@ -19,13 +20,25 @@ from polite_tui.cache.store import Store
 from polite_tui.study.corpora import OpenCorpus
 
 
+def forest_key(opened: OpenCorpus, encoder: str) -> Key[Forest]:
+    return kinds.FOREST.key(opened.sample.corpus.fingerprint, encoder, opened.settings.seed)
+
+
 class CachedTrainer(Trainer):
     permutations = PERMUTATIONS
 
-    def __init__(self, opened: OpenCorpus, spool: Spool, store: Store, encoder: str, progress: Progress):
-        super().__init__(opened.sample.corpus, spool, opened.settings, progress)
+    def __init__(
+        self,
+        opened: OpenCorpus,
+        spool: Spool,
+        store: Store,
+        encoder: str,
+        progress: Progress,
+        workers: Workers | None,
+    ):
+        super().__init__(opened.sample.corpus, spool, opened.settings, progress, workers)
         self._store, self._encoder = store, encoder
-        self._forest_key = kinds.FOREST.key(self.corpus.fingerprint, encoder, self.settings.seed)
+        self._forest_key = forest_key(opened, encoder)
         self.result_keys: list[Key[Any]] = [self._forest_key]
         """The cache keys of the results so far."""
 

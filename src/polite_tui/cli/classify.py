@@ -21,7 +21,7 @@ from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write, write_json
 from polite_tui.export.writers.spreadsheet import beside, spreadsheet
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import advice_record, classification_record
+from polite_tui.present.records import advice_record, classification_record, sample_record
 from polite_tui.study.classify import classify_with_advice, verdicts
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.verdict import advice_line, explanation
@@ -93,7 +93,7 @@ def classify(
                         "advice": list(map(advice_record, advice)),
                         "columns": source.other_cells(row),
                     }
-                    write_json(classification_record(result) | more)
+                    write_json(classification_record(result) | more | sample_record(built.sample))
 
 
 def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> tuple[Reading, Recipe]:

@@ -9,7 +9,7 @@ from polite_tui.build import evaluation
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, takes_recipe
 from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write_json
-from polite_tui.present.records import evaluation_record
+from polite_tui.present.records import evaluation_record, sample_record
 from polite_tui.present.summaries import evaluation_tables, strategies_table
 
 
@@ -42,10 +42,11 @@ def evaluate(
         builder = open_corpus(recipe, progress)
         other = recipe.for_cross(cross).read(progress) if cross else None
         result = evaluation.evaluate(builder, other, folds, fine_tune, progress)
-    corpus = builder.opened.corpus
+    sample = builder.opened.sample
+    corpus = sample.corpus
     for warning in evaluation_warnings(corpus):
         warn(warning)
     if as_json:
-        write_json(evaluation_record(corpus, result))
+        write_json(evaluation_record(corpus, result) | sample_record(sample))
     else:
         show(*(part for table in evaluation_tables(corpus, result) for part in (table, "")))

@@ -131,6 +131,7 @@ def progress_bar() -> Iterator[Progress]:
 
 def open_corpus(recipe: Recipe, progress: Progress) -> Builder:
     builder = recipe.open(warn, progress)
+    builder.tell = lambda message: warn(message, "Note")
     if skipped := builder.opened.as_read.skipped:
         warn(f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists all.")
     return builder

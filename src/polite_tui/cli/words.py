@@ -24,7 +24,7 @@ from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Format
 from polite_tui.present import wording
 from polite_tui.present.contrast_wording import Units, evidence_for
-from polite_tui.present.records import cluster_record, note_record, tree_record
+from polite_tui.present.records import cluster_record, note_record, sample_record, tree_record
 from polite_tui.present.summaries import notes_table, patterns_table
 from polite_tui.present.tables import harmless
 from polite_tui.study.gain_trees import require_gain_trees
@@ -81,9 +81,9 @@ def patterns(
     lean = label_named(built.corpus.labels, label)
     found = filter_patterns(find_patterns(built, unconfirmed=unconfirmed), lean, reversals)
     if as_json:
-        write_json([cluster_record(pattern) for pattern in found])
+        write_json([cluster_record(pattern) | sample_record(built.sample) for pattern in found])
     else:
-        show(patterns_table(built.corpus, found))
+        show(patterns_table(built.sample.corpus, found))
 
 
 @takes_recipe

@@ -9,12 +9,12 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.present import comparison_wording, contrast_wording
 from polite_tui.present.contrast_wording import Units, side_name
-from polite_tui.present.records import NO_BEYOND, Record, contrast_record
+from polite_tui.present.records import NO_BEYOND, Record, contrast_record, sample_record
 from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import probability
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import ScannedCorpus, TestedCorpus
+from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
 from polite_tui.study.findings import Findings
 from polite_tui.study.sides import sides_of
 from polite_tui.userdata.notebook import Note
@@ -176,6 +176,8 @@ class ContrastReport(Exportable):
     def _record(self, contrast: Contrast) -> Record:
         record: Record = contrast_record(contrast)
         record |= {"texts": self.scanned.comparison.units, "candidates": contrast.candidates}
+        if any(each.needs(self.scanned) is BuiltCorpus for each in contrast.selections):
+            record |= sample_record(self.scanned.sample)
         if self._cross_corpus:
             record["cross"] = contrast.cross and contrast_record(contrast.cross)
             record["replication"] = contrast.replication

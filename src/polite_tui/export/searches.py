@@ -11,8 +11,9 @@ from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
 from polite_tui.export.writers.spreadsheet import beside
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import Record, contrast_record
+from polite_tui.present.records import Record, contrast_record, sample_record
 from polite_tui.present.tables import Cell, Table
+from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.hits import LeafCount, collocates_of
 from polite_tui.study.search import Search
 
@@ -45,6 +46,8 @@ class SearchReport(Exportable):
                 {"id": each.node.id, "wording": each.node.wording, "count": each.count}
                 for each in leaf_counts
             ]
+        if self.leaf_counts or any(each.needs(search.scanned) is BuiltCorpus for each in search.selections):
+            record |= sample_record(search.scanned.sample)
         return record | {"hits": list(map(vars, self._examples()))}
 
     def about(self) -> list[tuple[str, str]]:
@@ -111,6 +114,8 @@ def headline(search: Search) -> str:
     """Write a line such as `104 of 4,338 requests · mean −0.42 · 14% polite`."""
     corpus = search.scanned.corpus
     size = f"{search.n:,} of {len(search.scanned.comparison.pools):,} {search.scanned.unit_noun}"
+    if any(each.needs(search.scanned) is BuiltCorpus for each in search.selections):
+        size = size if search.scanned.sample.is_whole else f"{search.n:,} in {search.scanned.sample}"
     return " · ".join(filter(None, [size, Units.of(corpus).outcomes(search, corpus)]))
 
 

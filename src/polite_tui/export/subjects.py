@@ -17,6 +17,7 @@ from polite_tui.present.records import (
     cluster_record,
     contrast_record,
     note_record,
+    sample_record,
     unplaced_record,
 )
 from polite_tui.present.summaries import notes_table
@@ -64,7 +65,7 @@ class SubjectsReport(Exportable):
             "clusters": list(map(self._record, self._in_trees())),
             "contrasts": [record for report in self._contrasts() for record in report.record()],
             "queries": list(map(self._query_record, self._asked())),
-        }
+        } | (sample_record(self.scanned.sample) if self._in_trees() else {})
 
     def sheets(self) -> list[Sheet]:
         sheets: list[Sheet] = [self._flat_rows()] if self._in_trees() or not self.subjects else []

@@ -8,6 +8,7 @@ from polite_tui.analysis.classify.accuracy import Evaluation, evaluation_warning
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.corpus.near_copies import list_templates
+from polite_tui.analysis.corpus.sample import Sample
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.advice import Advice
@@ -53,11 +54,18 @@ def corpus_record(corpus: Corpus) -> Record:
     }
 
 
+def sample_record(sample: Sample) -> Record:
+    """Add this to a result that rests on trees or classifiers."""
+    return {"sample": None if sample.is_whole else {"texts": sample.size, "drawn_from": sample.drawn_from}}
+
+
 def tree_record(tree: WordTree) -> Record:
     def nested(node: Node) -> Record:
         return cluster_record(Branch(tree, node)) | {"children": [nested(child) for child in node.children]}
 
-    return {"word": tree.word, "kind": tree.kind, "root": nested(tree.root)}
+    return {"word": tree.word, "kind": tree.kind, "root": nested(tree.root)} | sample_record(
+        tree.opened.sample
+    )
 
 
 def cluster_record(branch: Branch) -> Record:

@@ -147,7 +147,8 @@ def gain_placement(opened: OpenCorpus, tree: Tree) -> Placement:
 def sense_placement(opened: OpenCorpus, forest: SenseForest, word: str) -> Placement:
     numbers = opened.lexicon.uses_of(opened.lexicon.numbers[word])
     numbers = numbers[forest.leaf_of[numbers] != NONE]
-    return Placement(forest.children_of(word), numbers, forest.leaf_of[numbers], forest.distance[numbers])
+    distance = forest.distance[np.searchsorted(opened.sample.uses, numbers)]
+    return Placement(forest.children_of(word), numbers, forest.leaf_of[numbers], distance)
 
 
 def all_uses_of(opened: OpenCorpus, word: str) -> Uses:

@@ -82,7 +82,7 @@ def render_page(
         listed=listed_contrasts(built),
         marked=marked_sections(notes),
         groups=[GroupsReport(built, each).tables() for each in groups],
-        accuracy=evaluation_tables(built.corpus, evaluation)[:1] if evaluation else [],
+        accuracy=evaluation_tables(built.sample.corpus, evaluation)[:1] if evaluation else [],
         made=Provenance.of(builder, recipe, options.arguments),
     )
 

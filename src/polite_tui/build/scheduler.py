@@ -1,0 +1,114 @@
+"""A Dask scheduler's workers take over a build's tasks. Whatever goes wrong there is said plainly."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from polite_tui.analysis.clusters.workers import Result, Task
+from polite_tui.analysis.errors import PoliteError
+
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 1
+_TASKS_PER_THREAD = 2
+_RESUME = "What was embedded is kept, and the same command goes on from there."
+
+
+@contextmanager
+def connect(address: str, tell: Callable[[str], None]) -> Iterator["DaskWorkers"]:
+    try:
+        import dask
+        from distributed import Client
+    except ImportError as error:
+        raise PoliteError('--scheduler needs Dask. Install it with: pip install "distributed"') from error
+    if not address.strip():
+        raise PoliteError("--scheduler is empty. Give the address that `dask scheduler` printed.")
+    # A task carries its own vectors, so that the scheduler can give it to another worker. It may be large.
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}), _without_dasks_log():
+        try:
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise PoliteError(
+                f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` printed, "
+                "such as tcp://127.0.0.1:8786."
+            ) from error
+        try:
+            yield DaskWorkers(client, address, tell)
+        finally:
+            client.close()
+
+
+class DaskWorkers:
+    """If a worker dies, the scheduler itself gives that worker's tasks to the others."""
+
+    def __init__(self, client: Any, address: str, tell: Callable[[str], None]) -> None:
+        self._client, self._address, self._tell = client, address, tell
+        self._has_workers = True
+
+    def threads(self) -> int:
+        with self._explaining_faults():
+            threads: int = sum(self._client.nthreads().values())
+        if self._has_workers and not threads:
+            self._tell(f"The build is waiting for a worker. Start one with: dask worker {self._address}")
+        self._has_workers = threads > 0
+        return max(threads, 1)
+
+    def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        running: set[Any] = set()
+        for task in tasks:
+            while len(running) >= _TASKS_PER_THREAD * self.threads():
+                yield from self._take_finished(running)
+            with self._explaining_faults():
+                running.add(self._client.submit(work, task, pure=False))
+        while running:
+            yield from self._take_finished(running)
+
+    def _take_finished(self, running: set[Any]) -> Iterator[Any]:
+        """Wait a moment for results, and take their futures out of `running`."""
+        from distributed import wait
+
+        with self._explaining_faults():
+            try:
+                wait(running, timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
+            except TimeoutError:
+                self.threads()  # This notices that the scheduler or its last worker has gone.
+        for future in [each for each in running if each.done()]:
+            running.remove(future)
+            with self._explaining_faults():
+                result = future.result()
+            yield result
+
+    @contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except PoliteError:
+            raise
+        except KilledWorker as error:
+            raise PoliteError(
+                f"One batch has ended several workers in turn, so they may need more memory. {_RESUME}"
+            ) from error
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, CancelledError | CommClosedError):
+                raise PoliteError(f"The scheduler at {self._address} is gone. {_RESUME}") from error
+            raise PoliteError(
+                f"A task failed at {self._address} ({type(error).__name__}: {error}). The scheduler and "
+                f"every worker need the same versions of polite-tui and Dask as this machine. {_RESUME}"
+            ) from error
+
+
+@contextmanager
+def _without_dasks_log() -> Iterator[None]:
+    """Dask would print tracebacks about the faults that are explained here."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
