@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import calibration, contrasts, engine, explorer, first, luck, monkey, scale, style
+from benchmarks import calibration, contrasts, engine, explorer, first, luck, million, monkey, scale, style
 
 WIKIPEDIA = {
     "embedding": engine.embedding,
@@ -34,6 +34,7 @@ UTTERANCES = {
     "scale": scale.ten_times,
     "phrases": contrasts.ten_times,
     "search": explorer.searching,
+    "million": million.to_the_explorer,
 }
 
 parser = argparse.ArgumentParser()

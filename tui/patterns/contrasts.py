@@ -220,6 +220,8 @@ class ContrastsPane(Pane):
         wanted, count = self.wanted, sum(1 + len(folded.echoes) for folded in folded_rows)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]
+        if wanted.kind != "phrase" and not (sample := self.state.opened.sample).is_whole:
+            parts.append(f"senses from a sample of {sample.size:,}")
         if self.within:
             parts = [f"Within {self.within.wording}", "Escape goes back"]
         elif count > len(folded_rows):

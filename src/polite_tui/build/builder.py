@@ -1,5 +1,6 @@
 """The steps from an open corpus to a built one. Each runs when it is first needed, and is then kept."""
 
+import logging
 import threading
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -34,7 +35,7 @@ class Builder:
     def __init__(self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn) -> None:
         self.opened = open_for_analysis(as_read, settings, store)
         self.store, self.warn = store, warn
-        self.tell = warn
+        self.tell: Warn = logging.getLogger("polite_tui").warning
         """This says what is worth knowing but is no fault, such as how long a build will take."""
         self.embedder = Embedder(settings, store)
         self.contrasts = ContrastSteps(self.opened, store)
@@ -61,7 +62,7 @@ class Builder:
         with self._building:
             if self._built is None:
                 if notice := self.opened.sample.notice:
-                    self.tell(notice)
+                    self.warn(notice)
                 finished = self._finished_encoding()
                 encoding = finished or self.embedder.prepare(progress)
                 corpus, settings = self.opened.corpus, self.opened.settings

@@ -73,5 +73,5 @@ def _cross_test(builder: Builder, cross: Corpus) -> CrossTest:
     theirs = open_for_analysis(cross, builder.opened.settings, builder.store).sample
     theirs.require_enough_labels()
     if not theirs.is_whole:
-        builder.tell(f"--cross uses the test texts in {theirs.corpus.name}.")
+        builder.warn(f"--cross uses the test texts in {theirs.corpus.name}.")
     return CrossTest.of(builder.opened.corpus, theirs.corpus)

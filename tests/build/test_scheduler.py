@@ -1,0 +1,122 @@
+"""Builds on a Dask cluster, which the tests start on loopback."""
+
+import json
+import os
+import signal
+import socket
+from dataclasses import replace
+
+import pytest
+from distributed import Client, LocalCluster
+
+from polite_tui.analysis.encoder import encoder
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.build import scheduler, worker
+from polite_tui.present.records import tree_record
+from polite_tui.study.lookup import find_tree
+from tests.support import ROWS
+
+ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with LocalCluster(n_workers=2, threads_per_worker=1, **ON_LOOPBACK) as cluster:
+        with Client(cluster, set_as_default=False) as client:
+            yield client
+
+
+@pytest.fixture
+def in_this_process():
+    """This cluster's worker has nothing to import, so it starts at once."""
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **ON_LOOPBACK) as cluster:
+        yield cluster
+
+
+@pytest.fixture(autouse=True)
+def several_parcels(monkeypatch):
+    monkeypatch.setattr(encoder, "_PARCEL_PIECES", 1)
+    monkeypatch.setattr(scheduler, "_CONNECT_SECONDS", 2)
+
+
+@pytest.fixture
+def local(recipe, monkeypatch, tmp_path):
+    """These are the results of a local build, after which the cache is empty again."""
+    monkeypatch.setenv("POLITE_TUI_CACHE", str(tmp_path / "local"))
+    results = results_of(recipe.open(pytest.fail))
+    monkeypatch.setenv("POLITE_TUI_CACHE", str(tmp_path / "remote"))
+    return results
+
+
+def results_of(builder):
+    built = builder.build()
+    trees = [tree_record(find_tree(built, "please", kind)) for kind in ("gain", "senses")]
+    vectors = [each.tobytes() for each in built.vectors.of_corpus(built.corpus.texts)]
+    return trees, vectors, built.forest.digest, built.senses.forest.digest
+
+
+def test_the_workers_do_the_work_and_it_equals_a_local_build(
+    local, client, run, options, recipe, monkeypatch
+):
+    monkeypatch.setattr(encoder.Encoder, "batches", None)
+    monkeypatch.setattr("polite_tui.analysis.clusters.parallel._on_threads", None)
+    done = json.loads(run("build", *options, "--scheduler", client.scheduler.address, "--json"))
+    assert done["embedded"] == len(ROWS)
+    assert results_of(recipe.open(pytest.fail)) == local
+    loads = client.run(eval, "__import__('polite_tui.build.worker').build.worker._load.cache_info()[:2]")
+    assert all(misses <= 1 for _, misses in loads.values())
+    assert any(hits for hits, _ in loads.values())
+
+
+def test_a_killed_worker_costs_only_its_batch(local, client, recipe):
+    victims = {"Embedding": 0, "Growing trees": 1}
+    processes = list(client.run(os.getpid).values())
+
+    def progress(stage, done, total):
+        if done and stage in victims:
+            os.kill(processes[victims.pop(stage)], signal.SIGKILL)
+
+    builder = recipe.open(pytest.fail)
+    builder.build(progress, client.scheduler.address)
+    assert not victims
+    assert (builder.embedder.embedded, results_of(builder)) == (len(ROWS), local)
+
+
+def test_a_scheduler_that_goes_leaves_what_was_embedded(local, in_this_process, recipe):
+    def progress(stage, done, total):
+        if stage == "Embedding" and done:
+            in_this_process.close()
+
+    first, second = recipe.open(pytest.fail), recipe.open(pytest.fail)
+    with pytest.raises(PoliteError, match=r"The scheduler at .* is gone\. What was embedded is kept"):
+        first.build(progress, in_this_process.scheduler_address)
+    assert results_of(second) == local
+    assert 0 < second.embedder.embedded == len(ROWS) - first.embedder.embedded < len(ROWS)
+
+
+def test_a_build_waits_for_a_worker_and_says_so(own_cache, recipe):
+    with LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **ON_LOOPBACK) as cluster:
+        builder, told = recipe.open(pytest.fail), []
+        builder.tell = lambda message: told.append(message) or cluster.scale(1)
+        builder.build(scheduler=cluster.scheduler_address)
+    assert told == [
+        f"The build is waiting for a worker. Start one with: dask worker {cluster.scheduler_address}"
+    ]
+
+
+def test_a_worker_refuses_another_copy_of_the_model(settings, tmp_path):
+    wanted = worker.WantedEncoder(settings, "another revision", worker.versions_of_results())
+    with pytest.raises(PoliteError, match=r"The worker on .* Its copy of .* differs"):
+        worker.encode(["Hello"], wanted)
+    with pytest.raises(PoliteError, match="another version of polite-tui"):
+        worker.encode(["Hello"], replace(wanted, versions=()))
+
+
+def test_an_address_without_a_scheduler_is_named(own_cache, run, options):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        assert f"No Dask scheduler answers at {address}" in run(
+            "build", *options, "--scheduler", address, status=1
+        )
+    assert "--scheduler is empty" in run("build", *options, "--scheduler", "", status=1)
