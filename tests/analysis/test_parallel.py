@@ -11,10 +11,10 @@ from polite_tui.analysis.clusters.senses import grow_sense_tree
 USES, SIZE = parallel.USES_PER_TASK, 32
 
 
-def word(name):
-    numbers = np.arange(USES)
-    vectors = np.random.default_rng(0).standard_normal((USES, SIZE)).astype(np.float16)
-    return WordUses(name, numbers, vectors, numbers % 2, numbers, np.ones(USES, bool))
+def word(name, uses=USES):
+    numbers = np.arange(uses)
+    vectors = np.random.default_rng(0).standard_normal((uses, SIZE)).astype(np.float16)
+    return WordUses(name, numbers, vectors, numbers % 2, numbers, np.ones(uses, bool))
 
 
 @pytest.mark.parametrize(("room_for", "at_once"), [(0.5, 1), (2, 2), (6, 6)])
@@ -40,11 +40,11 @@ def test_an_error_in_a_thread_reaches_the_caller():
 
 
 def test_a_tree_takes_no_more_memory_than_is_set_aside_for_it():
-    uses = word("a")
+    uses = word("a", 210)
     grow_sense_tree(uses)  # This imports what it needs.
     tracemalloc.start()
     grow_tree(uses, Growth(2, permutations=PERMUTATIONS))
     grow_sense_tree(uses)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < memory_to_grow(USES, SIZE)
+    assert peak < memory_to_grow(*uses.vectors.shape)

@@ -110,7 +110,7 @@ def test_the_api_warns_and_embeds_nothing_beyond_the_sample(own_cache, corpus_fi
     with pytest.warns(UserWarning, match=SAID):
         root = study.tree("please", kind="senses")
     assert root.uses == BUDGET
-    assert study.overview().scanned.comparison.units == len(ROWS)
+    assert study.search("please").n == len(ROWS)
     assert study.figure("map", "please").startswith("<")
     assert study._builder.embedder.embedded == BUDGET
 
@@ -125,7 +125,7 @@ def test_a_budget_that_is_too_small_is_refused_before_anything_is_embedded(own_c
 
 
 def test_a_word_outside_the_sample_names_the_cure(recipe):
-    rows = [*ROWS, *((f"Please see zq{letter}.", "polite") for letter in "abcdefghij")]
+    rows = [*ROWS, *((f"Please fix zq{letter}.", "polite") for letter in "abcdefghij")]
     builder = open_rows(recipe, rows, budget=BUDGET)
     builder.warn = lambda _: None
     missed = min(set(builder.opened.lexicon.words) - set(builder.opened.sample.lexicon.words))

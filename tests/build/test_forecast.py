@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from polite_tui.analysis.clusters import parallel
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.build import forecast, workload
 from tests.support import ROWS
@@ -16,6 +17,7 @@ from tests.support import ROWS
 def every_build_is_large(monkeypatch, own_cache):
     monkeypatch.setattr(workload, "LARGE_BUILD", 1)
     monkeypatch.setattr(forecast, "LONG_SECONDS", 0)
+    monkeypatch.setattr(parallel, "USES_PER_TASK", 50)  # This shortens the trial.
 
 
 def told_by(recipe, **changes):

@@ -21,9 +21,11 @@ ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protoco
 
 @pytest.fixture(scope="module")
 def client():
-    with LocalCluster(n_workers=2, threads_per_worker=1, **ON_LOOPBACK) as cluster:
-        with Client(cluster, set_as_default=False) as client:
-            yield client
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **ON_LOOPBACK) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
 
 
 @pytest.fixture
@@ -117,6 +119,6 @@ def test_an_address_without_a_scheduler_is_named(own_cache, run, options):
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         assert f"No Dask scheduler answers at {address}" in run(
-            "build", *options, "--scheduler", address, status=1
+            "build", *options, "--scheduler", address, status=2
         )
-    assert "--scheduler is empty" in run("build", *options, "--scheduler", "", status=1)
+    assert "--scheduler is empty" in run("build", *options, "--scheduler", "", status=2)

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from polite_tui.analysis.clusters.workers import Result, Task
@@ -55,33 +57,32 @@ class DaskWorkers:
 
     def run(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         running: set[Any] = set()
-        for task in tasks:
-            while len(running) >= _TASKS_PER_THREAD * self.threads():
-                yield from self._take_finished(running)
-            with self._explaining_faults():
-                running.add(self._client.submit(work, task, pure=False))
-        while running:
-            yield from self._take_finished(running)
+        finished: SimpleQueue[Any] = SimpleQueue()
 
-    def _take_finished(self, running: set[Any]) -> Iterator[Any]:
-        """Wait a moment for results, and take their futures out of `running`."""
-        from distributed import wait
-
-        with self._explaining_faults():
-            try:
-                wait(running, timeout=_POLL_SECONDS, return_when="FIRST_COMPLETED")
-            except TimeoutError:
-                self.threads()  # This notices that the scheduler or its last worker has gone.
-        for future in [each for each in running if each.done()]:
+        def next_result() -> Result:
+            future = self._next_of(finished)
             running.remove(future)
             with self._explaining_faults():
-                result = future.result()
-            yield result
+                result: Result = future.result()
+            return result
+
+        for task in tasks:
+            while len(running) >= _TASKS_PER_THREAD * self.threads():
+                yield next_result()
+            with self._explaining_faults():
+                running.add(future := self._client.submit(work, task, pure=False))
+                future.add_done_callback(finished.put)
+        while running:
+            yield next_result()
+
+    def _next_of(self, finished: SimpleQueue[Any]) -> Any:
+        while True:
+            with suppress(Empty):
+                return finished.get(timeout=_POLL_SECONDS)
+            self.threads()  # This notices that the scheduler or its last worker has gone.
 
     @contextmanager
     def _explaining_faults(self) -> Iterator[None]:
-        from concurrent.futures import CancelledError
-
         from distributed import KilledWorker
         from distributed.comm import CommClosedError
 
