@@ -121,4 +121,5 @@ def test_an_address_without_a_scheduler_is_named(own_cache, run, options):
         assert f"No Dask scheduler answers at {address}" in run(
             "build", *options, "--scheduler", address, status=2
         )
+    assert "such as tcp://" in run("build", *options, "--scheduler", address.replace("tcp", "http"), status=2)
     assert "--scheduler is empty" in run("build", *options, "--scheduler", "", status=2)

@@ -21,13 +21,15 @@ def connect(address: str, tell: Callable[[str], None]) -> Iterator["DaskWorkers"
     try:
         import dask
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError as error:
-        raise PoliteError('--scheduler needs Dask. Install it with: pip install "distributed"') from error
+        raise PoliteError("--scheduler needs Dask. Install it with: pip install distributed") from error
     if not address.strip():
         raise PoliteError("--scheduler is empty. Give the address that `dask scheduler` printed.")
     # A task carries its own vectors, so that the scheduler can give it to another worker. It may be large.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}), _without_dasks_log():
         try:
+            get_address_host_port(address)  # A client with a malformed address would hang at exit.
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise PoliteError(
@@ -106,10 +108,11 @@ class DaskWorkers:
 @contextmanager
 def _without_dasks_log() -> Iterator[None]:
     """Dask would print tracebacks about the faults that are explained here."""
-    log = logging.getLogger("distributed")
-    level = log.level
-    log.setLevel(logging.CRITICAL + 1)
+    level_of = {log: log.level for log in map(logging.getLogger, ["distributed", "distributed.client"])}
+    for log in level_of:
+        log.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        log.setLevel(level)
+        for log, level in level_of.items():
+            log.setLevel(level)
