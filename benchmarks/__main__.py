@@ -13,6 +13,7 @@ from benchmarks import (
     explorer,
     first,
     luck,
+    million,
     monkey,
     overview,
     scale,
@@ -53,6 +54,7 @@ UTTERANCES = {
     "boundaries": scale.opening,
     "phrases": contrasts.ten_times,
     "search": explorer.searching,
+    "million": million.to_the_explorer,
 }
 
 parser = argparse.ArgumentParser()

@@ -255,7 +255,12 @@ class SearchTab(Tab):
         self.ranking = ranking
         count = len(ranking.examples)
         title = f"Like “{ranking.examples[0]}”" if count == 1 else f"Like {count} examples"
-        self.hits.show(ranking.uses, title, f"{len(ranking.uses):,} texts, the likest first", mark=mark)
+        self.hits.show(
+            ranking.uses,
+            title,
+            ranking.built.sample.named_in(f"{len(ranking.uses):,} texts, the likest first"),
+            mark=mark,
+        )
 
     def _describe(self) -> None:
         if self.answer:

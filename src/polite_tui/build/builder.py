@@ -1,13 +1,16 @@
 """The steps from an open corpus to a built one. Each runs when it is first needed, and is then kept."""
 
+import logging
 import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from polite_tui.analysis.clusters.forest import frequent_words
 from polite_tui.analysis.clusters.spool import Spool
+from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.progress import Progress, silent
@@ -15,12 +18,15 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.contrasts import ContrastSteps, rows_with_senses
 from polite_tui.build.embedder import Embedder, Encoding
+from polite_tui.build.forecast import forecast
+from polite_tui.build.sampling import cues_of, open_for_analysis, sample_key
+from polite_tui.build.scheduler import connect
 from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
+from polite_tui.build.workload import require_room, workload_of
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
-from polite_tui.codes.book import Codebook
-from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus, TestedCorpus, Trained
+from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus, Trained
 from polite_tui.study.selection import Selection
 
 
@@ -28,16 +34,10 @@ class Builder:
     def __init__(
         self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn, location: str = ""
     ) -> None:
-        corpus = as_read.for_analysis()
-        lexicon = store.memoise(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
-        self.opened = OpenCorpus(
-            as_read=as_read,
-            corpus=corpus,
-            lexicon=lexicon,
-            settings=settings,
-            codes=Codebook(as_read, location),
-        )
+        self.opened = open_for_analysis(as_read, settings, store, location)
         self.store, self.warn = store, warn
+        self.tell: Warn = logging.getLogger("polite_tui").warning
+        """This says what is worth knowing but is no fault, such as how long a build will take."""
         self.embedder = Embedder(settings, store)
         self.contrasts = ContrastSteps(self.opened, store)
         self._cues: Cues | None = None
@@ -53,21 +53,27 @@ class Builder:
         """Say whether `build` has only to load its results."""
         return self._finished_encoding() is not None
 
-    def build(self, progress: Progress = silent) -> BuiltCorpus:
-        """Compute whatever the cache lacks. It can be stopped at any point, and resumes there."""
+    def build(self, progress: Progress = silent, scheduler: str | None = None) -> BuiltCorpus:
+        """Compute whatever the cache lacks. It can be stopped at any point, and resumes there.
+
+        With the address of a Dask scheduler, its workers embed the texts and grow the trees.
+        """
         with self._building:
             if self._built is None:
+                if notice := self.opened.sample.notice:
+                    self.warn(notice)
                 finished = self._finished_encoding()
                 encoding = finished or self.embedder.prepare(progress)
                 corpus, settings = self.opened.corpus, self.opened.settings
                 self.store.claim(digest_of_values(corpus.fingerprint, encoding.key, settings.seed))
                 if not (finished or corpus.untrainable):
-                    # A corpus without a frequent word is refused before the wait.
-                    frequent_words(self.opened.lexicon, corpus.in_training, settings.min_count)
+                    self._require_trainable_sample()
                 self._check_model(encoding, progress)
-                if not finished:
-                    self._embed_all(progress)
-                self._built = self._build(encoding, progress)
+                is_local = finished or scheduler is None
+                with nullcontext() if is_local else connect(str(scheduler), self.tell) as workers:
+                    if not finished:
+                        self._embed_all(encoding, progress, workers)
+                    self._built = self._build(encoding, progress, workers)
                 self.store.settle()
             return self._built
 
@@ -101,26 +107,47 @@ class Builder:
         return self.test_phrases(progress) if TestedCorpus in stages else self.scan()
 
     def find_cues(self) -> Cues:
-        corpus = self.opened.corpus
         with self._cueing:
             if self._cues is None:
-                key = kinds.CUES.key(corpus.texts_digest)
-                self._cues = self.store.memoise(key, lambda: Cues.of(corpus.texts, self.opened.lexicon))
+                self._cues = cues_of(self.opened.corpus, self.opened.lexicon, self.store)
             return self._cues
 
+    def find_sample_cues(self) -> Cues:
+        sample = self.opened.sample
+        return self.find_cues() if sample.is_whole else cues_of(sample.corpus, sample.lexicon, self.store)
+
     def spool(self) -> Spool:
-        """Make a spool for the vectors of the labelled rows."""
-        corpus = self.opened.corpus
-        return Spool(corpus.texts, self.opened.lexicon, corpus.is_labelled, self.embedder.of_corpus)
+        """Make a spool for the vectors of the sample's labelled rows."""
+        sample = self.opened.sample
+        return Spool(sample.corpus.texts, sample.lexicon, sample.corpus.is_labelled, self.embedder.of_corpus)
 
-    def _embed_all(self, progress: Progress) -> None:
+    def _embed_all(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> None:
         """All texts are embedded in one go, so that the time left is that of the whole."""
-        self.embedder.embed(self.opened.corpus.texts_in(rows_with_senses(self.opened)), progress)
+        self._look_ahead(encoding, progress, workers)
+        self.embedder.embed(self.opened.corpus.texts_in(rows_with_senses(self.opened)), progress, workers)
 
-    def _build(self, encoding: Encoding, progress: Progress) -> BuiltCorpus:
-        trained, keys = (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress)
+    def _require_trainable_sample(self) -> None:
+        """A sample that cannot be trained on is refused before the wait."""
+        sample = self.opened.sample
+        sample.require_enough_labels()
+        frequent_words(sample.lexicon, sample.corpus.in_training, self.opened.settings.min_count)
+
+    def _look_ahead(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> None:
+        """Refuse a build that cannot fit, and say what a long one will take."""
+        workload = workload_of(self.opened, self.embedder, encoding, self.store)
+        if workload.is_large:
+            require_room(workload, self.store.folder)
+            if message := forecast(workload, self.embedder, workers, progress):
+                self.tell(message)
+
+    def _build(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> BuiltCorpus:
+        trained, keys = (
+            (None, []) if self.opened.corpus.untrainable else self._train(encoding, progress, workers)
+        )
         tested = self.test_phrases(progress)
-        senses = self.contrasts.senses(tested, self.embedder.of_corpus, encoding.key, progress)
+        senses = self.contrasts.senses(
+            tested, self.find_sample_cues, self.embedder, encoding.key, progress, workers
+        )
         results = sorted(key.name for key in (*keys, *self.contrasts.result_keys))
         if self.store.get(self._finished_key(encoding)) != results:
             self.store.put(self._finished_key(encoding), results)
@@ -132,11 +159,15 @@ class Builder:
             encoder=str(encoding),
         )
 
-    def _train(self, encoding: Encoding, progress: Progress) -> tuple[Trained, list[Key[Any]]]:
+    def _train(
+        self, encoding: Encoding, progress: Progress, workers: Workers | None
+    ) -> tuple[Trained, list[Key[Any]]]:
         with self.spool() as spool:
-            trainer = CachedTrainer(self.opened, spool, self.store, encoding.key, progress)
+            trainer = CachedTrainer(self.opened, spool, self.store, encoding.key, progress, workers)
             model, forest = trainer.fit()
-            return Trained(model, forest, trainer.weigh(model, forest)), trainer.result_keys
+            evidence = trainer.weigh(model, forest)
+        in_whole_corpus = replace(forest, uses=self.opened.sample.uses[forest.uses])
+        return Trained(model, in_whole_corpus, evidence), trainer.result_keys
 
     def _finished_encoding(self) -> Encoding | None:
         encoding = self.embedder.recall()
@@ -146,7 +177,13 @@ class Builder:
     def _finished_key(self, encoding: Encoding) -> Key[Any]:
         settings = self.opened.settings
         versions = [kind.version for kind in kinds.OF_A_BUILD]
-        choices = [settings.seed, settings.min_count, settings.assign, settings.use_middle]
+        choices = [
+            settings.seed,
+            settings.min_count,
+            settings.assign,
+            settings.use_middle,
+            *sample_key(self.opened),
+        ]
         return kinds.FINISHED.key(self.contrasts.comparison_key.name, encoding.key, choices, versions)
 
     def _check_model(self, encoding: Encoding, progress: Progress) -> None:

@@ -92,7 +92,7 @@ def render_page(
         marked=marked_sections(notes),
         groups=[table for each in groups for table in _group_tables(built, each, warnings)],
         accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
-        accuracy=evaluation_tables(built.corpus, evaluation)[0] if evaluation else None,
+        accuracy=evaluation_tables(built.sample.corpus, evaluation)[0] if evaluation else None,
         made=Provenance.of(builder, recipe, options.arguments),
     )
 
