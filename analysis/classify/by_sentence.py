@@ -27,6 +27,8 @@ class Sentence(Verdict):
 class Scored(Classification):
     sentences: list[Sentence]
     """The list is empty for a short text, which is only scored whole."""
+    scored_text: str
+    """What `strip` left of `text`. Every `start` and `end` counts in this."""
 
     @property
     def lowest(self) -> Sentence | None:
@@ -53,7 +55,7 @@ def score_texts(
             sentence = text[start:end]
             terms = Terms.of_combined(model.combined, sentence, word_spans(sentence), next(vectors))
             scored.append(Sentence(**vars(verdict_on(model.labels, sentence, terms)), start=start, end=end))
-        yield Scored(**vars(whole), sentences=scored)
+        yield Scored(**vars(whole), sentences=scored, scored_text=text)
 
 
 def _sentences_to_score(text: str, spans: list[Span]) -> list[Span]:

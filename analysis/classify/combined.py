@@ -74,8 +74,9 @@ class Combined:
         centred = vectors.astype(np.float64) - self.centre
         return np.asarray(centred @ self.linear.weights[len(self.phrases) :] / (len(vectors) + self.padding))
 
-    def unusual(self, text: str, spans: list[Span]) -> str | None:
-        return self.norms.why_unusual([word_key(text[start:end]) for start, end in spans], self.rows)
+    def unusual(self, text: str, spans: list[Span], if_foreign: str = "") -> str | None:
+        keys = [word_key(text[start:end]) for start, end in spans]
+        return self.norms.why_unusual(keys, self.rows, if_foreign)
 
 
 def tone_of(means: Array, lengths: Array, centre: Array, padding: float) -> Array:

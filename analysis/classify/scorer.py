@@ -1,7 +1,8 @@
 """A classifier that can leave its corpus: weights and the name of an encoder, in one safetensors file."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 
 import msgspec
@@ -19,6 +20,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import reading, writing
 
 READY_SCORER = Path(__file__).with_name("politeness.safetensors")
+MULTILINGUAL = "multilingual"
+MULTILINGUAL_SCORER = Path(__file__).with_name("multilingual.safetensors")
 PROBE = "Could you please look at this again? Thanks!"
 """This sentence's vectors tell whether an encoder is the scorer's own. It is part of the file format."""
 _FORMAT, _VERSION = "polite-tui scorer", 1
@@ -43,6 +46,8 @@ class SavedScorer(FittedModel):
     """(words, size) The vectors that the encoder gives for `PROBE`."""
     credit: str
     """A sentence that says which data the scorer learnt from."""
+    for_other_languages: str = ""
+    """The advice for a text in another language. It is no part of the file."""
 
     def suits(self, probe: Array) -> bool:
         if probe.shape != self.probe.shape:
@@ -102,6 +107,19 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
     arrays["sha256"] = np.frombuffer(_checksum(arrays), np.uint8)
     with writing(path) as file:
         file.write(save(arrays))
+
+
+def open_scorer(given: str | PathLike[str] | None) -> tuple[SavedScorer, Path]:
+    """Read the scorer that a user asks for, and give its file. Only a string can name a ready one."""
+    if given is None:
+        advice = f"for another language, give --scorer {MULTILINGUAL}"
+        return replace(read_scorer(READY_SCORER), for_other_languages=advice), READY_SCORER
+    path = MULTILINGUAL_SCORER if given == MULTILINGUAL else Path(given).expanduser()
+    if not path.exists():
+        raise PoliteError(
+            f"There is no scorer {path}. Give {MULTILINGUAL}, or a file from `polite-tui build --save-scorer`."
+        )
+    return read_scorer(path), path
 
 
 def read_scorer(path: Path) -> SavedScorer:

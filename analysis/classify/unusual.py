@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polite_tui.analysis.reading.own_words import STRIPPABLE
+
 _SYMBOLS = frozenset("{}[]()<>=;_*/\\|&#$%^~`+")
 _FEWEST_SYMBOLS = 3
 _USUAL = 0.995
@@ -29,15 +31,25 @@ class Norms:
         words, unknown, symbols = np.quantile(measures, _USUAL, axis=0).tolist()
         return cls(max(round(1.5 * words), 40), min(max(unknown, 0.5), 0.75), max(symbols, 0.2))
 
-    def why_unusual(self, keys: Sequence[str], known: Container[str]) -> str | None:
+    def why_unusual(self, keys: Sequence[str], known: Container[str], if_foreign: str = "") -> str | None:
+        """`if_foreign` is the advice for a text that may be in another language."""
         reasons = []
         if (symbols := _symbol_share(keys)) > self.symbol_share:
             reasons.append(f"{symbols:.0%} of it is symbols, as in code or markup")
         elif (unknown := _unknown_share(keys, known)) > self.unknown_share:
             reasons.append(f"{unknown:.0%} of its words are new, as in another language or field")
+            reasons.append(if_foreign)
         if len(keys) > self.words:
             reasons.append(f"at {len(keys):,} words it is far longer than the texts learnt from")
-        return "; ".join(reasons) or None
+        return all_reasons(*reasons)
+
+
+def name_strippable(kinds: Sequence[str]) -> str | None:
+    return all_reasons(*(f"it has {STRIPPABLE[kind]}, which --strip {kind} leaves out" for kind in kinds))
+
+
+def all_reasons(*reasons: str | None) -> str | None:
+    return "; ".join(filter(None, reasons)) or None
 
 
 def _unknown_share(keys: Sequence[str], known: Container[str]) -> float:

@@ -6,6 +6,7 @@ from os import PathLike
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.reading.own_words import kinds_to_strip
 
 USUAL_NAMES = {
     "text": (
@@ -56,12 +57,15 @@ class Reading:
     """The columns that make up that key, with commas between them."""
     outcome_of: str | None = None
     """With `reply`, each text takes the label or score of its first answer."""
+    strip: Sequence[str] = ()
+    """`html` leaves the markup out of each text, and `replies` its quoted mail and signature."""
 
     def __post_init__(self) -> None:
         for name in ("labels_file", "where"):
             given = getattr(self, name) or ()
             listed = [given] if isinstance(given, str | PathLike) else given
             object.__setattr__(self, name, tuple(map(str, listed)))
+        object.__setattr__(self, "strip", kinds_to_strip(self.strip))
         if self.join:
             object.__setattr__(self, "join", str(self.join))
 

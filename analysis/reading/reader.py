@@ -20,6 +20,7 @@ from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_co
 from polite_tui.analysis.reading.sheet import Row, Sheet
 from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
+from polite_tui.analysis.reading.stripped_column import strip_texts, suggest_stripping
 from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
@@ -62,6 +63,8 @@ class _Reader:
         self._notes = sheet.notes
         self._notes.append(f"Texts from column {sheet.columns[self._roles.text]!r}.")
         everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
+        if how.strip:
+            strip_texts(sheet, everything, self._roles.text, how.strip)
         self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
         self._with_text = [entry for entry in everything if entry.text]
@@ -78,6 +81,7 @@ class _Reader:
             self._take_outcomes_of_replies(conversations)
         suggest_unused_columns(self._sheet, self._roles)
         roles, entries = self._roles, self._entries
+        suggest_stripping(self._sheet, [entry.text for entry in entries], self._how.strip)
         labelling = self._label()
         given_split = np.array([entry.split for entry in entries])
         is_optional = bool(self._how.where or roles.scored)

@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.reading.columns import ReadingError, find_column
 
 TEXT_COPY = "scored_text"
-"""This column is added only if the reader would not find the user's own column of texts."""
+"""This column is added if the texts were stripped, or if the reader would not find the user's own."""
 _FLAGS = ("unsure", "unusual", "lowest_score", "lowest_sentence")
 _LAST = re.compile(r"lowest_sentence(_\d+)?")
 CIRCULAR = "Its scores are a classifier's, so a contrast of wording in it tells only what that one learnt."

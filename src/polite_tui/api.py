@@ -18,6 +18,7 @@ from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading as Reading
 from polite_tui.analysis.reading.formats.choosing import add_joined_table
 from polite_tui.analysis.reading.formats.frames import sheet_of_frame, sheet_of_lists
+from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.reading.texts_to_score import in_batches, texts_of
 from polite_tui.analysis.settings import Classifier, Precision, TreeKind, require_at_least, require_choice
@@ -306,12 +307,20 @@ class Scorer:
     def __repr__(self) -> str:
         return f"<Scorer of {', '.join(self.labels)}, on {self.encoder}>"
 
-    def score(self, text: str) -> Scored:
-        return self.score_many([text])[0]
+    def score(self, text: str, *, strip: str | Sequence[str] = ()) -> Scored:
+        """`strip` is `html`, `replies` or both. The result's `scored_text` has what is left."""
+        return self._scored([text], Stripping(strip))[0]
 
-    def score_many(self, texts: Iterable[str]) -> list[Scored]:
+    def score_many(self, texts: Iterable[str], *, strip: str | Sequence[str] = ()) -> list[Scored]:
         """Much faster than `score` in a loop."""
-        return [result for batch in in_batches(texts_of(texts)) for result in self._scoring.of_typed(batch)]
+        return self._scored(texts, Stripping(strip))
+
+    def _scored(self, texts: Iterable[str], stripping: Stripping) -> list[Scored]:
+        batches = in_batches(texts_of(texts))
+        results = [result for batch in batches for result in self._scoring.of_typed(batch, stripping)]
+        for message in stripping.warnings():
+            warn(message)
+        return results
 
 
 def load_scorer(
@@ -321,8 +330,11 @@ def load_scorer(
     device: str = "auto",
     precision: Precision = "auto",
 ) -> Scorer:
-    """A saved scorer; by default the ready one, for politeness. `model` is a copy of its encoder."""
-    return Scorer(Scoring(None if path is None else Path(path).expanduser(), model, device, precision, warn))
+    """Load a saved scorer, or a ready one for politeness: `"multilingual"`, or by default the English.
+
+    `model` is a copy of its encoder.
+    """
+    return Scorer(Scoring(path, model, device, precision, warn))
 
 
 def open_corpus(

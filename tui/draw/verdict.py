@@ -186,7 +186,7 @@ def explanation(
     result: Classification, palette: Palette, more: Sequence[Text] = (), has_trees: bool = True
 ) -> Sequence[Text | WordCells]:
     if result.label is None:
-        return [verdict(result, palette), Text()]
+        return [verdict(result, palette), *remarks(result, palette), Text()]
     heading = Text.assemble(verdict(result, palette), "  ", plain(arithmetic(result), "dim"))
     strategies = [plain(f"Strategies: {strategies_in(result)}", "dim")] if result.strategies else []
     cells = WordCells(result, palette, has_trees=has_trees)

@@ -181,5 +181,5 @@ def _scored_row(record: dict[str, Any]) -> dict[str, Any]:
     if not (isinstance(columns, dict) and isinstance(labels, list)):
         return record
     added = added_columns(list(columns), None, labels)
-    cells = record | {TEXT_COPY: record.get("text")}
+    cells = record | {TEXT_COPY: record.get(TEXT_COPY) or record.get("text")}
     return columns | {heading: cells.get(name) for name, heading in added.items()}

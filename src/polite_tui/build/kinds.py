@@ -19,7 +19,7 @@ from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 
-CORPUS = Kind("corpus", 9, codec_of(Corpus))
+CORPUS = Kind("corpus", 10, codec_of(Corpus))
 LEXICON = Kind("lexicon", 3, codec_of(Lexicon))
 CUES = Kind("cues", 4, codec_of(Cues))
 

@@ -1,15 +1,20 @@
 """Saving a built corpus's classifier, and scoring texts with a saved one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
+from os import PathLike
 from pathlib import Path
 
-from polite_tui.analysis.classify.by_sentence import Scored, score_texts
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.as_written import score_as_written
+from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, SavedScorer, read_scorer
+from polite_tui.analysis.classify.scorer import PROBE, SavedScorer, open_scorer
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import ModelError
 from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.settings import Precision, Settings
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Embedder
@@ -45,11 +50,16 @@ class Scoring:
     """A saved scorer with its encoder. `model` overrides the place where the scorer expects the encoder."""
 
     def __init__(
-        self, path: Path | None, model: str | None, device: str, precision: Precision, warn: Warn
+        self,
+        scorer: str | PathLike[str] | None,
+        model: str | None,
+        device: str,
+        precision: Precision,
+        warn: Warn,
     ) -> None:
-        self.scorer = read_scorer(path or READY_SCORER)
+        self.scorer, path = open_scorer(scorer)
         encoder, layers = model or self.scorer.encoder, self.scorer.layers
-        self.files_read = [path or READY_SCORER, Path(encoder).expanduser()]
+        self.files_read = [path, Path(encoder).expanduser()]
         self._settings = Settings(model=encoder, layers=layers, device=device, precision=precision)
         self._store = open_store(warn)
         self._embedder = Embedder(self._settings, self._store)
@@ -66,15 +76,21 @@ class Scoring:
             )
         self._is_checked = True
 
-    def of_typed(self, texts: Sequence[str]) -> Iterator[Scored]:
+    def of_typed(self, texts: Sequence[str], stripping: Stripping) -> Iterator[Scored]:
         """Score texts without caching their vectors."""
-        self.load()
-        return score_texts(self.scorer, texts, self._embedder.of_typed)
+        return self._scored(texts, stripping, self._embedder.of_typed)
 
-    def of_file(self, texts: Sequence[str]) -> Iterator[Scored]:
+    def of_file(self, texts: Sequence[str], stripping: Stripping) -> Iterator[Scored]:
         """Score texts and cache their vectors, so that a run can resume. Call this within `keeping`."""
+        return self._scored(texts, stripping, self._embedder.of_corpus)
+
+    def _scored(
+        self, texts: Sequence[str], stripping: Stripping, embed: Callable[[list[str]], Iterable[Array]]
+    ) -> Iterator[Scored]:
         self.load()
-        return score_texts(self.scorer, texts, self._embedder.of_corpus)
+        cutter = self._embedder.load().cutter
+        is_unknown = cache(lambda word: cutter.cut(word).unknown_words > 0)
+        return score_as_written(self.scorer, texts, stripping, embed, is_unknown)
 
     @contextmanager
     def keeping(self, file: Path) -> Iterator[None]:

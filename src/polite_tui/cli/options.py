@@ -23,6 +23,10 @@ Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard
 StyleSize = Annotated[
     int | None, Option(help="Dimensions before the meaning half (default: half; 0: a single space).")
 ]
+Strip = Annotated[
+    list[str] | None,
+    Option(metavar="html|replies", help="Leave out markup, or quoted mail and signatures. Repeatable."),
+]
 CORPUS_HELP = "sample, wikipedia, stack-exchange, stack-overflow, casino or a path. Several are joined."
 
 _READING = {
@@ -66,6 +70,7 @@ _READING = {
     "outcome_of": Annotated[
         str | None, Option(metavar="reply", help="Each text takes the label or score of its first answer.")
     ],
+    "strip": Strip,
 }
 _SETTINGS = {
     "model": Annotated[str, Option(metavar="NAME", help="A Hugging Face encoder, or a folder.")],

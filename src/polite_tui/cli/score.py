@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Annotated, cast
@@ -14,10 +15,11 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import writing
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore, texts_of
 from polite_tui.analysis.settings import Precision
 from polite_tui.build.scoring import Scoring
-from polite_tui.cli.options import AsJson, Force, Output
+from polite_tui.cli.options import AsJson, Force, Output, Strip
 from polite_tui.cli.output import check_output, progress_bar, show, warn, write
 from polite_tui.export.scores import ScoreLines, ScoresFormat, scores_format_of
 from polite_tui.tui.draw.palette import Palette
@@ -34,8 +36,10 @@ def score(
     ] = None,
     output: Output = None,
     scorer: Annotated[
-        Path | None, Option(help="From `build --save-scorer`. Default: the ready one, for politeness.")
+        str | None,
+        Option(metavar="multilingual|FILE", help="A file is from `build --save-scorer`. Default: English."),
     ] = None,
+    strip: Strip = None,
     column: Annotated[
         str | None, Option("--column", "--text-column", metavar="NAME", help="The text column of --file.")
     ] = None,
@@ -53,7 +57,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score texts for politeness, or with your own scorer. Needs no corpus."""
-    scoring = Scoring(scorer, model, device, precision, warn)
+    scoring, stripping = Scoring(scorer, model, device, precision, warn), Stripping(strip)
     # A file that the shell has put on standard input is an input too.
     check_output(output, force, [*scoring.files_read, Path("/dev/stdin"), *([file] if file else [])])
     format = "jsonl" if as_json else format or (scores_format_of(output) if output else None)
@@ -73,13 +77,14 @@ def score(
         progress = stack.enter_context(progress_bar()) if has_bar else silent
         if file:
             stack.enter_context(scoring.keeping(file))
-        results = _results(source, scoring.of_file if file else scoring.of_typed, progress)
+        results = _results(source, stripping, scoring.of_file if file else scoring.of_typed, progress)
         if format == "text":
             palette = Palette(labels)
             for result, _ in results:
-                show(*explanation(result, palette, sentence_lines(result, palette), has_trees=False))
+                scored = replace(result, text=result.scored_text)
+                show(*explanation(scored, palette, sentence_lines(result, palette), has_trees=False))
             return
-        lines = ScoreLines(source, labels, format)
+        lines = ScoreLines(source, labels, format, is_stripped=bool(strip))
         if format != "jsonl" and (heading := lines.added["score"]) != "score":
             warn(f"One of the new columns' names is taken, so they are numbered: {heading} and so on.")
         if destination:
@@ -106,14 +111,19 @@ def _source(texts: list[str] | None, file: Path | None, how: Reading) -> TextsTo
 
 
 def _results(
-    source: TextsToScore, scored: Callable[[list[str]], Iterator[Scored]], progress: Progress
+    source: TextsToScore,
+    stripping: Stripping,
+    scored: Callable[[list[str], Stripping], Iterator[Scored]],
+    progress: Progress,
 ) -> Iterator[tuple[Scored, TextRow]]:
     done = unusual = 0
     for rows in source.batches(_BATCH_ROWS):
         progress("Scoring", done, source.count)
-        for result, row in zip(scored([row.text for row in rows]), rows, strict=True):
+        for result, row in zip(scored([row.text for row in rows], stripping), rows, strict=True):
             unusual += result.unusual is not None
             yield result, row
         done += len(rows)
+    for message in stripping.warnings():
+        warn(message)
     if unusual and source.count:
         warn(f"{unusual:,} of {done:,} texts are unlike those that the scorer learnt from: see `unusual`.")

@@ -33,9 +33,9 @@ def scores_format_of(path: Path) -> ScoresFormat:
 
 
 class ScoreLines:
-    def __init__(self, source: TextsToScore, labels: Labels, format: ScoresFormat) -> None:
+    def __init__(self, source: TextsToScore, labels: Labels, format: ScoresFormat, is_stripped: bool) -> None:
         self._source, self._labels, self._format = source, labels, format
-        self.added = added_columns(source.columns, source.text_column, labels.names)
+        self.added = added_columns(source.columns, None if is_stripped else source.text_column, labels.names)
 
     def rows(self, results: Results) -> Iterator[list[object]]:
         """The headings come first."""
@@ -70,10 +70,10 @@ class ScoreLines:
 
 def _cells(result: Scored) -> dict[str, object]:
     if result.label is None:
-        return {}
+        return {TEXT_COPY: result.scored_text, "unusual": result.unusual}
     lowest = result.lowest
     return {
-        TEXT_COPY: result.text,
+        TEXT_COPY: result.scored_text,
         "label": result.label,
         "score": round(result.score, 4),
         **{f"p_{label}": round(chance, 4) for label, chance in result.probabilities.items()},

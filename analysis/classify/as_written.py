@@ -1,0 +1,48 @@
+"""Scoring texts as people write them: only the writer's own words count, and only those that can be read."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.by_sentence import Scored, score_texts
+from polite_tui.analysis.classify.explain import ClassifiedWord
+from polite_tui.analysis.classify.scorer import SavedScorer
+from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread
+from polite_tui.analysis.classify.unusual import all_reasons, name_strippable
+from polite_tui.analysis.corpus.words import Span, word_spans
+from polite_tui.analysis.reading.own_words import Stripping
+
+
+def score_as_written(
+    scorer: SavedScorer,
+    texts: Sequence[str],
+    stripping: Stripping,
+    embed: Callable[[list[str]], Iterable[Array]],
+    is_unknown: Callable[[str], bool],
+) -> Iterator[Scored]:
+    """`is_unknown` says whether the encoder lacks a piece of a word."""
+    owns = list(map(stripping.own_words, texts))
+    unreads = [find_unread(own, scorer.combined.rows, is_unknown) for own in owns]
+    results = score_texts(scorer, list(map(blanked, owns, unreads)), embed)
+    for text, own, unread, result in zip(texts, owns, unreads, results, strict=True):
+        unusual = all_reasons(
+            name_strippable(stripping.left_in(own)),
+            scorer.combined.unusual(own, word_spans(own), scorer.for_other_languages),
+            name_unread(own, unread),
+        )
+        yield replace(_with_unread(result, own, unread), text=text, scored_text=own, unusual=unusual)
+
+
+def _with_unread(result: Scored, text: str, unread: list[Span]) -> Scored:
+    """Put back what was blanked, as words that add nothing to the score."""
+    if not unread:
+        return result
+    silent = [
+        ClassifiedWord(text=text[start:end], start=start, end=end, contribution=0.0) for start, end in unread
+    ]
+    return replace(
+        result,
+        words=sorted(result.words + silent, key=lambda word: word.start),
+        phrases=[replace(each, text=text[each.start : each.end]) for each in result.phrases],
+        sentences=[replace(each, text=text[each.start : each.end]) for each in result.sentences],
+    )
