@@ -1,6 +1,6 @@
-"""Train the ready scorer on both Stanford corpora, and report it on their test sets.
+"""Train the ready scorers on both Stanford corpora. `python -m benchmarks.scorers` measures them.
 
-python scripts/politeness_scorer.py
+python scripts/politeness_scorer.py [english] [multilingual]
 """
 
 import sys
@@ -8,24 +8,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from polite_tui.analysis.classify.scorer import READY_SCORER, write_scorer
+from polite_tui.analysis.classify.scorer import MULTILINGUAL, MULTILINGUAL_SCORER, READY_SCORER, write_scorer
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import TEST, TRAIN
 from polite_tui.analysis.reading.named import MISMATCHED_ROWS, STANFORD_CREDIT
-from polite_tui.analysis.settings import QUICK_LAYERS, QUICK_MODEL, Settings
-from polite_tui.api import load_scorer
+from polite_tui.analysis.settings import QUICK_LAYERS, QUICK_MODEL, Settings, require_choice
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import with_encoder
 from polite_tui.build.store import open_store
 
-SETTINGS = Settings(model=QUICK_MODEL, layers=QUICK_LAYERS, precision="float32")
+ENGLISH_ENCODER = Settings(model=QUICK_MODEL, layers=QUICK_LAYERS, precision="float32")
+MULTILINGUAL_ENCODER = Settings(model="MODEL", layers="LAYERS", precision="float32")
+"""The model and its layers were chosen by leave-one-out on the English texts that the scorer learns from."""
+SCORERS = {
+    "english": (ENGLISH_ENCODER, Trainer.fit_combined, READY_SCORER),
+    MULTILINGUAL: (MULTILINGUAL_ENCODER, Trainer.fit_tone, MULTILINGUAL_SCORER),
+}
 CREDIT = (
     "Learnt from two-sentence requests between strangers on Wikipedia and Stack Exchange, rated by US crowd "
-    f"workers: {STANFORD_CREDIT} Encoder: {QUICK_MODEL} (Apache 2.0)."
+    f"workers: {STANFORD_CREDIT} Encoder: {{}} (Apache 2.0)."
 )
 
 
@@ -47,20 +52,22 @@ def training_corpus(wikipedia: Corpus, stack_exchange: Corpus) -> Corpus:
     )
 
 
-def main() -> None:
-    corpora = [Recipe(name).read() for name in ("wikipedia", "stack-exchange")]
-    corpus = training_corpus(*corpora)
-    embedder = Embedder(SETTINGS, open_store(sys.stderr.write))
+def train(name: str, corpus: Corpus) -> None:
+    settings, fit, path = SCORERS[name]
+    embedder = Embedder(settings, open_store(sys.stderr.write))
     with Spool(corpus.texts, Lexicon.of(corpus.texts), corpus.is_labelled, embedder.of_corpus) as spool:
-        combined = Trainer(corpus, spool, SETTINGS).fit_combined()
-    write_scorer(with_encoder(combined, corpus.labels, CREDIT, embedder), READY_SCORER)
-    print(f"{len(corpus.texts):,} texts, {len(combined.phrases):,} phrases")
-    scorer = load_scorer(precision="float32")
-    for each in corpora:
-        test = each.labelled_in(TEST)
-        verdicts = each.labels.indices_of(result.label for result in scorer.score_many(each.texts_in(test)))
-        print(f"{each.name}: {np.mean(verdicts == each.label_of[test]):.1%} of {test.sum()} test texts")
+        combined = fit(Trainer(corpus, spool, settings))
+    write_scorer(with_encoder(combined, corpus.labels, CREDIT.format(settings.model), embedder), path)
+    print(f"{name}: {len(corpus.texts):,} texts, {len(combined.phrases):,} phrases")
+
+
+def main(names: list[str]) -> None:
+    for name in names:
+        require_choice("The scorer", name, tuple(SCORERS))
+    corpus = training_corpus(Recipe("wikipedia").read(), Recipe("stack-exchange").read())
+    for name in names:
+        train(name, corpus)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(SCORERS))

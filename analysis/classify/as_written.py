@@ -7,10 +7,10 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.by_sentence import Scored, score_texts
 from polite_tui.analysis.classify.explain import ClassifiedWord
 from polite_tui.analysis.classify.scorer import SavedScorer
-from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread
+from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread, without_links_and_codes
 from polite_tui.analysis.classify.unusual import all_reasons, name_strippable
 from polite_tui.analysis.corpus.words import Span, word_spans
-from polite_tui.analysis.reading.own_words import Stripping
+from polite_tui.analysis.reading.own_words import Stripping, left_to_strip
 
 
 def score_as_written(
@@ -25,9 +25,10 @@ def score_as_written(
     unreads = [find_unread(own, scorer.combined.rows, is_unknown) for own in owns]
     results = score_texts(scorer, list(map(blanked, owns, unreads)), embed)
     for text, own, unread, result in zip(texts, owns, unreads, results, strict=True):
+        prose = without_links_and_codes(own) if unread else own
         unusual = all_reasons(
-            name_strippable(stripping.left_in(own)),
-            scorer.combined.unusual(own, word_spans(own), scorer.for_other_languages),
+            name_strippable(left_to_strip(own, stripping.kinds)),
+            scorer.combined.unusual(prose, word_spans(prose), scorer.for_other_languages),
             name_unread(own, unread),
         )
         yield replace(_with_unread(result, own, unread), text=text, scored_text=own, unusual=unusual)

@@ -1,10 +1,11 @@
 """Fitting `combined`: one ridge regression on two blocks, tuned and calibrated out of fold."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -50,7 +51,17 @@ class _Blocks:
 
 
 def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
-    phrases = _common_phrases(training_set.texts)
+    return _fit(_common_phrases(training_set.texts), training_set, seed, progress)
+
+
+def fit_tone(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
+    """Fit `combined` without phrases, so that it serves every language that its encoder knows."""
+    fitted = _fit([], training_set, seed, progress)
+    # It has no list of words, so no share of new words is unusual.
+    return replace(fitted, norms=replace(fitted.norms, unknown_share=1.0))
+
+
+def _fit(phrases: list[str], training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
     centre = np.average(training_set.means, axis=0, weights=training_set.lengths).astype(np.float32)
     tone = tone_of(training_set.means, training_set.lengths, centre, _PADDING)
     scale = float(np.sqrt(_TONE_WEIGHT / (np.square(tone).sum(axis=1).mean() + 1e-12)))
@@ -72,6 +83,8 @@ def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Co
 
 def presence(phrases: list[str], texts: list[str]) -> Any:
     """Mark which of the phrases each text has, as sparse (texts, phrases)."""
+    if not phrases:
+        return csr_matrix((len(texts), 0), dtype=np.float32)
     counter = CountVectorizer(analyzer=phrases_of, vocabulary=phrases, binary=True, dtype=np.float32)
     return counter.transform(texts)
 

@@ -98,6 +98,11 @@ class Trainer:
 
         return fit_combined(training_set, self.settings.seed, self.progress)
 
+    def fit_tone(self) -> Combined:
+        from polite_tui.analysis.classify.fit_combined import fit_tone
+
+        return fit_tone(self._training_set(), self.settings.seed, self.progress)
+
     def fit_clusters(self, forest: Forest) -> LinearModel:
         from polite_tui.analysis.classify.features import cluster_features
 

@@ -20,6 +20,11 @@ def find_unread(text: str, learnt: Container[str], is_unknown: Callable[[str], b
     return sorted(spans)
 
 
+def without_links_and_codes(text: str) -> str:
+    """Unknown words stay, since they tell that a text is in another language."""
+    return blanked(text, find_unread(text, (), lambda _: False))
+
+
 def blanked(text: str, spans: list[Span]) -> str:
     """Write spaces over the spans, so that every other word keeps its place."""
     characters = list(text)

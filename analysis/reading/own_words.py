@@ -54,12 +54,8 @@ class Stripping:
         self._texts += 1
         self._changed += own != text
         self._emptied += own != text and not has_words(own)
+        self._left_in.update(left_to_strip(own, self.kinds))
         return own
-
-    def left_in(self, own: str) -> list[str]:
-        kinds = left_to_strip(own, self.kinds)
-        self._left_in.update(kinds)
-        return kinds
 
     def account(self) -> str:
         emptied = f", and left {self._emptied:,} without words" if self._emptied else ""

@@ -20,7 +20,7 @@ from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_co
 from polite_tui.analysis.reading.sheet import Row, Sheet
 from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
-from polite_tui.analysis.reading.stripped_column import strip_texts, suggest_stripping
+from polite_tui.analysis.reading.stripped_column import strip_texts, suggest_stripping, title_of_originals
 from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
@@ -64,7 +64,7 @@ class _Reader:
         self._notes.append(f"Texts from column {sheet.columns[self._roles.text]!r}.")
         everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
         if how.strip:
-            strip_texts(sheet, everything, self._roles.text, how.strip)
+            strip_texts(sheet, everything, how.strip)
         self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
         self._with_text = [entry for entry in everything if entry.text]
@@ -89,6 +89,9 @@ class _Reader:
         for row, reason in labelling.refusals.items():
             entries[row].refuse(reason)
         taken = [roles.text, roles.value, None if roles.value is None else roles.split]
+        columns = other_columns(self._sheet, [entry.row for entry in entries], taken)
+        if self._how.strip:
+            columns[title_of_originals(self._sheet)] = [entry.row.cells[roles.text] for entry in entries]
         corpus = Corpus(
             name=self._name,
             texts=[entry.text for entry in entries],
@@ -97,7 +100,7 @@ class _Reader:
             label_of=labelling.label_of,
             split_of=given_split,
             scores=labelling.scores,
-            columns=other_columns(self._sheet, [entry.row for entry in entries], taken),
+            columns=columns,
             speakers=speakers,
             conversations=conversations,
             outcome_meaning=self._outcome_meaning(),

@@ -95,3 +95,10 @@ def test_what_is_unusual(text, reason):
     usual = ["could", "you", "fix", "the", "page", "?"]
     found = Norms.of([usual] * 9, usual).why_unusual(split_words(text), usual)
     assert reason in found if reason else found is None
+
+
+def test_tone_alone_ignores_the_wording_and_finds_no_word_new():
+    tone, unseen = fitting.fit_tone(noisy_training_set(2, 600), 0, silent), noisy_training_set(2, 300)
+    assert tone.phrases == []
+    assert np.mean(chances_of(tone, unseen).argmax(1) == unseen.label_of) > 0.7
+    assert tone.norms.why_unusual(["könntest", "du", "?"], tone.rows) is None

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from rich.table import Column, Table
@@ -13,6 +14,7 @@ from textual.widgets import Label, Select, Static
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.stripped_column import first_stripped
 from polite_tui.build.preview import Preview, command_line, preview
 from polite_tui.build.recipe import Recipe
 from polite_tui.present import wording
@@ -38,7 +40,9 @@ _GRID = (
     ("Where", "Reply to"),
     ("Join table", "On"),
     ("More files", "Labels in"),
+    ("Strip",),
 )
+_STRIPS = {"nothing": "", "HTML": "html", "quotes and signatures": "replies", "both": "html replies"}
 _UNSET = {
     "Speaker": "(none)",
     "Conversation": "(none)",
@@ -48,6 +52,8 @@ _UNSET = {
 }
 _COLUMNS_SHOWN = 8
 _BY_NAME = ""
+_END_SHOWN = 55
+"""A stripped text's preview has this many characters from each of its ends."""
 
 
 class ColumnsDialog(Dialog[Recipe]):
@@ -94,6 +100,7 @@ class ColumnsDialog(Dialog[Recipe]):
         self.outcome_of = _select(
             {"the text itself": "", "its first answer": "reply"}, "reply" if how.outcome_of else ""
         )
+        self.strip = _select(_STRIPS, " ".join(how.strip))
 
     def body(self) -> ComposeResult:
         yield self._outcome
@@ -103,6 +110,7 @@ class ColumnsDialog(Dialog[Recipe]):
             **self.roles,
             "It holds": self.kind,
             "Taken from": self.outcome_of,
+            "Strip": self.strip,
         }
         with Grid():
             for name in chain.from_iterable(_GRID):
@@ -152,17 +160,19 @@ class ColumnsDialog(Dialog[Recipe]):
             no_header=bool(self.header.selection),
             labels_file=_words(typed["Labels in"]),
             where=_words(typed["Where"]),
+            strip=(self.strip.selection or "").split(),
         )
         return replace(self._recipe, reading=reading, more_sources=_words(typed["More files"]))
 
     def _look(self) -> None:
         recipe = self.recipe
         self._command.update(plain(command_line(recipe), "bold"))
-        self._jobs.run("preview", lambda _: preview(recipe), self._show)
+        self._jobs.run("preview", lambda _: preview(recipe), partial(self._show, recipe))
 
-    def _show(self, found: Preview) -> None:
+    def _show(self, recipe: Recipe, found: Preview) -> None:
         if not self.is_attached:
             return
+        rows = _table(found) if found.columns else Text()
         if isinstance(found.outcome, PoliteError):
             self._outcome.update(plain(str(found.outcome).partition(" The columns are:")[0]))
         else:
@@ -174,8 +184,10 @@ class ColumnsDialog(Dialog[Recipe]):
                 f"Rows skipped: {len(found.outcome.skipped):,}.",
             ]
             self._outcome.update(plain(" ".join([". ".join(counts), *found.outcome.notices])))
+            if recipe.reading.strip and (pair := first_stripped(found.outcome)):
+                rows = _before_and_after(*pair)
         self._outcome.set_class(isinstance(found.outcome, PoliteError), "problem")
-        self._rows.update(_table(found) if found.columns else Text())
+        self._rows.update(rows)
         if found.columns and found.columns != self._columns:
             self._columns = found.columns
             self._offer(found)
@@ -209,6 +221,17 @@ def _words(typed: str) -> tuple[str, ...]:
         return tuple(shlex.split(typed))
     except ValueError:
         return (typed,)
+
+
+def _before_and_after(written: str, own: str) -> Table:
+    """A long text loses its middle, since a signature stands at the end."""
+    table = Table.grid(Column(width=11), Column(ratio=1), expand=True)
+    for heading, text in (("As written", written), ("Stripped", own)):
+        line = " ".join(text.split())
+        if len(line) > 2 * _END_SHOWN:
+            line = f"{line[:_END_SHOWN]} … {line[-_END_SHOWN:]}"
+        table.add_row(heading, plain(line, "dim"))
+    return table
 
 
 def _table(found: Preview) -> Table:

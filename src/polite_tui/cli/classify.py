@@ -13,6 +13,7 @@ from polite_tui.analysis.classify.explain import Verdict
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import NAMED_CORPORA
+from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.reading.texts_to_score import TextsToScore
 from polite_tui.analysis.settings import Classifier
 from polite_tui.build.questions import find_adviser
@@ -55,6 +56,9 @@ def classify(
         warn("--column has no effect without a table as --file.")
     if file_encoding and texts and not file:
         warn("--file-encoding has no effect without --file.")
+    stripping = Stripping(recipe.reading.strip)
+    if recipe.source in NAMED_CORPORA:
+        recipe = replace(recipe, reading=replace(recipe.reading, strip=()))
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
         builder.opened.corpus.require_training("A classifier needs")
@@ -70,7 +74,7 @@ def classify(
         write(spreadsheet([beside(ours, columns)], "csv"))
     for source in sources:
         for rows in source.batches():
-            batch = [row.text for row in rows]
+            batch = [stripping.own_words(row.text) for row in rows]
             if format == "csv":
                 table = (
                     [
@@ -90,10 +94,13 @@ def classify(
                 else:
                     more = {
                         "text": row.cells[source.text_column],
+                        "scored_text": result.text,
                         "advice": list(map(advice_record, advice)),
                         "columns": source.other_cells(row),
                     }
                     write_json(classification_record(result) | more)
+    for message in stripping.warnings():
+        warn(message)
 
 
 def _split_options(recipe: Recipe, column: str | None, encoding: str | None) -> tuple[Reading, Recipe]:
