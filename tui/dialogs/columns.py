@@ -42,7 +42,7 @@ _GRID = (
     ("More files", "Labels in"),
     ("Strip",),
 )
-_STRIPS = {"nothing": "", "HTML": "html", "quotes and signatures": "replies", "both": "html replies"}
+_STRIPS = {"nothing": "", "HTML": "html", "quotes, signature": "replies", "both": "html replies"}
 _UNSET = {
     "Speaker": "(none)",
     "Conversation": "(none)",
