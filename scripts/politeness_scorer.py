@@ -22,7 +22,9 @@ from polite_tui.build.scoring import with_encoder
 from polite_tui.build.store import open_store
 
 ENGLISH_ENCODER = Settings(model=QUICK_MODEL, layers=QUICK_LAYERS, precision="float32")
-MULTILINGUAL_ENCODER = Settings(model="MODEL", layers="LAYERS", precision="float32")
+MULTILINGUAL_ENCODER = Settings(
+    model="sentence-transformers/paraphrase-multilingual-mpnet-base-v2", layers="7-10"
+)
 """The model and its layers were chosen by leave-one-out on the English texts that the scorer learns from."""
 SCORERS = {
     "english": (ENGLISH_ENCODER, Trainer.fit_combined, READY_SCORER),

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,15 @@ import pytest
 from safetensors.numpy import load_file, save
 
 import polite_tui
-from polite_tui.analysis.classify.scorer import PROBE, READY_SCORER, read_scorer
+from polite_tui.analysis.classify.scorer import (
+    MULTILINGUAL_SCORER,
+    PROBE,
+    READY_SCORER,
+    read_scorer,
+    write_scorer,
+)
 from polite_tui.analysis.encoder.encoder import Encoder
+from polite_tui.build.scoring import scorer_of
 from tests.support import IMPOLITE, POLITE, ROWS, save_model, write_csv
 
 LONG = "Thanks a lot! Please stop. Why did you break it?"
@@ -240,3 +248,23 @@ def test_the_ready_scorer_needs_no_corpus(run):
     kind, curt, neutral, foreign = map(json.loads, run("score", *texts, "--json").splitlines())
     assert (kind["label"], curt["label"], neutral["unsure"]) == ("polite", "impolite", True)
     assert [bool(each["unusual"]) for each in (kind, curt, neutral, foreign)] == [False, False, False, True]
+    assert "--scorer multilingual" in foreign["unusual"]
+
+
+def test_the_multilingual_scorer_opens_by_name_and_has_no_english_wording(run):
+    assert "CC BY 4.0" in polite_tui.load_scorer("multilingual").credit
+    combined = read_scorer(MULTILINGUAL_SCORER).combined
+    assert combined.phrases == []
+    assert combined.norms.why_unusual(["podrías", "revisarlo", "?"], combined.rows) is None
+    assert "Give multilingual, or a file" in run("score", "hola", "--scorer", "multi", status=2)
+
+
+def test_a_saved_scorer_without_phrases_scores_by_tone_alone(builder):
+    scorer = scorer_of(builder)
+    combined = scorer.combined
+    linear = replace(combined.linear, weights=combined.linear.weights[len(combined.phrases) :])
+    write_scorer(replace(scorer, combined=replace(combined, phrases=[], linear=linear)), Path("tone"))
+    result = polite_tui.load_scorer("tone", precision="float32").score(POLITE)
+    assert (result.wording, result.phrases) == (0, [])
+    assert result.score == pytest.approx(result.bias + result.tone)
+    assert result.tone != 0
