@@ -16,7 +16,7 @@ from polite_tui.study.corpora import OpenCorpus
 SAMPLE = Kind("sample", 1, ARRAY)
 
 
-def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, location: str) -> OpenCorpus:
+def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, location: str = "") -> OpenCorpus:
     def lexicon_of(corpus: Corpus) -> Lexicon:
         return store.memoise(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
 

@@ -52,7 +52,9 @@ class Prose:
         source = "" if column.lower() == self.outcome else f", from the column “{column}”,"
         if corpus.scores is None:
             return f"The labels{source} are {joined([f'“{name}”' for name in corpus.labels.names])}."
-        low, mean, high = (self.units.score(of(corpus.scores)) for of in (np.nanmin, np.nanmean, np.nanmax))
+        low, mean, high = (
+            self.units.score(float(of(corpus.scores))) for of in (np.nanmin, np.nanmean, np.nanmax)
+        )
         return f"The scores{source} run from {low} to {high}, and their mean is {mean}."
 
     @property
