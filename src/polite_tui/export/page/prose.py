@@ -52,7 +52,8 @@ class Prose:
         source = "" if column.lower() == self.outcome else f", from the column “{column}”,"
         if corpus.scores is None:
             return f"The labels{source} are {joined([f'“{name}”' for name in corpus.labels.names])}."
-        low, mean, high = (self.units.score(of(corpus.scores)) for of in (np.nanmin, np.nanmean, np.nanmax))
+        scores = corpus.scores[~np.isnan(corpus.scores)]
+        low, mean, high = map(self.units.score, (scores.min(), scores.mean(), scores.max()))
         return f"The scores{source} run from {low} to {high}, and their mean is {mean}."
 
     @property
