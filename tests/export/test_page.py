@@ -51,7 +51,7 @@ def test_no_sentences_leaves_them_out(recipe, page_of):
 
     assert sentences_in(page_of())
     assert not sentences_in(bare := page_of("--no-sentences"))
-    assert "my note" in bare
+    assert all(part in bare for part in ("my note", "“IG” is how well", "one-sided binomial test"))
 
 
 def test_other_columns_appear_only_when_asked_for(page_of):
