@@ -39,7 +39,7 @@ def test_each_strategy_and_its_span(name):
 
 
 def test_strategies_keep_to_their_sentence_and_place():
-    assert {match.name for match in find_strategies("If it could\nyou said hi so")} == {"2nd person start"}
+    assert {match.name for match in find_strategies("If it could\n\nyou said hi so")} == {"2nd person start"}
 
 
 def noisy_problem(classes, count=3000):
