@@ -76,7 +76,7 @@ def test_a_killed_build_resumes_and_gives_the_same_trees(expected, own_cache, re
     assert done.returncode == -signal.SIGKILL
     resumed = build(recipe)
     assert resumed.embedder.embedded < len(ROWS)
-    assert ("please" in grown) == (stage == "Embedding")
+    assert (len(grown) == len(resumed.build().model.routers.words)) == (stage == "Embedding")
     assert trees(resumed) == expected
 
 
