@@ -1,6 +1,7 @@
-"""The array type, and the offsets that cut a flat array into groups."""
+"""The array type, the offsets that cut a flat array into groups, and quick ways to sort and group."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,62 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+_BATCH = 1 << 17
+"""Work on this many entries stays in the processor's cache."""
+
 
 def offsets_of(sizes: Iterable[int]) -> Array:
     """Group `i` of a flat array is `flat[offsets[i]:offsets[i + 1]]`."""
-    return np.cumsum([0, *sizes], dtype=np.int64)
+    listed = sizes if isinstance(sizes, np.ndarray) else np.fromiter(sizes, np.int64)
+    offsets = np.zeros(len(listed) + 1, np.int64)
+    np.cumsum(listed, out=offsets[1:])
+    return offsets
+
+
+def batches(offsets: Array) -> Iterator[tuple[slice, slice]]:
+    """Go through a flat array in batches of whole groups. Yield each batch's groups, and its entries."""
+    cuts = np.searchsorted(offsets, np.arange(_BATCH, offsets[-1], _BATCH)).tolist()
+    for start, stop in pairwise(sorted({0, *cuts, len(offsets) - 1})):
+        yield slice(start, stop), slice(int(offsets[start]), int(offsets[stop]))
+
+
+def groups_of(offsets: Array, groups: slice = slice(None)) -> Array:
+    """Give the group of each entry of some groups, counting from the first of them."""
+    sizes = offsets[1:][groups] - offsets[:-1][groups]
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def stable_order(numbers: Array) -> Array:
+    """Give the order that sorts numbers from 0 up. This is several times faster than a stable `argsort`."""
+    bits = len(numbers).bit_length()
+    if int(numbers.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(numbers, kind="stable")
+    with_places = numbers.astype(np.int64)
+    with_places <<= bits
+    with_places |= np.arange(len(numbers), dtype=np.uint32)
+    with_places.sort()
+    with_places &= (1 << bits) - 1
+    return with_places
+
+
+def is_new(values: Array) -> Array:
+    """Say of each value whether it differs from the one before it."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
+
+
+def distinct(numbers: Array) -> Array:
+    """Sort whole numbers and drop those that repeat. `np.unique` hashes them, which is far slower."""
+    ascending = numbers if (numbers[1:] >= numbers[:-1]).all() else np.sort(numbers)
+    return np.asarray(ascending[is_new(ascending)])
+
+
+def marked(places: Array, count: int) -> Array:
+    """Say of each of `count` places whether it is among these. A place of -1 marks none."""
+    is_among = np.zeros(count + 1, bool)
+    is_among[places] = True
+    return is_among[:-1]
 
 
 def matching_places(wanted: Array, ascending: Array) -> tuple[Array, Array]:

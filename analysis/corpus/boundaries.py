@@ -4,6 +4,7 @@ sentencex judges the full stops that may be those of abbreviations. It is not gi
 ends no sentence within quotation marks or brackets, and takes the `me.` of `Help me. Thanks` for Maine.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ import regex
 
 from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTERS
 
-_CANDIDATE = regex.compile(r"[.?!…。？！؟।\n]")
+_CANDIDATE = re.compile(r"[.?!…。？！؟।\n]")
 _AFTER_A_MARK = regex.compile(r"""["'”’)]?\s+(?=\S)""")
 _WIDE_END = regex.compile(
     rf"""(?: [。？！] | (?<=[{UNSPACED_LETTERS}])[?!．] | [?!](?=[{UNSPACED_LETTERS}]) )
@@ -23,9 +24,10 @@ _LACKS_ITS_SPACE = regex.compile(
     r"[.?!](?=(?:I|\p{Lu}\p{Ll}+)(?![\w(=]|\.\w))(?<=(?<![\w./@\\-])\p{L}+\p{Ll}[?!]*.)"
 )
 """This finds `late.Please`, but neither `System.Out.Write` nor `list.Add(x)`."""
+_SHORTENED_IN_LOWER_CASE = ("approx", "cf", "eg", "etc", "ie", "vs", "dr", "mr", "mrs")
 _MAY_BE_SHORTENED = regex.compile(
-    r"""(?<![\w'’.]) (?: (?:\p{L}\.)+\p{L} | (?!(?:I|Me|Ok)\.) \p{Lu}\p{Ll}{0,5}
-    | approx|cf|eg|etc|ie|vs|dr|mrs? ) (?=\.\Z)""",
+    rf"""(?<![\w'’.]) (?: (?:\p{{L}}\.)+\p{{L}} | (?!(?:I|Me|Ok)\.) \p{{Lu}}\p{{Ll}}{{0,5}}
+    | {"|".join(_SHORTENED_IN_LOWER_CASE)} ) (?=\.\Z)""",
     regex.VERBOSE,
 )
 _NEVER_LAST = {"dr", "mr", "mrs", "ms", "prof", "sra", "mme", "e.g", "i.e", "z.b", "approx", "cf", "vs"}
@@ -53,7 +55,11 @@ def sentence_starts(text: str) -> Iterator[int]:
 
 def _is_abbreviation(text: str, stop: int) -> bool:
     """Say whether this full stop only shortens a word, as in `Dr. Smith` but not in `etc. Could you`."""
-    before = _MAY_BE_SHORTENED.search(text, max(stop - _LONGEST_ABBREVIATION, 0), stop + 1)
+    earliest = max(stop - _LONGEST_ABBREVIATION, 0)
+    word = text[earliest:stop].rpartition(" ")[2]
+    if word.islower() and word.isalpha() and word not in _SHORTENED_IN_LOWER_CASE:
+        return False  # This only saves time: most sentences end in such a word.
+    before = _MAY_BE_SHORTENED.search(text, earliest, stop + 1)
     if not before:
         return False
     following = _word_at(text, stop + 1)

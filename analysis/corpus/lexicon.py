@@ -1,16 +1,14 @@
 """Every use of every word in a list of texts, in flat arrays."""
 
-from array import array
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, offsets_of
-from polite_tui.analysis.corpus.words import Span, word_key, word_spans
+from polite_tui.analysis.arrays import Array, offsets_of, stable_order
+from polite_tui.analysis.corpus.stretches import find_words
+from polite_tui.analysis.corpus.words import Span, word_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +27,13 @@ class Lexicon:
 
     @classmethod
     def of(cls, texts: Sequence[str], spans_of: Callable[[str], list[Span]] = word_spans) -> "Lexicon":
-        number_of_form: defaultdict[str, int] = defaultdict(count().__next__)
-        seen, bounds, lengths = array("i"), array("i"), []
-        for text in texts:
-            spans = spans_of(text)
-            lengths.append(len(spans))
-            seen.extend([number_of_form[text[start:end]] for start, end in spans])
-            bounds.extend(chain.from_iterable(spans))
-        keys = [word_key(form) for form in number_of_form]
-        words = sorted(set(keys))
-        numbers = {word: number for number, word in enumerate(words)}
-        word_of = np.array([numbers[key] for key in keys], np.int32)[np.array(seen)]
+        words, word_of, spans, text_offsets = find_words(texts, spans_of)
         return cls(
             words=words,
             word_of=word_of,
-            spans=np.array(bounds).reshape(-1, 2),
-            text_offsets=offsets_of(lengths),
-            by_word=np.argsort(word_of, kind="stable").astype(np.int32),
+            spans=spans,
+            text_offsets=text_offsets,
+            by_word=stable_order(word_of).astype(np.int32),
             word_offsets=offsets_of(np.bincount(word_of, minlength=len(words))),
         )
 
@@ -58,13 +46,18 @@ class Lexicon:
         """(uses,)"""
         return np.repeat(np.arange(len(self.lengths), dtype=np.int32), self.lengths)
 
-    @property
+    @cached_property
     def lengths(self) -> Array:
         """(texts,) in words."""
         return np.diff(self.text_offsets)
 
     def uses_of(self, word: int) -> Array:
         return self.by_word[self.word_offsets[word] : self.word_offsets[word + 1]]
+
+    def uses_of_any(self, words: Iterable[str]) -> Array:
+        """Give the uses of these words in reading order. A word that the texts lack is passed over."""
+        found = [self.uses_of(self.numbers[word]) for word in words if word in self.numbers]
+        return found[0] if len(found) == 1 else np.sort(np.concatenate([np.zeros(0, np.int32), *found]))
 
     def uses_in(self, text: int) -> slice:
         return slice(self.text_offsets[text], self.text_offsets[text + 1])
@@ -74,11 +67,11 @@ class Lexicon:
 
     def uses_starting(self, texts: Array, starts: Array) -> Array:
         """The use that starts at each of these characters of these texts."""
-        return np.searchsorted(self._positions, _position(texts, starts))
+        return self._first_reaching(self.spans[:, 0], texts, starts)
 
     def uses_within(self, texts: Array, spans: Array) -> tuple[Array, Array]:
         """The first and the last use that each span touches. The last is the lower where it touches none."""
-        first = np.searchsorted(self._end_positions, _position(texts, spans[:, 0]), side="right")
+        first = self._first_reaching(self.spans[:, 1], texts, spans[:, 0] + 1)
         return first, self.uses_starting(texts, spans[:, 1]) - 1
 
     def neighbours(self, uses: Array, step: int) -> Array:
@@ -93,15 +86,14 @@ class Lexicon:
         cells = self.word_of[counted].astype(np.int64) * labels + label_of[self.text_of[counted]]
         return np.bincount(cells, minlength=len(self.words) * labels).reshape(len(self.words), labels)
 
-    @cached_property
-    def _positions(self) -> Array:
-        return _position(self.text_of, self.spans[:, 0])
-
-    @cached_property
-    def _end_positions(self) -> Array:
-        return _position(self.text_of, self.spans[:, 1])
-
-
-def _position(texts: Array, starts: Array) -> Array:
-    """One number that sorts uses in reading order."""
-    return np.asarray((texts.astype(np.int64) << 32) + starts)
+    def _first_reaching(self, bounds: Array, texts: Array, places: Array) -> Array:
+        """Bisect each text for its first use whose bound is at the place or later, or else for its end."""
+        low, high = self.text_offsets[texts], self.text_offsets[texts + 1]
+        unsettled = np.flatnonzero(low < high)
+        while len(unsettled):
+            middle = (low[unsettled] + high[unsettled]) >> 1
+            is_before = bounds[middle] < places[unsettled]
+            low[unsettled] = np.where(is_before, middle + 1, low[unsettled])
+            high[unsettled] = np.where(is_before, high[unsettled], middle)
+            unsettled = unsettled[low[unsettled] < high[unsettled]]
+        return np.asarray(low)

@@ -52,6 +52,8 @@ def word_spans(text: str) -> list[Span]:
 
     `don't`, `#tag` and a link stay whole. Dictionaries cut up Japanese, Chinese and Thai.
     """
+    if text.isascii() and text.isalnum():
+        return [(0, len(text))]
     spans = unsegmented_spans(text)
     if text.isascii() or not (word_ends := segmenter_for(text)):
         return spans
@@ -127,7 +129,3 @@ def opening_word(text: str, spans: list[Span], sentence: range) -> int:
         if text[start].isalnum() or (any(map(str.isalnum, text[start:end])) and text[start] != "@"):
             return word
     return sentence.start
-
-
-def is_mention(text: str, span: Span) -> bool:
-    return text[span[0]] == "@" and span[1] - span[0] > 1

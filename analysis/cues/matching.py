@@ -76,7 +76,7 @@ class Matcher:
         name = option.typed.casefold().replace("-", "_")
         if option.kind == "strategy" and name in STRATEGY_QUERIES:
             matches = self._cues.matches[self._cues.matches[:, 0] == STRATEGY_QUERIES.index(name)]
-            return in_order(*self._lexicon.uses_within(matches[:, 1], matches[:, 2:]))
+            return in_order(matches[:, 1], matches[:, 2])
         if (whole := word_key(option.typed)).endswith("'") and whole in self._lexicon.numbers:
             return any_of(self._lexicon, [whole])  # Only the word after it shows that `l'` is one word.
         if option.kind == "words" or _is_a_word(option, self._lexicon):

@@ -5,7 +5,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, matching_places
+from polite_tui.analysis.arrays import Array, distinct, matching_places
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import START, Phrase
@@ -24,8 +24,7 @@ def find_phrase(lexicon: Lexicon, cues: Cues, phrase: Phrase) -> Runs:
 
 def any_of(lexicon: Lexicon, words: Iterable[str]) -> Runs:
     """Each use of these words is a run of its own."""
-    found = [lexicon.uses_of(lexicon.numbers[word]) for word in words if word in lexicon.numbers]
-    uses = found[0] if len(found) == 1 else np.sort(np.concatenate([np.zeros(0, int), *found]))
+    uses = lexicon.uses_of_any(words)
     return uses, uses
 
 
@@ -59,7 +58,7 @@ def either(found: list[Runs]) -> Runs:
 
 def in_order(first: Array, last: Array) -> Runs:
     """Sort runs, and drop those that repeat."""
-    both = np.unique((first.astype(np.int64) << 32) + last)
+    both = distinct((first.astype(np.int64) << 32) + last)
     return both >> 32, both & 0xFFFFFFFF
 
 

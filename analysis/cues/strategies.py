@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from polite_tui.analysis.corpus.words import Span, opening_word, sentences, word_key, word_spans
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.words import opening_word, sentences, word_key, word_spans
 
 _I = "i|my|mine|myself"
 _YOU = "you|your|yours|yourself"
@@ -97,21 +98,17 @@ class Match:
 
 def find_strategies(text: str) -> list[Match]:
     spans = word_spans(text)
-    return strategies_among(text, spans, sentences(text, spans))
-
-
-def strategies_among(text: str, spans: list[Span], its_sentences: list[range]) -> list[Match]:
     keys = [word_key(text[start:end]) for start, end in spans]
     by_first_word = _by_first_word()
     matches = []
-    for sentence in its_sentences:
+    for sentence in sentences(text, spans):
         first = opening_word(text, spans, sentence)
         for word in sentence:
             for strategy, rest in by_first_word.get(keys[word], ()):
                 last = word + len(rest)
                 if (
                     last < sentence.stop
-                    and _is_placed(strategy, word - first)
+                    and is_placed(strategy, word - first)
                     and all(keys[place] in options for place, options in enumerate(rest, word + 1))
                 ):
                     matches.append(Match(strategy.name, spans[word][0], spans[last][1]))
@@ -127,7 +124,16 @@ def query_for(strategy: str) -> str:
     return f"@{strategy.replace(' ', '_')}"
 
 
-def _is_placed(strategy: Strategy, place: int) -> bool:
+@cache
+def patterns_of(strategy: Strategy) -> list[list[set[str]]]:
+    """Give the words that may stand in each place of each of a strategy's patterns."""
+    if strategy.sentiment:
+        return [[_sentiment_words(strategy.sentiment)]]
+    return [[set(place.split("|")) for place in pattern.split()] for pattern in strategy.patterns]
+
+
+def is_placed(strategy: Strategy, place: int | Array) -> bool | Array:
+    """Places are counted from a sentence's first word."""
     return {"anywhere": True, "start": place == 0, "later": place > 0, "opening": place < 2}[strategy.where]
 
 
@@ -143,10 +149,7 @@ def _sentiment_words(sign: int) -> set[str]:
 def _by_first_word() -> dict[str, list[tuple[Strategy, list[set[str]]]]]:
     index = defaultdict(list)
     for strategy in STRATEGIES:
-        patterns = [[set(place.split("|")) for place in pattern.split()] for pattern in strategy.patterns]
-        if strategy.sentiment:
-            patterns = [[_sentiment_words(strategy.sentiment)]]
-        for first, *rest in patterns:
+        for first, *rest in patterns_of(strategy):
             for word in first:
                 index[word].append((strategy, rest))
     return dict(index)

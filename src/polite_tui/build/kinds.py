@@ -20,9 +20,9 @@ from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 
-CORPUS = Kind("corpus", 10, codec_of(Corpus))
+CORPUS = Kind("corpus", 11, codec_of(Corpus))
 LEXICON = Kind("lexicon", 4, codec_of(Lexicon))
-CUES = Kind("cues", 5, codec_of(Cues))
+CUES = Kind("cues", 6, codec_of(Cues))
 
 REVISION = Kind("revision", 1, JSON)
 PRECISION = Kind("precision", 2, JSON)
