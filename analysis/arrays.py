@@ -21,11 +21,17 @@ def offsets_of(sizes: Iterable[int]) -> Array:
     return offsets
 
 
-def batches(offsets: Array) -> Iterator[tuple[slice, slice]]:
+def batches(offsets: Array, size: int = _BATCH) -> Iterator[tuple[slice, slice]]:
     """Go through a flat array in batches of whole groups. Yield each batch's groups, and its entries."""
-    cuts = np.searchsorted(offsets, np.arange(_BATCH, offsets[-1], _BATCH)).tolist()
+    cuts = np.searchsorted(offsets, np.arange(size, offsets[-1], size)).tolist()
     for start, stop in pairwise(sorted({0, *cuts, len(offsets) - 1})):
         yield slice(start, stop), slice(int(offsets[start]), int(offsets[stop]))
+
+
+def in_batches(flat: Array, offsets: Array) -> Iterator[tuple[Array, Array]]:
+    """Yield the entries of each batch, and the offsets of its groups among them."""
+    for groups, entries in batches(offsets):
+        yield flat[entries], offsets[groups.start : groups.stop + 1] - entries.start
 
 
 def groups_of(offsets: Array, groups: slice = slice(None)) -> Array:

@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, TestedPhrases
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import NO_PHRASE, Phrase, Phrases
+from polite_tui.analysis.cues.phrases import Phrase, Phrases
 from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.analysis.statistics.sets import Pairs, TextSets, sizes_of
+from polite_tui.analysis.statistics.sets import EVERY_UNIT, Pairs, TextSets, sizes_of
 
 LONGEST = 4
 NO_PART = -1
@@ -33,17 +33,12 @@ class Candidates:
         cls, lexicon: Lexicon, cues: Cues, comparison: Comparison, most: int | None = None
     ) -> "Candidates":
         """With `most`, only that many of the commonest are kept. A phrase's parts are always kept with it."""
-        phrases = Phrases(lexicon, cues, LONGEST)
-        lengths, places = np.nonzero(phrases.starting != NO_PHRASE)
-        found = phrases.starting[lengths, places]
-        text_of = lexicon.text_of[phrases.use_at[places]]
-        counts = np.bincount(found, comparison.units_per_text[text_of])
-        is_frequent = counts >= FEWEST_FOR_A_PHRASE
+        phrases = Phrases(lexicon, cues, LONGEST, comparison.units_per_text, FEWEST_FOR_A_PHRASE)
+        is_frequent = phrases.weight >= FEWEST_FOR_A_PHRASE
         if most is not None and is_frequent.sum() > most:
-            is_frequent = counts > np.partition(counts, -most)[-most]
-        set_of = np.where(is_frequent, np.cumsum(is_frequent) - 1, NO_PHRASE)[found]
+            is_frequent = phrases.weight > np.partition(phrases.weight, -most)[-most]
         numbers = np.flatnonzero(is_frequent)
-        return cls(phrases, numbers, comparison.sets_of_texts(set_of, text_of, len(numbers)))
+        return cls(phrases, numbers, comparison.sets_of_uses(lexicon, phrases.occurrences(numbers)))
 
     def phrase(self, candidate: int) -> Phrase:
         return () if candidate == NO_PART else self.phrases.words_of(self.numbers[candidate])
@@ -62,7 +57,7 @@ class Candidates:
         has_both_sides = np.minimum(sizes, comparison.units - sizes) >= FEWEST_FOR_A_PHRASE
         words = np.flatnonzero((self.numbers < self.phrases.start) & has_both_sides)
         own_words = None if weights is None else weights[self.numbers[words]]
-        figures = contrast(Pairs.each_against_the_rest(self.sets[words]), comparison, own_words).corrected()
+        figures = contrast(Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), comparison, own_words).corrected()
         return figures, np.column_stack([words[figures.pair], np.full(len(figures), NO_PART)])
 
     def _longer(self, comparison: Comparison) -> tuple[Figures, Array]:
@@ -89,7 +84,8 @@ class Candidates:
 def contrast_phrases(lexicon: Lexicon, cues: Cues, comparison: Comparison) -> TestedPhrases:
     candidates = Candidates.of(lexicon, cues, comparison)
     figures, sides = candidates.tested(comparison)
-    phrases, parts = ([candidates.phrase(each) for each in side] for side in sides.T.tolist())
+    spelt = {each: candidates.phrase(each) for each in distinct(sides.ravel()).tolist()}
+    phrases, parts = ([spelt[each] for each in side] for side in sides.T.tolist())
     return TestedPhrases(figures, phrases, parts)
 
 

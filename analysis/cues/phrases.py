@@ -1,10 +1,15 @@
 """Every run of words within a sentence, numbered. A sentence's start counts as a word."""
 
 import re
+from array import array
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, batches, groups_of, in_batches, is_new, joined_ranges, offsets_of, stable_order
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 
@@ -15,80 +20,131 @@ Phrase = tuple[str, ...]
 _SPECIAL_IN_A_QUERY = re.compile(r"[\\^$|*_@/]")
 
 
-class Phrases:
-    """The corpus is one stream of words, with a start before each use that `^` finds.
+class _Level(NamedTuple):
+    """These are the phrases of one length, in the order of their words. They are numbered from 0."""
 
-    A *place* is an index into the stream. In `"Please go`, both the mark and the word have a start before
-    them. Only a phrase's first place can be a start: it passes over any others in its sentence.
+    stem: Array
+    last_word: Array
+    has_start: Array
+    weight: Array
+    uses: Array
+    """Each occurrence is given by its first use. They are grouped by phrase, in reading order."""
+    offsets: Array
+
+
+class Phrases:
+    """Each phrase is a shorter one, its *stem*, and one more word. Single words keep their numbers.
+
+    A start stands before each use that `^` finds. In `"Please go`, both the mark and the word have one.
+    Only a phrase's first word can be a start: it passes over any others in its sentence.
     """
 
-    def __init__(self, lexicon: Lexicon, cues: Cues, longest: int) -> None:
-        self._words, self._word_of, self._at_start = [*lexicon.words, START], lexicon.word_of, cues.at_start
-        start = len(lexicon.words)
-        self.start = start
+    def __init__(
+        self, lexicon: Lexicon, cues: Cues, longest: int, weight_of_text: Array | None = None, fewest: int = 0
+    ) -> None:
+        """A phrase of several words is left out if the weights of its occurrences sum to less than `fewest`."""
+        self._lexicon, self._cues, self._words = lexicon, cues, [*lexicon.words, START]
+        self._weight_of_text = None if weight_of_text is None or (weight_of_text == 1).all() else weight_of_text
+        self.start = len(lexicon.words)
         """A sentence's start has this number, which follows those of the words."""
-        self.place_of = np.arange(len(cues.at_start)) + np.cumsum(cues.at_start)
-        """(uses,)"""
-        self._stream = np.full(len(cues.at_start) + int(cues.at_start.sum()), start)
-        self._stream[self.place_of] = lexicon.word_of
-        self.use_at = np.searchsorted(self.place_of, np.arange(len(self._stream)))
-        """(places,) At a start, the use that follows it."""
-        self.starting = np.full((longest + 1, len(self._stream)), NO_PHRASE, np.int32)
-        """(lengths, places) the phrase of that length that starts there. Single words keep their numbers."""
-        self.starting[1] = self._stream
-        first_places, lengths = [np.unique(self._stream, return_index=True)[1]], [np.ones(start + 1, int)]
-        is_cut_off = np.append(cues.opens_sentence, True)
-        places, last = np.arange(len(self._stream)), self.use_at - (self._stream == start)
+        level = self._single_words()
+        self._levels = [level]
         for length in range(2, longest + 1):
-            last = last + 1
-            goes_on = ~is_cut_off[last] | (last == self.use_at[places])
-            places, last = places[goes_on], last[goes_on]
-            spelt = (
-                self.starting[length - 1, places].astype(np.int64) * len(self._words) + self._word_of[last]
-            )
-            _, first, numbers = np.unique(spelt, return_index=True, return_inverse=True)
-            self.starting[length, places] = numbers + sum(map(len, lengths))
-            first_places.append(places[first])
-            lengths.append(np.full(len(first), length))
-        self.first_place, self.length = np.concatenate(first_places), np.concatenate(lengths)
-        """(phrases,)"""
+            self._levels.append(level := self._extended(level, length, fewest))
+        self._firsts = offsets_of(len(level.stem) for level in self._levels)
+        self.length = groups_of(self._firsts) + 1
+        self.weight = np.concatenate([level.weight for level in self._levels])
+        """(phrases,) Without weights for the texts, this counts the occurrences."""
+        self._stem = np.concatenate([each.stem + first for each, first in zip(self._levels, [0, *self._firsts], strict=False)])
+        self._last_word = np.concatenate([level.last_word for level in self._levels])
+        self.has_start = np.concatenate([level.has_start for level in self._levels])
 
     def __len__(self) -> int:
         return len(self.length)
 
     def words_of(self, phrase: int) -> Phrase:
-        place = self.first_place[phrase]
-        opening = (START,) if self._stream[place] == self.start else ()
-        words = self._word_of[self.use_at[place] :][: self.length[phrase] - len(opening)]
-        return (*opening, *(self._words[word] for word in words.tolist()))
+        words: Phrase = ()
+        while phrase != NO_PHRASE:
+            words, phrase = (self._words[self._last_word[phrase]], *words), self._stem[phrase]
+        return words
+
+    def occurrences(self, phrases: Array) -> Iterator[tuple[Array, Array]]:
+        """Go through ascending phrases in batches. Yield their occurrences' first uses, and their offsets."""
+        for level, (start, stop) in zip(self._levels, pairwise(self._firsts), strict=True):
+            own = phrases[(phrases >= start) & (phrases < stop)] - start
+            sizes = np.diff(level.offsets)[own]
+            for some, _ in batches(offsets_of(sizes)):
+                yield level.uses.take(joined_ranges(level.offsets[own[some]], sizes[some])), offsets_of(sizes[some])
 
     def holding(self, uses: Array) -> Array:
         """Give every longer phrase that each use is part of, as (uses, windows), padded with NO_PHRASE."""
-        windows = []
-        for left in range(len(self.starting) - 1):
+        windows, (plain, after_a_start) = [], self._starting
+        for left in range(len(self._levels)):
             first, exists = (uses - left).clip(min=0), uses >= left
-            place, has_start = self.place_of[first], exists & self._at_start[first]
-            windows.append(np.where(exists, self.starting[max(left + 1, 2) :, place], NO_PHRASE))
-            windows.append(np.where(has_start, self.starting[left + 2 :, place - 1], NO_PHRASE))
+            windows.append(np.where(exists, plain[max(left, 1) :, first], NO_PHRASE))
+            windows.append(np.where(exists, after_a_start[left + 1 :, first], NO_PHRASE))
         return np.vstack(windows).T
 
     def sum_over_words(self, phrases: Array, of_words: Array) -> Array:
         """Sum a (words, columns) array over the words of each phrase. A start adds nothing."""
-        place = self.first_place[phrases]
-        first, words = self.use_at[place], self.length[phrases] - (self._stream[place] == self.start)
-        sums = np.zeros((len(phrases), of_words.shape[1]))
-        for step in range(int(words.max(initial=0))):
-            is_long_enough = words > step
-            sums[is_long_enough] += of_words[self._word_of[first[is_long_enough] + step]]
-        return sums
+        sums = np.vstack([of_words, np.zeros(of_words.shape[1])])[self._last_word]
+        for start, stop in pairwise(self._firsts[1:]):
+            sums[start:stop] += sums[self._stem[start:stop]]
+        return np.asarray(sums[phrases])
 
     def parts(self, phrases: Array) -> Array:
         """Give each phrase less its first word and less its last, as (phrases, 2). A start is no part."""
-        place, shorter = self.first_place[phrases], self.length[phrases] - 1
-        second = self.place_of[self.use_at[place] + (self._stream[place] != self.start)]
-        less_first, less_last = self.starting[shorter, second], self.starting[shorter, place]
-        is_start = less_last == self.start
-        return np.column_stack([less_first, np.where(is_start, less_first, less_last)])
+        spelt = self._stem * len(self._words) + self._last_word
+        less_first = np.full(len(self), NO_PHRASE)
+        for start, stop in pairwise(self._firsts[1:]):
+            wanted = less_first[self._stem[start:stop]] * len(self._words) + self._last_word[start:stop]
+            less_first[start:stop] = np.searchsorted(spelt, wanted)
+        less_last = np.where(self._stem == self.start, less_first, self._stem)
+        return np.column_stack([less_first[phrases], less_last[phrases]])
+
+    @cached_property
+    def _starting(self) -> Array:
+        """(2, lengths, uses) This is the phrase that begins at each use: without a start, and with one."""
+        starting = np.full((2, len(self._levels), len(self._lexicon.word_of)), NO_PHRASE, np.int32)
+        for at, level in enumerate(self._levels):
+            own = groups_of(level.offsets)
+            starting[level.has_start[own].astype(int), at, level.uses] = own + self._firsts[at]
+        return starting
+
+    def _single_words(self) -> _Level:
+        lexicon, words = self._lexicon, np.arange(self.start + 1)
+        uses = np.concatenate([lexicon.by_word, np.flatnonzero(self._cues.at_start)], dtype=np.int32)
+        offsets = np.append(lexicon.word_offsets, len(uses))
+        weights = [self._weights(*batch) for batch in in_batches(uses, offsets)]
+        return _Level(np.full(len(words), NO_PHRASE), words, words == self.start, np.concatenate(weights), uses, offsets)
+
+    def _extended(self, shorter: _Level, length: int, fewest: int) -> _Level:
+        """Group the occurrences of each shorter phrase by the word that follows them."""
+        word_of, opens_sentence = self._lexicon.word_of, self._cues.opens_sentence
+        kept_uses, found = array("i"), [np.zeros((3, 0), np.int64)]
+        for stems, entries in batches(shorter.offsets):
+            stem_of, uses = groups_of(shorter.offsets, stems), shorter.uses[entries]
+            following = uses + (length - 1 - shorter.has_start[stems]).take(stem_of)
+            is_cut_off = opens_sentence.take(following, mode="clip") & (following != uses)
+            goes_on = np.flatnonzero(~is_cut_off & (following < len(word_of)))
+            spelt = stem_of.take(goes_on) * len(self._words) + word_of.take(following.take(goes_on))
+            order = stable_order(spelt)
+            spelt, uses = spelt.take(order), uses.take(goes_on.take(order))
+            starts = np.flatnonzero(is_new(spelt))
+            offsets = np.append(starts, len(uses))
+            weights, sizes = self._weights(uses, offsets), np.diff(offsets)
+            is_kept = weights >= fewest
+            kept_uses.frombytes(uses[np.repeat(is_kept, sizes)].tobytes())
+            found.append(np.array([spelt[starts] + stems.start * len(self._words), weights, sizes])[:, is_kept])
+        spelt, weights, sizes = np.hstack(found)
+        stem, last_word = np.divmod(spelt, len(self._words))
+        uses = np.frombuffer(kept_uses, np.int32)
+        return _Level(stem, last_word, shorter.has_start[stem], weights, uses, offsets_of(sizes))
+
+    def _weights(self, uses: Array, offsets: Array) -> Array:
+        if self._weight_of_text is None:
+            return np.diff(offsets)
+        return np.diff(offsets_of(self._weight_of_text.take(self._lexicon.text_of.take(uses)))[offsets])
 
 
 def query_of(phrase: Phrase) -> str:

@@ -85,7 +85,7 @@ class _Fit:
 
     def totals(self, sets: TextSets) -> Array:
         """Give each set's size, its sum of residuals, and its coordinates in the fit. They are additive."""
-        return np.hstack([sets @ self._columns, self._regression.projections(sets)])
+        return np.hstack([sets @ self._columns, self._regression.projections(sets)[:-1]])
 
     def gains(self, totals: Array, sign: Array) -> Array:
         """Say by how many residual variances each set would reduce the sum of squares, in that direction."""

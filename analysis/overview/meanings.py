@@ -6,11 +6,10 @@ from itertools import islice
 import numpy as np
 from scipy import sparse
 
-from polite_tui.analysis.arrays import Array, joined_ranges
+from polite_tui.analysis.arrays import Array, groups_of, joined_ranges, stable_order
 from polite_tui.analysis.contrasts.phrases import Candidates
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import is_punctuation
-from polite_tui.analysis.cues.phrases import NO_PHRASE
 
 _SAMPLE = 20
 """A candidate's meaning is the mean of up to this many of its occurrences."""
@@ -53,20 +52,18 @@ def _half_whitened(vectors: Array) -> Array:
 
 def _sample(candidates: Candidates, lexicon: Lexicon, is_embedded: Array) -> tuple[Array, Array]:
     """Pair each candidate with the uses of its words in the sampled occurrences."""
-    phrases = candidates.phrases
-    candidate_of_phrase = np.full(len(phrases) + 1, NO_PHRASE)
-    candidate_of_phrase[candidates.numbers] = np.arange(len(candidates.numbers))
-    places = np.flatnonzero(is_embedded[lexicon.text_of[phrases.use_at]])
+    phrases, numbers = candidates.phrases, candidates.numbers
+    words = phrases.length[numbers] - phrases.has_start[numbers]
     # All candidates go through the texts in one random order, so that few texts have to be read.
     rank_of_text = np.random.default_rng(0).permutation(len(is_embedded))
-    places = places[np.argsort(rank_of_text[lexicon.text_of[phrases.use_at[places]]], kind="stable")]
-    paired, uses = [], []
-    for length in range(1, len(phrases.starting)):
-        found = candidate_of_phrase[phrases.starting[length, places]]
-        order = np.argsort(found, kind="stable")
-        occurrence = np.arange(len(order)) - np.searchsorted(found[order], found[order])
-        chosen = order[(occurrence < _SAMPLE) & (found[order] != NO_PHRASE)]
-        words = length - (phrases.starting[1, places[chosen]] == phrases.start)
-        paired.append(found[chosen].repeat(words))
-        uses.append(joined_ranges(phrases.use_at[places[chosen]], words))
+    paired, uses, done = [np.zeros(0, int)], [np.zeros(0, int)], 0
+    for first_uses, offsets in phrases.occurrences(numbers):
+        is_usable = is_embedded[lexicon.text_of[first_uses]]
+        first_uses, found = first_uses[is_usable], groups_of(offsets)[is_usable]
+        order = stable_order(found * len(is_embedded) + rank_of_text[lexicon.text_of[first_uses]])
+        chosen = order[np.arange(len(order)) - np.searchsorted(found, found) < _SAMPLE]
+        candidate_of = found[chosen] + done
+        paired.append(candidate_of.repeat(words[candidate_of]))
+        uses.append(joined_ranges(first_uses[chosen], words[candidate_of]))
+        done += len(offsets) - 1
     return np.concatenate(paired), np.concatenate(uses)

@@ -44,6 +44,7 @@ def choose_overviews(
             for values, sign in choices
         ]
 
+    candidates = replace(candidates, sets=candidates.sets.astype(float))
     number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
     says_something = np.array(list(map(_says_something, number_of)))
     candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)

@@ -1,13 +1,14 @@
 """A comparison says which outcome is compared, what counts as independent, and what is controlled for."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, distinct, groups_of, in_batches, joined_ranges, offsets_of
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.lexicon import Lexicon
@@ -26,11 +27,14 @@ from polite_tui.analysis.statistics.units import (
 )
 
 if TYPE_CHECKING:
+    from polite_tui.analysis.statistics.outcome import Outcome
     from polite_tui.analysis.statistics.sets import TextSets
 
 FILE = "file"
 """Joined files get a column of this name."""
 _RIDGE_PENALTY = 10
+_MOST_VALUES_KEPT = 8_000_000
+"""Outcomes that were made ready are kept for the next test, unless they would take too much memory."""
 _NOTABLE_SHARE, _NOTABLE_P = 0.005, 0.001
 """Length or the file is worth a warning if it explains this much of the outcome, this surely."""
 
@@ -183,6 +187,39 @@ class Comparison:
     def regression(self) -> Regression:
         return Regression(self.controls, self.unit_of, self.is_pooled)
 
+    def outcome(self, number: int) -> "Outcome":
+        from polite_tui.analysis.statistics.outcome import Outcome
+
+        outcome = self._ready.get(number) or Outcome(self, number)
+        if self.values.size <= _MOST_VALUES_KEPT:
+            self._ready[number] = outcome
+        return outcome
+
+    @cached_property
+    def _ready(self) -> dict[int, "Outcome"]:
+        return {}
+
+    def sets_of_uses(self, lexicon: Lexicon, grouped: Iterable[tuple[Array, Array]]) -> "TextSets":
+        """Give the units of each group of the lexicon's uses, as True, which takes less memory than ones.
+
+        The groups come in batches, each with its uses and its groups' offsets among them.
+        """
+        from polite_tui.analysis.statistics.sets import sets_of_sorted
+
+        units_of_texts, units_per_text = self._units_of_texts, self.units_per_text
+        is_one_to_one = bool((units_per_text == 1).all())
+        members, sizes = array("i"), []
+        for uses, offsets in grouped:
+            set_of, places = groups_of(offsets), lexicon.text_of.take(uses)
+            if not is_one_to_one:
+                counts = units_per_text.take(places)
+                set_of, places = set_of.repeat(counts), joined_ranges(units_of_texts.indptr.take(places), counts)
+            both = distinct((set_of << 32) + units_of_texts.indices.take(places))
+            members.frombytes(both.astype(np.int32).tobytes())
+            sizes.append(np.diff(np.searchsorted(both, np.arange(len(offsets)) << 32)))
+        offsets = offsets_of(np.concatenate([np.zeros(0, int), *sizes]))
+        return sets_of_sorted(np.frombuffer(members, np.int32), offsets, self.units, bool)
+
     def sets_of_texts(self, set_of: Array, text_of: Array, sets: int) -> "TextSets":
         """Give the units of each set, from which of the lexicon's texts the sets have."""
         from polite_tui.analysis.statistics.sets import text_sets
@@ -230,7 +267,7 @@ class Comparison:
         return Confound(suspect.name, explained) if explained >= _NOTABLE_SHARE and p <= _NOTABLE_P else None
 
     def _predict(self, lexicon: Lexicon) -> tuple[Array, Array]:
-        words = self.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words))
+        words = self.sets_of_uses(lexicon, in_batches(lexicon.by_word, lexicon.word_offsets))
         return ridge_out_of_fold(words, self.values, self.fold_of, _RIDGE_PENALTY)
 
 

@@ -1,17 +1,17 @@
 """The one test of two sets of units. Words, phrases, senses, queries and groups all come here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import wilson_bounds
 from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, TESTED, Figures
-from polite_tui.analysis.statistics.permutation import levels_of, permutation_p
-from polite_tui.analysis.statistics.sets import Pairs, text_sets
+from polite_tui.analysis.statistics.outcome import Outcome
+from polite_tui.analysis.statistics.permutation import permutation_p
+from polite_tui.analysis.statistics.sets import Pairs
 from polite_tui.analysis.statistics.spread import NO_SPREAD, Spread, freedom_of
 
 _LEAST_LEFT = 0.02
@@ -26,9 +26,17 @@ def contrast(pairs: Pairs, comparison: Comparison, own_words: Array | None = Non
     """
     if not (comparison.units and len(pairs)):
         return Figures.joined([])
-    sides, outcomes = _ControlledSides.of(pairs, comparison), len(comparison.labels)
+    outcomes = len(comparison.labels)
     own = np.zeros((len(pairs), outcomes)) if own_words is None else own_words
-    return Figures.joined([_contrast(sides, comparison, each, own[:, each]) for each in range(outcomes)])
+    found = []
+    for number in range(outcomes):
+        outcome, parts = comparison.outcome(number), []
+        for chosen, batch in pairs.in_batches():
+            figures = _contrast(_ControlledSides.of(batch, comparison), comparison, outcome, own[chosen, number])
+            parts.append(replace(figures, pair=chosen))
+        figures = Figures.joined(parts)
+        found.append(figures[np.argsort(figures.pair)])
+    return Figures.joined(found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,13 +71,10 @@ class _ControlledSides:
         return np.asarray((sums[:, 0] - self.first_share * sums.sum(axis=1)) / self.information)
 
 
-def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: int, own_words: Array) -> Figures:
-    pairs, label, raw = sides.pairs, comparison.labels[outcome], comparison.values[:, outcome]
-    n, is_binary = pairs.sizes, label != NO_LABEL and bool(np.isin(raw, (0, 1)).all())
-    # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
-    scale = raw.std() or 1.0
-    values, predicted = (raw - raw.mean()) / scale, (comparison.predicted[:, outcome] - raw.mean()) / scale
-    mean, spread = pairs.sums(raw[:, None])[:, :, 0] / n, Spread.of(pairs, values, comparison.clusterings)
+def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: Outcome, own_words: Array) -> Figures:
+    pairs, n, is_binary, scale = sides.pairs, sides.pairs.sizes, outcome.is_binary, outcome.scale
+    raw, expected_variance, *of_prediction = np.moveaxis(pairs.sums(outcome.summands), 2, 0)
+    mean, spread = raw / n, Spread.of(pairs, outcome.plain)
     if is_binary:
         interval, odds_ratio = (
             _newcombe_interval(mean, n / spread.design_effect[:, None]),
@@ -81,25 +86,23 @@ def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: int, own
 
     inflation = 1 / sides.left
     if comparison.controls:
-        regression = comparison.regression
-        values, predicted = regression.residuals(values), regression.residuals(predicted)
-        spread = Spread.of(pairs, values, comparison.clusterings)
-        inflation *= (comparison.units - 1) / max(comparison.units - regression.rank, 1)
-    effect = sides.effects(pairs.sums(values[:, None])[:, :, 0])
-    unequal = _expected_variance(pairs, raw - scale * values) / scale**2 if is_binary else spread.welch
+        spread = Spread.of(pairs, outcome.tested)
+        inflation *= (comparison.units - 1) / max(comparison.units - comparison.regression.rank, 1)
+    effect = sides.effects(spread.sums[:, :, 0])
+    unequal = (expected_variance / n**2).sum(axis=1) / scale**2 if is_binary else spread.welch
     # A share near 0 or 1 has hardly any spread of its own, and an interval from that would be too narrow.
     variance = inflation * (np.maximum(spread.welch, spread.alike * is_binary) + spread.clustered)
 
     untested = np.where(spread.fewest_clusters < FEWEST_CLUSTERS, FEW_CLUSTERS, TESTED)
     untested[sides.left < _LEAST_LEFT] = DETERMINED
     effect = np.where(untested == DETERMINED, np.nan, effect)
-    beyond, beyond_variance = _beyond(sides, values, predicted, effect, own_words / scale, variance)
-    beyond[np.abs(beyond) > np.ptp(raw) / scale * (1 + 1e-6)] = np.nan
+    beyond, beyond_variance = _beyond(sides, spread, of_prediction, effect, own_words / scale, variance)
+    beyond[np.abs(beyond) > outcome.range / scale * (1 + 1e-6)] = np.nan
     controlled = scale * effect if comparison.controls else np.full(len(pairs), np.nan)
-    p = _p_value(pairs, values, effect / np.sqrt(inflation), spread, unequal, is_binary)
+    p = _p_value(pairs, outcome, effect / np.sqrt(inflation), spread, unequal)
     return Figures(
         pair=np.arange(len(pairs)),
-        label=np.full(len(pairs), label),
+        label=np.full(len(pairs), outcome.label),
         n=n,
         mean=mean,
         interval=interval,
@@ -108,7 +111,7 @@ def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: int, own
         controlled_interval=_interval(controlled, scale**2 * variance, spread.freedom),
         adjusted=scale * beyond,
         adjusted_interval=_interval(scale * beyond, scale**2 * beyond_variance, spread.freedom),
-        chance_error=scale * np.sqrt(inflation * (values.var() * (1 / n).sum(axis=1) + spread.clustered)),
+        chance_error=scale * np.sqrt(inflation * (outcome.tested.variance * (1 / n).sum(axis=1) + spread.clustered)),
         p=np.where(untested == TESTED, p, 1.0),
         untested=untested,
         q=np.full(len(pairs), np.nan),
@@ -116,16 +119,13 @@ def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: int, own
     )
 
 
-def _p_value(
-    pairs: Pairs, values: Array, effect: Array, spread: Spread, unequal: Array, is_binary: bool
-) -> Array:
+def _p_value(pairs: Pairs, outcome: Outcome, effect: Array, spread: Spread, unequal: Array) -> Array:
     """The permutation test gives the shape of the tail, and the variances say how far out the effect is.
 
     That test takes the sides to be alike in spread. Where they are not, and that makes the difference stray
     more, its deviate shrinks by as much, and is read from a t distribution.
     """
-    levels, level_of = levels_of(values)
-    counts = pairs.sums(text_sets(np.arange(len(values)), level_of, len(values), len(levels)))
+    levels, counts, is_binary = outcome.levels, pairs.sums(outcome.in_level), outcome.is_binary
     permuted = permutation_p(levels, counts / spread.design_effect[:, None, None])
     deviate = -ndtri(np.maximum(permuted, 1e-300) / 2)
 
@@ -146,21 +146,13 @@ def _p_value(
     )
 
 
-def _expected_variance(pairs: Pairs, chance: Array) -> Array:
-    """A label's variance follows from its chance, which differs from unit to unit only under controls."""
-    if np.ptp(chance) < NO_SPREAD:
-        return np.zeros(len(pairs))
-    chance = chance.clip(0, 1)
-    return np.asarray((pairs.sums((chance * (1 - chance))[:, None])[:, :, 0] / pairs.sizes**2).sum(axis=1))
-
-
 def _beyond(
-    sides: _ControlledSides, values: Array, predicted: Array, effect: Array, own_words: Array, variance: Array
+    sides: _ControlledSides, spread: Spread, of_prediction: list[Array], effect: Array, own_words: Array, variance: Array
 ) -> tuple[Array, Array]:
     """Give the side's coefficient beside the prediction from the other words, and its variance."""
     n = sides.pairs.sizes
-    sums = sides.pairs.sums(np.column_stack([values, predicted, values**2, predicted**2, values * predicted]))
-    value, prediction, value_square, prediction_square, product = np.moveaxis(sums, 2, 0)
+    value, value_square = np.moveaxis(spread.sums, 2, 0)
+    prediction, prediction_square, product = of_prediction
     of_values = (value_square - value**2 / n).sum(axis=1).clip(min=NO_SPREAD)
     of_predictions = (prediction_square - prediction**2 / n).sum(axis=1).clip(min=NO_SPREAD)
     together = (product - value * prediction / n).sum(axis=1)

@@ -72,9 +72,12 @@ class Regression:
     def __init__(self, controls: Sequence[Control], unit_of: Array, is_pooled: bool) -> None:
         from scipy import sparse
 
+        from polite_tui.analysis.statistics.sets import Summands
+
         self.units = int(unit_of.max()) + 1
         blocks = [np.ones((self.units, 1)), *(control.columns(unit_of, is_pooled) for control in controls)]
         self._predictors = sparse.hstack(list(map(sparse.csr_matrix, blocks)), format="csr")
+        self._summands = Summands(self._predictors)
         sizes, axes = np.linalg.eigh((self._predictors.T @ self._predictors).toarray())
         independent = sizes > 1e-9 * sizes.max()
         # The predictors times this matrix are orthonormal, like the Q of a QR factorisation.
@@ -86,8 +89,11 @@ class Regression:
         return np.asarray(values - self._predictors @ weights)
 
     def projections(self, sets: Any) -> Array:
-        """Give the part of each set's indicator that the controls explain, as (sets, rank) coordinates."""
-        return np.asarray((sets @ self._predictors) @ self._whitening)
+        """Give the part of each set's indicator that the controls explain, as (sets, rank) coordinates.
+
+        A last row is that of the set of all units.
+        """
+        return np.asarray(self._summands.over(sets) @ self._whitening)
 
 
 def _standardised(values: Array) -> Array:

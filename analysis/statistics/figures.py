@@ -74,11 +74,13 @@ class Figures:
 
     def corrected(self) -> "Figures":
         """Add Benjamini and Hochberg's q, over all these rows."""
-        from scipy.stats import false_discovery_control
-
         if not len(self):
             return self
-        return replace(self, q=false_discovery_control(self.p), candidates=np.full(len(self), len(self)))
+        # SciPy has this too, but importing its `stats` takes longer than testing a small corpus.
+        order, q = np.argsort(self.p), np.empty(len(self))
+        scaled = self.p[order] * (len(self) / np.arange(1, len(self) + 1))
+        q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+        return replace(self, q=q, candidates=np.full(len(self), len(self)))
 
     def detectable(self) -> Array:
         """Give the effect that each row needs to be confirmed four times in five, were it the only one."""

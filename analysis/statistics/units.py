@@ -1,6 +1,7 @@
 """Which rows count as one observation, and which of those observations are not independent."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -24,7 +25,7 @@ class Clustering:
     kind: ClusterKind
     of_unit: Array
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(self.of_unit.max()) + 1
 

@@ -12,7 +12,7 @@ from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
-from polite_tui.analysis.statistics.spread import Spread
+from polite_tui.analysis.statistics.spread import Spread, Variable
 from polite_tui.analysis.statistics.units import Clustering
 from tests import noise
 
@@ -165,5 +165,5 @@ def test_the_cluster_robust_variance_is_that_of_its_formula():
     values = rng.normal(size=20)[speaker_of] * np.where(on_first, 1, -1) + rng.normal(0, 0.2, 400)
     residuals = values - np.where(on_first, values[:200].mean(), values[200:].mean())
     influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200) / np.sqrt(1 - 1 / 20)
-    spread = Spread.of(split_at(200, 400), values, (Clustering("speaker", speaker_of),))
+    spread = Spread.of(split_at(200, 400), Variable(values, (Clustering("speaker", speaker_of),)))
     assert spread.variance[0] == pytest.approx(np.sum(influence**2))

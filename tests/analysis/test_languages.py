@@ -155,7 +155,7 @@ def test_each_phrase_is_counted_as_its_query_finds_it():
     longer = np.arange(phrases.start + 1, len(phrases))
     holding = phrases.holding(np.arange(len(lexicon.word_of)))
     for number, parts in zip(longer, phrases.parts(longer), strict=True):
-        phrase, count = phrases.words_of(number), (phrases.starting == number).sum()
+        phrase, count = phrases.words_of(number), phrases.weight[number]
         assert len(matcher.find(parse_query(query_of(phrase)))) == count, phrase
         assert (holding == number).sum() == count * sum(word != START for word in phrase), phrase
         assert NO_PHRASE not in parts

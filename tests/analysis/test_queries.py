@@ -102,7 +102,7 @@ def test_every_phrases_name_is_a_query_that_finds_it():
     phrases = Phrases(LEXICON, CUES, 3)
     for number in range(len(LEXICON.words) + 1, len(phrases)):
         query = query_of(phrases.words_of(number))
-        assert len(found(query)) == (phrases.starting == number).sum(), query
+        assert len(found(query)) == phrases.weight[number], query
 
 
 @given(st.text("so ^$|*_@/\\([?'é\u200b", max_size=8))
