@@ -66,6 +66,13 @@ def distinct(numbers: Array) -> Array:
     return np.asarray(ascending[is_new(ascending)])
 
 
+def first_places(numbers: Array, count: int) -> Array:
+    """Say where each number below `count` first stands. One that is missing gets the place after the last."""
+    first = np.full(count, len(numbers))
+    np.minimum.at(first, numbers, np.arange(len(numbers)))
+    return first
+
+
 def marked(places: Array, count: int) -> Array:
     """Say of each of `count` places whether it is among these. A place of -1 marks none."""
     is_among = np.zeros(count + 1, bool)
@@ -82,6 +89,8 @@ def matching_places(wanted: Array, ascending: Array) -> tuple[Array, Array]:
 
 def joined_ranges(starts: Array, sizes: Array) -> Array:
     """`[3, 4, 9]` for the starts `[3, 9]` and the sizes `[2, 1]`."""
+    if (sizes == 1).all():
+        return starts
     return np.asarray(np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum()))
 
 

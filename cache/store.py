@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import diskcache
 from diskcache.core import MODE_RAW
 
+from polite_tui.cache import large
 from polite_tui.cache.keys import Key, kind_of
 
 T = TypeVar("T")
@@ -62,6 +63,7 @@ class Store:
         self._memory: dict[str, bytes] = {}
         self._lock = threading.RLock()
         self._cache: _Database | None = None
+        self._large = large.LargeValues(folder / "large")
         self.used: set[str] = set()
         """The names of the keys that were read or written."""
         self.has_written = False
@@ -71,13 +73,22 @@ class Store:
         return self.has(key.name)
 
     def has(self, key_name: str) -> bool:
-        return key_name in self._memory or bool(self._guarded(lambda cache: key_name in cache))
+        return (
+            key_name in self._memory
+            or bool(self._guarded(lambda cache: key_name in cache))
+            or key_name in self._large
+        )
 
     def get(self, key: Key[T]) -> T | None:
         sealed = self._memory.get(key.name) or self._guarded(lambda cache: cache.get(key.name))
-        if sealed is None:
+        data: bytes | memoryview
+        if sealed is not None:
+            checksum, data = sealed[:_CHECKSUM_BYTES], sealed[_CHECKSUM_BYTES:]
+        elif mapped := self._large.get(key.name):
+            # In a file the checksum comes last, so that the arrays stay aligned.
+            checksum, data = bytes(mapped[-_CHECKSUM_BYTES:]), mapped[:-_CHECKSUM_BYTES]
+        else:
             return None
-        checksum, data = sealed[:_CHECKSUM_BYTES], sealed[_CHECKSUM_BYTES:]
         if checksum != _checksum(key.name, data):
             self.warn_once("A damaged cache entry was found; it is being rebuilt.")
             self.remove([key.name])
@@ -89,11 +100,13 @@ class Store:
         self.put_all({key: value})
 
     def put_all(self, values: Mapping[Key[T], T]) -> None:
-        """Store all the values or none, so that an interrupted build leaves whole batches."""
+        """Store all the small values or none, so that an interrupted build leaves whole batches."""
         sealed = {}
         for key, value in values.items():
             data = key.codec.encode(value)
-            sealed[key.name] = _checksum(key.name, data) + data
+            checksum = _checksum(key.name, data)
+            if len(data) < large.SMALLEST or not self._put_large(key.name, data, checksum):
+                sealed[key.name] = checksum + data
 
         def write(cache: diskcache.Cache) -> bool:
             with cache.transact():
@@ -101,7 +114,7 @@ class Store:
 
         if not self._guarded(write):
             self._memory.update(sealed)
-        self.used.update(sealed)
+        self.used.update(key.name for key in values)
         self.has_written = True
 
     def memoise(self, key: Key[T], compute: Callable[[], T]) -> T:
@@ -120,23 +133,34 @@ class Store:
                     cache.delete(name)
 
         self._guarded(delete)
+        self._large.remove(names)
         self.used -= names
         for name in names:
             self._memory.pop(name, None)
 
     def key_names(self) -> set[str]:
-        return self._guarded(set) or set()
+        return (self._guarded(set) or set()) | self._large.key_names()
 
     def entries(self) -> dict[str, int]:
         """Count the entries of each kind."""
         return dict(Counter(map(kind_of, self.key_names())))
 
     def size(self) -> int:
-        return int(self._guarded(lambda cache: cache.volume()) or 0)
+        return int(self._guarded(lambda cache: cache.volume()) or 0) + self._large.size()
 
     def clear(self) -> int:
         self._memory.clear()
-        return int(self._guarded(lambda cache: cache.clear()) or 0)
+        in_files = self._large.key_names()
+        self._large.remove(in_files)
+        return int(self._guarded(lambda cache: cache.clear()) or 0) + len(in_files)
+
+    def _put_large(self, key_name: str, data: bytes, checksum: bytes) -> bool:
+        """After a fault the value goes the way of the small ones, which warns if that fails too."""
+        try:
+            self._large.put(key_name, data, checksum)
+        except OSError:
+            return False
+        return True
 
     def _open(self, may_reset: bool) -> None:
         try:
@@ -192,5 +216,5 @@ class Store:
 _SQLITE = {"sqlite_mmap_size": 0, "sqlite_cache_size": 512}
 
 
-def _checksum(key: str, data: bytes) -> bytes:
+def _checksum(key: str, data: bytes | memoryview) -> bytes:
     return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)

@@ -46,6 +46,7 @@ def training_corpus(wikipedia: Corpus, stack_exchange: Corpus) -> Corpus:
     return replace(
         wikipedia,
         texts=[texts[row] for row in rows],
+        text_numbers=None,
         lines=np.array(rows),
         label_of=np.concatenate([corpus.label_of for corpus in both])[rows],
         scores=np.concatenate([corpus.scores for corpus in both])[rows],

@@ -57,7 +57,9 @@ class Candidates:
         has_both_sides = np.minimum(sizes, comparison.units - sizes) >= FEWEST_FOR_A_PHRASE
         words = np.flatnonzero((self.numbers < self.phrases.start) & has_both_sides)
         own_words = None if weights is None else weights[self.numbers[words]]
-        figures = contrast(Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), comparison, own_words).corrected()
+        figures = contrast(
+            Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), comparison, own_words
+        ).corrected()
         return figures, np.column_stack([words[figures.pair], np.full(len(figures), NO_PART)])
 
     def _longer(self, comparison: Comparison) -> tuple[Figures, Array]:

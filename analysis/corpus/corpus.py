@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, joined_ranges
+from polite_tui.analysis.arrays import Array, joined_ranges, stable_order
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.pools import DistinctTexts
@@ -43,6 +43,8 @@ class Corpus:
 
     name: str
     texts: list[str]
+    text_numbers: Array | None = None
+    """This is `distinct.of_row`, kept so that the texts are sorted only once. Other texts need None here."""
     lines: Array
     labels: Labels
     label_of: Array
@@ -93,7 +95,11 @@ class Corpus:
 
     @cached_property
     def distinct(self) -> DistinctTexts:
-        return DistinctTexts.of(self.texts)
+        return (
+            DistinctTexts.of(self.texts)
+            if self.text_numbers is None
+            else DistinctTexts(self.text_numbers, self.texts)
+        )
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -181,6 +187,7 @@ class Corpus:
         return replace(
             self,
             texts=distinct.texts,
+            text_numbers=np.arange(len(distinct)),
             lines=self.lines[rows],
             label_of=distinct.majority(self.label_of),
             split_of=distinct.split(self.split_of, self.is_labelled),
@@ -203,6 +210,8 @@ class Corpus:
         """Pair each place in `analysed_rows` with every row that has its text, the representative first."""
         if self.as_published:
             return np.arange(len(analysed_rows)), analysed_rows
+        if len(self.distinct) == len(self.texts):
+            return np.arange(len(analysed_rows)), self._representatives.take(analysed_rows)
         by_text, starts = self._rows_by_text
         sizes = self.distinct.sizes[analysed_rows]
         return np.repeat(np.arange(len(sizes)), sizes), by_text[joined_ranges(starts[analysed_rows], sizes)]
@@ -212,7 +221,7 @@ class Corpus:
         is_other = np.ones(len(self.texts), bool)
         is_other[self._representatives] = False
         sizes = self.distinct.sizes
-        return np.lexsort((is_other, self.distinct.of_row)), np.cumsum(sizes) - sizes
+        return stable_order(2 * self.distinct.of_row + is_other), np.cumsum(sizes) - sizes
 
     @cached_property
     def _representatives(self) -> Array:

@@ -4,12 +4,13 @@ import re
 import string
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, batches, distinct, is_new, offsets_of, stable_order
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
 from polite_tui.analysis.corpus.pools import connected
 from polite_tui.analysis.corpus.unspaced import segmenter_for
@@ -80,27 +81,30 @@ def _hashed_words(texts: Sequence[str]) -> tuple[Array, Array]:
     """Give all words in a row, and how many each text has. The lexicon's words would take far longer."""
     lengths = []
 
-    def hashes() -> Iterator[int]:
+    def of_each_text() -> Iterator[list[bytes]]:
         for text in texts:
             plain = _LINK.sub("url", text) if "://" in text or "www." in text else text
             if not plain.isascii() and segmenter_for(plain):
                 plain = " ".join(split_words(plain))
             found = plain.lower().encode(errors="replace").translate(_MARKS_TO_SPACES).split()
             lengths.append(len(found))
-            yield from map(crc32, found)
+            yield found
 
-    return np.fromiter(hashes(), np.uint32), np.array(lengths, np.int64)
+    hashes = np.fromiter(map(crc32, chain.from_iterable(of_each_text())), np.uint32)
+    return hashes, np.array(lengths, np.int64)
 
 
 def _word_pairs(words: Array, lengths: Array) -> Any:
     """Mark each text's pairs of neighbouring words, as sparse (texts, hashes). Its end counts as a word."""
     from scipy.sparse import csr_array
 
-    offsets = np.append(0, np.cumsum(lengths))
+    offsets = offsets_of(lengths).astype(np.int32)
     following = np.roll(words, -1)
     following[offsets[1:] - 1] = 0
     hashes = (words * _MIXER + following) >> 2
-    pairs = csr_array((np.ones(len(words), bool), hashes, offsets), shape=(len(lengths), 1 << 30))
+    pairs = csr_array(
+        (np.ones(len(words), bool), hashes.view(np.int32), offsets), shape=(len(lengths), 1 << 30)
+    )
     pairs.sum_duplicates()
     return pairs
 
@@ -108,17 +112,22 @@ def _word_pairs(words: Array, lengths: Array) -> Any:
 def _candidates(pairs: Any) -> tuple[Array, Array]:
     """Propose texts to compare, by MinHash: texts with many pairs in common tend to share the lowest hash."""
     hashes, count = pairs.indices.astype(np.uint32), pairs.shape[0]
+    factors = np.array(
+        [[crc32(bytes([band, half])) | 1 for half in range(2)] for band in range(_BANDS)], np.uint32
+    )
+    band_keys = np.empty((_BANDS, count), np.uint32)
+    for texts, entries in batches(pairs.indptr):
+        starts = (pairs.indptr[texts] - entries.start).astype(np.intp)
+        for band, both in enumerate(factors):
+            first, second = (np.minimum.reduceat(hashes[entries] * factor, starts) for factor in both)
+            band_keys[band, texts] = first * _MIXER + second
     proposed = []
-    for band in range(_BANDS):
-        key = np.zeros(count, np.uint32)
-        for half in range(2):
-            factor = np.uint32(crc32(bytes([band, half])) | 1)
-            key = key * _MIXER + np.minimum.reduceat(hashes * factor, pairs.indptr[:-1])
-        keys, order = np.divmod(np.sort(key.astype(np.int64) * count + np.arange(count)), count)
+    for key in band_keys:
+        order = stable_order(key)
         # Only neighbours under one key are compared, so that a large template costs no more than its size.
-        proposed.append((order[:-1] * count + order[1:])[keys[:-1] == keys[1:]])
-    codes = np.sort(np.concatenate(proposed))
-    return np.divmod(codes[np.diff(codes, prepend=-1) > 0], count)
+        later = np.flatnonzero(~is_new(key[order]))
+        proposed.append(order[later - 1] * count + order[later])
+    return np.divmod(distinct(np.concatenate(proposed)), count)
 
 
 def _alike(pairs: Any, first: Array, second: Array) -> tuple[Array, Array]:

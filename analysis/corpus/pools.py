@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, first_places, is_new
 from polite_tui.analysis.corpus.labels import NO_LABEL
 
 
@@ -70,9 +70,8 @@ class Pools:
 
     def first_row(self, preferred: Array) -> Array:
         """Give each pool's first preferred row, or its first row if none is preferred."""
-        order = np.argsort(~preferred, kind="stable")
-        _, first = np.unique(self.of_row[order], return_index=True)
-        return order[first]
+        order = np.concatenate([np.flatnonzero(preferred), np.flatnonzero(~preferred)])
+        return np.take(order, first_places(self.of_row[order], len(self)))
 
     def split(self, split_of: Array, is_labelled: Array) -> Array:
         """A pool that is trained on anywhere is not held out. An unlabelled one that is held out stays so."""
@@ -87,13 +86,20 @@ class Pools:
 class DistinctTexts(Pools):
     """The copies of a text are a pool. Texts are numbered in sorted order, whatever the order of the rows."""
 
-    texts: list[str]
+    texts_of_rows: Sequence[str]
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "DistinctTexts":
-        ordered = sorted(set(texts))
-        numbers = {text: number for number, text in enumerate(ordered)}
-        return cls(np.array([numbers[text] for text in texts], np.int64), ordered)
+        order = np.array(sorted(range(len(texts)), key=texts.__getitem__), np.int64)
+        of_row = np.empty_like(order)
+        of_row[order] = np.cumsum(is_new(np.array(texts, object)[order])) - 1
+        return cls(of_row, texts)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        texts = np.empty(len(self), object)
+        texts[self.of_row] = np.array(self.texts_of_rows, object)
+        return list(texts.tolist())
 
 
 def connected(count: int, first: Array, second: Array) -> Array:

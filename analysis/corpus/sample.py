@@ -71,6 +71,7 @@ class Sample:
             whole,
             name=f"{self} of {whole.name}",
             texts=[whole.texts[row] for row in rows.tolist()],
+            text_numbers=None,
             lines=whole.lines[rows],
             label_of=whole.label_of[rows],
             split_of=whole.split_of[rows],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
 
@@ -61,10 +61,10 @@ def deal(
         return _deal_blocks(Pools(np.unique(block_of, return_inverse=True)[1]), label_of, folds, seed)
     first_seen: dict[str, int] = {}
     original = np.array([first_seen.setdefault(text, row) for row, text in enumerate(texts)])
-    distinct = np.random.default_rng(seed).permutation(np.unique(original))
+    shuffled = np.random.default_rng(seed).permutation(np.unique(original))
     fold_of = np.zeros(len(texts), np.int64)
     for label in np.unique(label_of):
-        rows = distinct[label_of[distinct] == label]
+        rows = shuffled[label_of[shuffled] == label]
         fold_of[rows] = np.arange(len(rows)) % folds
     return np.take(fold_of, original)
 
@@ -76,11 +76,10 @@ def _deal_blocks(blocks: Pools, label_of: Array, folds: int, seed: int) -> Array
     return np.take(np.argsort(order) % folds, blocks.of_row)
 
 
-def _queues(texts: Sequence[str], label_of: Array, seed: int) -> Iterator[list[int]]:
+def _queues(texts: Sequence[str], label_of: Array, seed: int) -> Iterator[Array]:
     """For each label, its texts in the order in which they are drawn."""
-
-    def lot(number: int) -> bytes:
-        return hashlib.sha256(f"{seed} {texts[number]}".encode(errors="surrogatepass")).digest()
-
-    for label in np.unique(label_of[label_of != NO_LABEL]):
-        yield sorted(np.flatnonzero(label_of == label).tolist(), key=lot)
+    for label in distinct(label_of[label_of != NO_LABEL]):
+        numbers = np.flatnonzero(label_of == label)
+        spelt = (f"{seed} {texts[number]}".encode(errors="surrogatepass") for number in numbers.tolist())
+        lots = np.frombuffer(b"".join([hashlib.sha256(each).digest() for each in spelt]), ">u8")[::4]
+        yield numbers[np.argsort(lots.astype(np.uint64), kind="stable")]

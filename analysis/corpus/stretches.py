@@ -2,8 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count
+from collections.abc import Callable, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -11,12 +11,16 @@ from polite_tui.analysis.arrays import Array, batches, joined_ranges, offsets_of
 from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER
 from polite_tui.analysis.corpus.words import Span, word_key, word_spans
 
+_TEXTS_AT_ONCE = 5000
+_KEPT_SPACE = b"\xff"
+"""UTF-8 never has this byte, so it can stand for a space at which a text is not to be cut."""
+
 
 def find_words(
     texts: Sequence[str], spans_of: Callable[[str], list[Span]]
 ) -> tuple[list[str], Array, Array, Array]:
     """Give the vocabulary in alphabetical order, each use's word and span, and the offsets of the texts."""
-    stretches, stretch_of, offsets = _numbered(texts, _stretches if spans_of is word_spans else _whole)
+    stretches, stretch_of, offsets = _numbered(texts, keep_whole=spans_of is not word_spans)
     words, known_words, known_spans, known_offsets = _cut(stretches, spans_of)
     word_counts = np.diff(known_offsets).astype(np.int32)
     widths = np.fromiter(map(len, stretches), np.int32) + 1
@@ -25,7 +29,9 @@ def find_words(
     for some_texts, entries in batches(offsets):
         found = stretch_of[entries]
         sizes, starts = word_counts.take(found), offsets_of(widths.take(found))[:-1]
-        starts -= np.repeat(starts[offsets[some_texts] - entries.start], offsets[1:][some_texts] - offsets[some_texts])
+        starts -= np.repeat(
+            starts[offsets[some_texts] - entries.start], offsets[1:][some_texts] - offsets[some_texts]
+        )
         known = joined_ranges(known_offsets.take(found), sizes)
         uses = slice(text_offsets[some_texts.start], text_offsets[some_texts.stop])
         word_of[uses], shifts = known_words.take(known), np.repeat(starts, sizes)
@@ -34,30 +40,43 @@ def find_words(
     return words, word_of, spans, text_offsets
 
 
-def _stretches(text: str) -> list[str]:
-    """No word reaches over a space. But only the whole text shows whether it needs a dictionary."""
-    return text.split(" ") if text.isascii() or not UNSPACED_LETTER.search(text) else [text]
-
-
-def _whole(text: str) -> list[str]:
-    return [text]
-
-
-def _numbered(texts: Sequence[str], split: Callable[[str], list[str]]) -> tuple[list[str], Array, Array]:
+def _numbered(texts: Sequence[str], keep_whole: bool) -> tuple[list[str], Array, Array]:
     """Give the different stretches, the numbers of all in reading order, and the offsets of the texts."""
-    number_of: defaultdict[str, int] = defaultdict(count().__next__)
-    sizes = []
+    import pyarrow
 
-    def of_each_text() -> Iterator[list[str]]:
-        for stretches in map(split, texts):
-            sizes.append(len(stretches))
-            yield stretches
+    chunks, sizes = [], []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        encoded = [_encoded(text, keep_whole) for text in texts[start : start + _TEXTS_AT_ONCE]]
+        data = b" ".join([*encoded, b""])
+        bounds = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" ")) + 1).astype(np.int32)
+        buffers = [None, pyarrow.py_buffer(bounds), pyarrow.py_buffer(data)]
+        chunks.append(pyarrow.Array.from_buffers(pyarrow.binary(), len(bounds) - 1, buffers))
+        text_bounds = offsets_of(map(len, encoded)) + np.arange(len(encoded) + 1)
+        sizes.append(np.diff(np.searchsorted(bounds, text_bounds)))
+    if not chunks:
+        return [], np.zeros(0, np.int32), offsets_of([])
+    numbered = pyarrow.chunked_array(chunks).dictionary_encode().chunks
+    stretches = [
+        each[:-1].replace(_KEPT_SPACE, b" ").decode(errors="surrogatepass")
+        for each in numbered[-1].dictionary.to_pylist()
+    ]
+    numbers = np.concatenate([np.from_dlpack(chunk.indices) for chunk in numbered])
+    del numbered
+    pyarrow.default_memory_pool().release_unused()
+    return stretches, numbers, offsets_of(np.concatenate(sizes))
 
-    numbers = np.fromiter(map(number_of.__getitem__, chain.from_iterable(of_each_text())), np.int32)
-    return list(number_of), numbers, offsets_of(sizes)
+
+def _encoded(text: str, keep_whole: bool) -> bytes:
+    """No word reaches over a space. But only the whole text shows whether it needs a dictionary."""
+    encoded = text.encode("utf-8", "surrogatepass")
+    if keep_whole or (not text.isascii() and UNSPACED_LETTER.search(text)):
+        return encoded.replace(b" ", _KEPT_SPACE)
+    return encoded
 
 
-def _cut(stretches: list[str], spans_of: Callable[[str], list[Span]]) -> tuple[list[str], Array, Array, Array]:
+def _cut(
+    stretches: list[str], spans_of: Callable[[str], list[Span]]
+) -> tuple[list[str], Array, Array, Array]:
     """Give the vocabulary, each use's word, the (2, uses) spans, and the offsets of the stretches."""
     number_of_form: defaultdict[str, int] = defaultdict(count().__next__)
     seen, bounds, sizes = array("i"), array("i"), []

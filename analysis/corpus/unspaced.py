@@ -25,7 +25,8 @@ WordEnds = Callable[[str], list[int]]
 
 def segmenter_for(text: str) -> WordEnds | None:
     """A text needs none if it has no such script, or if someone has already put spaces between its words."""
-    if len(UNSPACED_LETTER.findall(text)) <= _MOST_LETTERS_A_SPACE * len(_SPACE_AFTER_A_WORD.findall(text)):
+    letters = len(UNSPACED_LETTER.findall(text))
+    if not letters or letters <= _MOST_LETTERS_A_SPACE * len(_SPACE_AFTER_A_WORD.findall(text)):
         return None
     # ICU knows no inflections, and cuts いただけます into い, た, だけ and ます.
     return _by_sudachi if _KANA.search(text) else _by_icu

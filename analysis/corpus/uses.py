@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, first_places
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
@@ -55,6 +55,8 @@ class Uses:
     """(uses,) the corpus row of each."""
     spans: Array
     """(uses, 2) start and end in that row's text."""
+    runs: tuple[Array, Array] | None = None
+    """These are the first and the last word of each in the corpus's lexicon, if they are known already."""
 
     @classmethod
     def of(cls, corpus: Corpus, lexicon: Lexicon, numbers: Array) -> "Uses":
@@ -64,8 +66,10 @@ class Uses:
     @classmethod
     def between(cls, corpus: Corpus, lexicon: Lexicon, first: Array, last: Array) -> "Uses":
         """Make uses that each run from one of the lexicon's uses to another."""
-        spans = np.column_stack([lexicon.spans[first, 0], lexicon.spans[last, 1]])
-        return cls(corpus, lexicon.text_of[first], spans)
+        spans = lexicon.spans.take(first, axis=0)
+        if last is not first:
+            spans[:, 1] = lexicon.spans[last, 1]
+        return cls(corpus, lexicon.text_of.take(first), spans, (first, last))
 
     @classmethod
     def whole_texts(cls, corpus: Corpus, rows: Array) -> "Uses":
@@ -77,7 +81,16 @@ class Uses:
 
     def __getitem__(self, chosen: Array | slice) -> "Uses":
         """Give some of the uses, or the same ones in another order."""
-        return Uses(self.corpus, self.rows[chosen], self.spans[chosen])
+        if isinstance(chosen, slice):
+            places = np.arange(*chosen.indices(len(self)))
+        else:
+            places = np.flatnonzero(chosen) if np.asarray(chosen).dtype == bool else chosen
+        runs = self.runs and (self.runs[0].take(places), self.runs[1].take(places))
+        return Uses(self.corpus, self.rows.take(places), self.spans.take(places, axis=0), runs)
+
+    def runs_in(self, lexicon: Lexicon) -> tuple[Array, Array]:
+        """Give the first and the last word that each use touches. Without any, the last is the lower."""
+        return self.runs or lexicon.uses_within(self.analysed_rows, self.spans)
 
     @property
     def label_of(self) -> Array:
@@ -110,14 +123,15 @@ class Uses:
         if as_read is self.corpus:
             return self
         places, rows = as_read.copies_of(self.rows)
-        return Uses(as_read, rows, self.spans[places])
+        repeated = self if len(places) == len(self) else self[places]
+        return replace(repeated, corpus=as_read, rows=rows)
 
     def without_copies(self) -> "Uses":
         """Keep the uses in the first row of each text."""
         if self.corpus.as_published or len(self.corpus.distinct) == len(self.corpus.texts):
             return self
-        _, first, text_of = np.unique(self.analysed_rows, return_index=True, return_inverse=True)
-        return self[self.rows == self.rows[first][text_of]]
+        text_of = self.analysed_rows
+        return self[self.rows == self.rows[first_places(text_of, len(self.corpus.distinct))[text_of]]]
 
     @property
     def texts(self) -> list[str]:

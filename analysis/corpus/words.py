@@ -52,8 +52,11 @@ def word_spans(text: str) -> list[Span]:
 
     `don't`, `#tag` and a link stay whole. Dictionaries cut up Japanese, Chinese and Thai.
     """
-    if text.isascii() and text.isalnum():
-        return [(0, len(text))]
+    if text.isascii() and text[:-1].isalnum():  # This only saves time, where each word comes alone.
+        if text[-1].isalnum():
+            return [(0, len(text))]
+        if text[-1] in '.,?!:;")':
+            return [(0, len(text) - 1), (len(text) - 1, len(text))]
     spans = unsegmented_spans(text)
     if text.isascii() or not (word_ends := segmenter_for(text)):
         return spans

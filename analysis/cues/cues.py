@@ -1,5 +1,6 @@
 """What can be seen around each use without a model: its place in the sentence, its text's strategies."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +27,7 @@ class Cues:
     strategies: Array
     """(texts, strategies) whether the text has the strategy."""
     matches: Array
-    """(matches, 3) each strategy that was found: its number, and its first and its last use."""
+    """(matches, 3) the strategy's number, which ascends, and the first and the last use of the match."""
 
     @classmethod
     def of(cls, texts: Sequence[str], lexicon: Lexicon | None = None) -> "Cues":
@@ -41,12 +42,23 @@ class Cues:
         matches = np.concatenate([_matches(number, lexicon, sentences) for number in range(len(STRATEGIES))])
         strategies = np.zeros((len(texts), len(STRATEGIES)), bool)
         strategies[lexicon.text_of[matches[:, 1]], matches[:, 0]] = True
-        return cls(position_of, sentences.is_opened_by, marked(closing, len(position_of)), strategies, matches)
+        return cls(
+            position_of, sentences.is_opened_by, marked(closing, len(position_of)), strategies, matches
+        )
 
     @cached_property
     def at_start(self) -> Array:
         """(uses,) whether `^` finds it: it opens its sentence, if need be after marks and @names."""
         return np.less_equal(self.position_of, _OPENS_SENTENCE)
+
+    def matches_of(self, strategy: int) -> tuple[Array, Array]:
+        """Give the first and the last use of each match of a strategy."""
+        start, stop = (bisect_left(self.matches[:, 0], each) for each in (strategy, strategy + 1))
+        return self.matches[start:stop, 1], self.matches[start:stop, 2]
+
+    def ends_at(self, uses: Array) -> Array:
+        """Say of each use whether it is the very last of its sentence, be it a word or a mark."""
+        return np.asarray(self.opens_sentence.take(uses + 1, mode="wrap"))
 
 
 def _matches(number: int, lexicon: Lexicon, sentences: Sentences) -> Array:
@@ -56,7 +68,9 @@ def _matches(number: int, lexicon: Lexicon, sentences: Sentences) -> Array:
         first = lexicon.uses_of_any(lexicon.numbers.keys() & opening_words)
         for step, words in enumerate(later_words, start=1):
             first = first[first + step < len(lexicon.word_of)]
-            is_wanted = np.isin(lexicon.word_of[first + step], [lexicon.numbers.get(word, -1) for word in words])
+            is_wanted = np.isin(
+                lexicon.word_of[first + step], [lexicon.numbers.get(word, -1) for word in words]
+            )
             first = first[is_wanted & ~sentences.is_opened_by[first + step]]
         if strategy.where != "anywhere":
             first = first[is_placed(strategy, sentences.places_of(first))]

@@ -4,11 +4,11 @@ import difflib
 import fnmatch
 import glob
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, is_new
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
@@ -54,29 +54,33 @@ class Matcher:
         if not query.wordings:
             return Uses.whole_texts(self._corpus, np.arange(len(self._corpus.texts)))
         first, last = either([self._wording(query, wording) for wording in query.wordings])
-        is_longest = np.diff(first, append=-1) != 0
-        return Uses.between(self._corpus, self._lexicon, first[is_longest], last[is_longest])
+        if not (is_longest := is_new(first[::-1])[::-1]).all():
+            first, last = first[is_longest], last[is_longest]
+        return Uses.between(self._corpus, self._lexicon, first, last)
 
     def _wording(self, query: Query, wording: Wording) -> Runs:
-        terms = (either([self._option(query, option) for option in term]) for term in wording.terms)
-        first, last = one_after_another(self._cues, terms)
-        kept = np.ones(len(first), bool)
-        if wording.at_start:
-            kept &= self._cues.at_start[first]
-        if wording.at_end:
-            kept &= self._cues.ends_sentence[last]
-        return in_order(first[kept], last[kept])
+        first, last = one_after_another(self._cues, (self._term(query, term) for term in wording.terms))
+        if wording.at_start or wording.at_end:
+            kept = self._cues.at_start[first] if wording.at_start else np.ones(len(first), bool)
+            if wording.at_end:
+                kept &= self._cues.ends_sentence[last]
+            first, last = first[kept], last[kept]
+        return in_order(first, last)
+
+    def _term(self, query: Query, term: Sequence[Option]) -> Runs | None:
+        if all(option.kind == "any" for option in term):
+            return None
+        return either([self._option(query, option) for option in term])
 
     def _option(self, query: Query, option: Option) -> Runs:
         if option.kind == "any":
-            every_use = np.arange(len(self._lexicon.word_of))
+            every_use = np.arange(len(self._lexicon.word_of), dtype=np.int32)
             return every_use, every_use
         if option.kind == "lemma":
             return any_of(self._lexicon, forms_of(option.words[0].parts[0], self._lexicon, self._language))
         name = option.typed.casefold().replace("-", "_")
         if option.kind == "strategy" and name in STRATEGY_QUERIES:
-            matches = self._cues.matches[self._cues.matches[:, 0] == STRATEGY_QUERIES.index(name)]
-            return in_order(matches[:, 1], matches[:, 2])
+            return in_order(*self._cues.matches_of(STRATEGY_QUERIES.index(name)))
         if (whole := word_key(option.typed)).endswith("'") and whole in self._lexicon.numbers:
             return any_of(self._lexicon, [whole])  # Only the word after it shows that `l'` is one word.
         if option.kind == "words" or _is_a_word(option, self._lexicon):

@@ -9,7 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, batches, groups_of, in_batches, is_new, joined_ranges, offsets_of, stable_order
+from polite_tui.analysis.arrays import (
+    Array,
+    batches,
+    groups_of,
+    in_batches,
+    is_new,
+    joined_ranges,
+    offsets_of,
+    stable_order,
+)
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 
@@ -42,9 +51,11 @@ class Phrases:
     def __init__(
         self, lexicon: Lexicon, cues: Cues, longest: int, weight_of_text: Array | None = None, fewest: int = 0
     ) -> None:
-        """A phrase of several words is left out if the weights of its occurrences sum to less than `fewest`."""
+        """A phrase of several words is left out if its occurrences weigh less than `fewest` in all."""
         self._lexicon, self._cues, self._words = lexicon, cues, [*lexicon.words, START]
-        self._weight_of_text = None if weight_of_text is None or (weight_of_text == 1).all() else weight_of_text
+        self._weight_of_text = (
+            None if weight_of_text is None or (weight_of_text == 1).all() else weight_of_text
+        )
         self.start = len(lexicon.words)
         """A sentence's start has this number, which follows those of the words."""
         level = self._single_words()
@@ -55,7 +66,9 @@ class Phrases:
         self.length = groups_of(self._firsts) + 1
         self.weight = np.concatenate([level.weight for level in self._levels])
         """(phrases,) Without weights for the texts, this counts the occurrences."""
-        self._stem = np.concatenate([each.stem + first for each, first in zip(self._levels, [0, *self._firsts], strict=False)])
+        self._stem = np.concatenate(
+            [each.stem + first for each, first in zip(self._levels, [0, *self._firsts], strict=False)]
+        )
         self._last_word = np.concatenate([level.last_word for level in self._levels])
         self.has_start = np.concatenate([level.has_start for level in self._levels])
 
@@ -74,7 +87,10 @@ class Phrases:
             own = phrases[(phrases >= start) & (phrases < stop)] - start
             sizes = np.diff(level.offsets)[own]
             for some, _ in batches(offsets_of(sizes)):
-                yield level.uses.take(joined_ranges(level.offsets[own[some]], sizes[some])), offsets_of(sizes[some])
+                yield (
+                    level.uses.take(joined_ranges(level.offsets[own[some]], sizes[some])),
+                    offsets_of(sizes[some]),
+                )
 
     def holding(self, uses: Array) -> Array:
         """Give every longer phrase that each use is part of, as (uses, windows), padded with NO_PHRASE."""
@@ -116,7 +132,9 @@ class Phrases:
         uses = np.concatenate([lexicon.by_word, np.flatnonzero(self._cues.at_start)], dtype=np.int32)
         offsets = np.append(lexicon.word_offsets, len(uses))
         weights = [self._weights(*batch) for batch in in_batches(uses, offsets)]
-        return _Level(np.full(len(words), NO_PHRASE), words, words == self.start, np.concatenate(weights), uses, offsets)
+        return _Level(
+            np.full(len(words), NO_PHRASE), words, words == self.start, np.concatenate(weights), uses, offsets
+        )
 
     def _extended(self, shorter: _Level, length: int, fewest: int) -> _Level:
         """Group the occurrences of each shorter phrase by the word that follows them."""
@@ -135,7 +153,9 @@ class Phrases:
             weights, sizes = self._weights(uses, offsets), np.diff(offsets)
             is_kept = weights >= fewest
             kept_uses.frombytes(uses[np.repeat(is_kept, sizes)].tobytes())
-            found.append(np.array([spelt[starts] + stems.start * len(self._words), weights, sizes])[:, is_kept])
+            found.append(
+                np.array([spelt[starts] + stems.start * len(self._words), weights, sizes])[:, is_kept]
+            )
         spelt, weights, sizes = np.hstack(found)
         stem, last_word = np.divmod(spelt, len(self._words))
         uses = np.frombuffer(kept_uses, np.int32)

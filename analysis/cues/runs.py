@@ -1,7 +1,6 @@
 """Runs of words within a sentence. Phrases and queries are both found by joining runs."""
 
 from collections.abc import Iterable
-from functools import partial, reduce
 
 import numpy as np
 
@@ -28,9 +27,27 @@ def any_of(lexicon: Lexicon, words: Iterable[str]) -> Runs:
     return uses, uses
 
 
-def one_after_another(cues: Cues, parts: Iterable[Runs]) -> Runs:
-    """Find where a run of each part follows a run of the part before it, in the same sentence."""
-    return reduce(partial(_followed_by, cues), parts)
+def one_after_another(cues: Cues, parts: Iterable[Runs | None]) -> Runs:
+    """Find where a run of each part follows a run of the part before it, in the same sentence.
+
+    None stands for any one word. The runs beside it are stretched, which spares listing every use.
+    """
+    found, leading = None, 0
+    for part in parts:
+        if found is None:
+            found, leading = part, leading + (part is None)
+        elif part is None:
+            goes_on = ~cues.ends_at(found[1])
+            found = found[0][goes_on], found[1][goes_on] + 1
+        else:
+            found = _followed_by(cues, found, part)
+    if found is None:
+        every_use = np.arange(len(cues.opens_sentence), dtype=np.int32)
+        found, leading = (every_use, every_use), leading - 1
+    for _ in range(leading):
+        has_room = ~cues.opens_sentence[found[0]]
+        found = found[0][has_room] - 1, found[1][has_room]
+    return found
 
 
 def spelling_out(lexicon: Lexicon, cues: Cues, letters: str) -> Runs:
@@ -53,16 +70,28 @@ def either(found: list[Runs]) -> Runs:
     if len(found) == 1:
         return found[0]
     firsts, lasts = zip(*found, strict=True)
+    if all(map(_are_single_words, found)):
+        uses = distinct(np.concatenate(firsts))
+        return uses, uses
     return in_order(np.concatenate(firsts), np.concatenate(lasts))
 
 
 def in_order(first: Array, last: Array) -> Runs:
     """Sort runs, and drop those that repeat."""
+    if (first[1:] > first[:-1]).all():
+        return first, last
     both = distinct((first.astype(np.int64) << 32) + last)
-    return both >> 32, both & 0xFFFFFFFF
+    return (both >> 32).astype(np.int32), both.astype(np.int32)
 
 
 def _followed_by(cues: Cues, before: Runs, after: Runs) -> Runs:
-    left, right = matching_places(before[1] + 1, after[0])
+    if _are_single_words(before) and _are_single_words(after) and len(after[0]) < len(before[0]):
+        right, left = matching_places(after[0] - 1, before[1])  # The fewer are looked up among the more.
+    else:
+        left, right = matching_places(before[1] + 1, after[0])
     goes_on = ~cues.opens_sentence[after[0][right]]
     return before[0][left[goes_on]], after[1][right[goes_on]]
+
+
+def _are_single_words(runs: Runs) -> bool:
+    return runs[0] is runs[1]

@@ -36,10 +36,12 @@ class Sentences:
         first_words = _first_with(may_open, lexicon, starts, stops, 1)
         last_words = _first_with(has_letters, lexicon, stops - 1, starts - 1, -1)
         first_words = np.where(first_words == stops, starts, first_words)
-        return cls(is_opened_by, starts, stops, opens_text[starts], first_words, np.maximum(last_words, starts))
+        return cls(
+            is_opened_by, starts, stops, opens_text[starts], first_words, np.maximum(last_words, starts)
+        )
 
     def openings(self, lexicon: Lexicon) -> tuple[Array, Array]:
-        """Give each sentence's start, its first word and the @names between them, and the sentence of each."""
+        """Give each sentence's start, its first word and any @names between, and the sentence of each."""
         sizes = self.first_words - self.starts + 1
         uses, sentence_of = joined_ranges(self.starts, sizes), np.repeat(np.arange(len(sizes)), sizes)
         is_first = self.is_opened_by[uses] | (uses == self.first_words[sentence_of])
@@ -54,7 +56,7 @@ class Sentences:
 def _later_starts(texts: Sequence[str], lexicon: Lexicon) -> Array:
     found = ((row, place) for row, text in enumerate(texts) for place in sentence_starts(text))
     rows, places = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 2).T
-    # A link may hold what looks like the end of a sentence. Then a use starts before the place and ends after.
+    # A link may hold what looks like the end of a sentence. Then one use lies on both sides of the place.
     following, preceding = lexicon.uses_within(rows, np.column_stack([places, places]))
     return np.asarray(following[(following > preceding) & (following < lexicon.text_offsets[rows + 1])])
 

@@ -91,7 +91,9 @@ class Collocate:
 
 def collocates(lexicon: Lexicon, neighbours: Array, most: int = 8) -> list[Collocate]:
     """The words that are commoner among these uses than in the whole corpus, the clearest first."""
-    words, ours = np.unique(lexicon.word_of[neighbours], return_counts=True)
+    counts = np.bincount(lexicon.word_of.take(neighbours))
+    words = np.flatnonzero(counts)
+    ours = counts[words]
     everywhere, size, total = np.diff(lexicon.word_offsets)[words], len(neighbours), len(lexicon.word_of)
     scores = _z_scores(ours, size, everywhere, total)
     ranked = np.argsort(-scores, kind="stable")

@@ -66,12 +66,13 @@ class _Reader:
         if how.strip:
             strip_texts(sheet, everything, how.strip)
         self._has_text = [bool(entry.text) for entry in everything]
-        self._wanted = [entry for entry, wanted in zip(everything, is_wanted, strict=True) if wanted]
-        self._with_text = [entry for entry in everything if entry.text]
+        self._wanted = list(compress(everything, is_wanted.tolist()))
+        self._with_text = list(compress(everything, self._has_text))
         """All rows that have a text, including those that --where leaves out."""
         self._kept = np.flatnonzero(is_wanted[self._has_text])
         self._entries = [self._with_text[number] for number in self._kept.tolist()]
         """The rows that make up the corpus."""
+        self._distinct = DistinctTexts.of([entry.text for entry in self._entries])
         self._paper_split: Array | None = None
 
     def read(self, seed: int) -> Corpus:
@@ -81,7 +82,8 @@ class _Reader:
             self._take_outcomes_of_replies(conversations)
         suggest_unused_columns(self._sheet, self._roles)
         roles, entries = self._roles, self._entries
-        suggest_stripping(self._sheet, [entry.text for entry in entries], self._how.strip)
+        texts = list(self._distinct.texts_of_rows)
+        suggest_stripping(self._sheet, texts, self._how.strip)
         labelling = self._label()
         given_split = np.array([entry.split for entry in entries])
         is_optional = bool(self._how.where or roles.scored)
@@ -94,7 +96,8 @@ class _Reader:
             columns[title_of_originals(self._sheet)] = [entry.row.cells[roles.text] for entry in entries]
         corpus = Corpus(
             name=self._name,
-            texts=[entry.text for entry in entries],
+            texts=texts,
+            text_numbers=self._distinct.of_row,
             lines=np.array([entry.row.line for entry in entries]),
             labels=labelling.labels,
             label_of=labelling.label_of,
@@ -145,16 +148,18 @@ class _Reader:
         chosen_as_labels = bool(self._how.label_column) or title in self._sheet.class_names
         if self._roles.holds_scores or (not has_ids and looks_like_scores(whole, chosen_as_labels)):
             return self._cut(whole).only(self._kept)
-        labelling = name_classes(_column(title, self._entries), has_ids)
+        labelling = name_classes(_column(title, self._entries) if self._how.where else whole, has_ids)
         if names := self._given_names():
             rename_classes(labelling, names, self._sheet.class_names.get(title, ()))
         return labelling
 
     def _cut(self, whole: Column) -> Labelling:
         """All rows are cut together, so that --where changes no row's label."""
-        distinct = None if self._as_published else DistinctTexts.of([entry.text for entry in self._with_text])
+        distinct = self._distinct
+        if self._how.where:
+            distinct = DistinctTexts.of([entry.text for entry in self._with_text])
         cut = self._how.cut or (BY_VERDICT if self._roles.scored else None)
-        labelling = cut_column(whole, self._poles(whole.title), cut, distinct)
+        labelling = cut_column(whole, self._poles(whole.title), cut, None if self._as_published else distinct)
         if self._how.where:
             labelling.notes.append("The cut, and these counts, are those of all rows.")
             if self._as_published and self._roles.split is None:
@@ -187,7 +192,7 @@ class _Reader:
             return f"{self._name} has no labels. Give --label-column or --score-column."
         name = f"{self._name} where {', '.join(self._how.where)}" if self._how.where else self._name
         try:
-            drop_rare_labels(labelling, DistinctTexts.of([entry.text for entry in self._entries]), name)
+            drop_rare_labels(labelling, self._distinct, name)
         except CorpusError as error:
             if not is_optional:
                 raise

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from polite_tui.analysis.corpus import limits
 from polite_tui.analysis.corpus.cells import column_key, tidy
-from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 
@@ -99,10 +99,11 @@ def limited(rows: Iterable[Row], name: str) -> list[Row]:
     kept: list[Row] = []
     size = cells = 0
     for count, row in enumerate(rows):
-        size += sum(map(len, row.cells)) + len(row.cells)
+        size += len("".join(row.cells)) + len(row.cells)
         cells += len(row.cells)
-        check_size(name, size=size, rows=count)
-        check_cells(name, cells)
+        if size > limits.MAX_BYTES or count > limits.MAX_ROWS or cells > MAX_CELLS:
+            limits.check_size(name, size=size, rows=count)
+            check_cells(name, cells)
         kept.append(row)
     return kept
 

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from polite_tui.analysis.corpus.cells import column_key, tidy
 from polite_tui.analysis.corpus.corpus import Skipped
-from polite_tui.analysis.corpus.limits import check_length
+from polite_tui.analysis.corpus.limits import MAX_CHARACTERS, check_length
 from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME, TEST, TRAIN
 from polite_tui.analysis.corpus.words import has_words
 from polite_tui.analysis.reading.roles import Roles
@@ -47,16 +48,18 @@ def screen(sheet: Sheet, roles: Roles, name: str) -> list[CheckedRow]:
 
 
 def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
-    if not row.fault and not any(map(str.strip, row.cells)):
+    written = row.cells[roles.text]
+    if not (row.fault or written.strip() or any(map(str.strip, row.cells))):
         return CheckedRow(row, "")
-    check_length(row.cells[roles.text], f"The text on line {row.line} of {row.file or name}")
-    text = tidy(row.cells[roles.text])
+    if len(written) > MAX_CHARACTERS:
+        check_length(written, f"The text on line {row.line} of {row.file or name}")
+    text = tidy(written)
     if row.fault or not has_words(text):
         return CheckedRow(row, "", problem=row.fault or "has no text")
-    split = "train" if roles.split is None else column_key(row.cells[roles.split])
-    entry = CheckedRow(row, text, split=SPLIT_OF_NAME.get(split, TRAIN))
+    split = "train" if roles.split is None else _split_named(row.cells[roles.split])
+    entry = CheckedRow(row, text, "", SPLIT_OF_NAME.get(split, TRAIN))
     if roles.value is not None:
-        entry.value = " ".join(tidy(row.cells[roles.value]).split())
+        entry.value = _value_of(row.cells[roles.value])
         if entry.value in ("", "[]"):
             entry.refuse(NO_VALUE)
         elif split not in SPLIT_OF_NAME:
@@ -64,9 +67,18 @@ def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
     return entry
 
 
+# Labels and splits recur in row after row, so each is tidied only once.
+@lru_cache(maxsize=1024)
+def _value_of(cell: str) -> str:
+    return " ".join(tidy(cell).split())
+
+
+_split_named = lru_cache(maxsize=1024)(column_key)
+
+
 def _refuse_summaries(entries: list[CheckedRow], roles: Roles) -> None:
     """Leave out the totals and means that a spreadsheet has under its scores."""
-    for entry in reversed([entry for entry in entries if entry.text]):
+    for entry in (entry for entry in reversed(entries) if entry.text):
         is_score = roles.holds_scores or "." in entry.value
         if not (_SUMMARY.fullmatch(entry.text) and is_score and parse_score(entry.value) is not None):
             return
@@ -78,9 +90,10 @@ def _refuse_hidden_labels(entries: list[CheckedRow], sheet: Sheet) -> None:
     """A benchmark keeps its test labels secret by giving all one value that no other row has."""
     in_test = [entry for entry in entries if entry.value and entry.split == TEST]
     values = {entry.value for entry in in_test}
+    if len(in_test) < 2 or len(values) > 1:
+        return
     others = {entry.value for entry in entries if entry.value and entry.split != TEST}
-    are_all_alike = len(in_test) > 1 and len(values) == 1
-    if are_all_alike and others and values.isdisjoint(others):
+    if others and values.isdisjoint(others):
         sheet.notices.append(
             f"Every test row has the label {in_test[0].value[:40]!r}, and no other row has: it is taken as "
             f"hidden. Those {len(in_test):,} texts stay without a label, and a test set is drawn from train."

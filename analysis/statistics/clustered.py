@@ -45,7 +45,10 @@ class ClusteredValues:
         n, total, mean = pairs.sizes, pairs.sizes.sum(axis=1), sums[:, :, 0] / pairs.sizes
         cells, moments = self._cells(pairs.sets)
         in_company = pairs.on_sides(np.vstack([moments, self._moments_of_everyone]))
-        alone, (sum_alone, squares_alone) = n - in_company[:, :, 0], np.moveaxis(sums - in_company[:, :, 1:], 2, 0)
+        alone, (sum_alone, squares_alone) = (
+            n - in_company[:, :, 0],
+            np.moveaxis(sums - in_company[:, :, 1:], 2, 0),
+        )
         residuals_alone = np.where(alone > 0, squares_alone - 2 * mean * sum_alone + alone * mean**2, 0)
         of_lone_units = (residuals_alone * _leverage(1, np.column_stack([n[:, 0], total])) / n**2).sum(axis=1)
 
@@ -69,7 +72,12 @@ class ClusteredValues:
         )
         influence_a = (sum_a - n_a * mean_a) * np.sqrt(_leverage(n_a, size_a)) / size_a
         influence_b = (sum_b - n_b * mean_b) * np.sqrt(_leverage(n_b, size_b)) / size_b
-        robust = per_pair((influence_a - influence_b) ** 2) + untouched / n[:, 1] ** 2 + of_lone_units - independent
+        robust = (
+            per_pair((influence_a - influence_b) ** 2)
+            + untouched / n[:, 1] ** 2
+            + of_lone_units
+            - independent
+        )
 
         crowding = np.column_stack([per_pair(n_a**2), plain_size_squares - per_pair(n_whole**2 - n_b**2)])
         concentration = (crowding + alone) / n**2
@@ -88,7 +96,11 @@ class ClusteredValues:
         """Give the cells of the units that have company, and each set's count, sum and squares of those."""
         entries = np.flatnonzero(self._has_company.take(sets.indices))
         units, offsets = sets.indices.take(entries), np.searchsorted(entries, sets.indptr)
-        set_of, cluster_of, values = groups_of(offsets), self._cluster_of.take(units), self._values.take(units)
+        set_of, cluster_of, values = (
+            groups_of(offsets),
+            self._cluster_of.take(units),
+            self._values.take(units),
+        )
         sums = [np.bincount(set_of, each, minlength=sets.shape[0]) for each in (values, values**2)]
         order = stable_order(set_of * self._count + cluster_of)
         cluster_of = cluster_of.take(order)
@@ -108,7 +120,7 @@ class ClusteredValues:
         return sizes, sums
 
     def _variance_between(self, clustering: Clustering) -> float:
-        """Estimate the variance of the clusters' own levels, with no more weight for a large than a small one."""
+        """Estimate the variance of the clusters' own levels. A large one weighs no more than a small one."""
         values, sizes = self._values, self._sizes
         if clustering.kind == "template":
             return float(values.var())  # Near copies are taken to be one text.

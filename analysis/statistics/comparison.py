@@ -213,7 +213,10 @@ class Comparison:
             set_of, places = groups_of(offsets), lexicon.text_of.take(uses)
             if not is_one_to_one:
                 counts = units_per_text.take(places)
-                set_of, places = set_of.repeat(counts), joined_ranges(units_of_texts.indptr.take(places), counts)
+                set_of, places = (
+                    set_of.repeat(counts),
+                    joined_ranges(units_of_texts.indptr.take(places), counts),
+                )
             both = distinct((set_of << 32) + units_of_texts.indices.take(places))
             members.frombytes(both.astype(np.int32).tobytes())
             sizes.append(np.diff(np.searchsorted(both, np.arange(len(offsets)) << 32)))

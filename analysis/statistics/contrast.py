@@ -32,7 +32,9 @@ def contrast(pairs: Pairs, comparison: Comparison, own_words: Array | None = Non
     for number in range(outcomes):
         outcome, parts = comparison.outcome(number), []
         for chosen, batch in pairs.in_batches():
-            figures = _contrast(_ControlledSides.of(batch, comparison), comparison, outcome, own[chosen, number])
+            figures = _contrast(
+                _ControlledSides.of(batch, comparison), comparison, outcome, own[chosen, number]
+            )
             parts.append(replace(figures, pair=chosen))
         figures = Figures.joined(parts)
         found.append(figures[np.argsort(figures.pair)])
@@ -111,7 +113,8 @@ def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: Outcome,
         controlled_interval=_interval(controlled, scale**2 * variance, spread.freedom),
         adjusted=scale * beyond,
         adjusted_interval=_interval(scale * beyond, scale**2 * beyond_variance, spread.freedom),
-        chance_error=scale * np.sqrt(inflation * (outcome.tested.variance * (1 / n).sum(axis=1) + spread.clustered)),
+        chance_error=scale
+        * np.sqrt(inflation * (outcome.tested.variance * (1 / n).sum(axis=1) + spread.clustered)),
         p=np.where(untested == TESTED, p, 1.0),
         untested=untested,
         q=np.full(len(pairs), np.nan),
@@ -147,7 +150,12 @@ def _p_value(pairs: Pairs, outcome: Outcome, effect: Array, spread: Spread, uneq
 
 
 def _beyond(
-    sides: _ControlledSides, spread: Spread, of_prediction: list[Array], effect: Array, own_words: Array, variance: Array
+    sides: _ControlledSides,
+    spread: Spread,
+    of_prediction: list[Array],
+    effect: Array,
+    own_words: Array,
+    variance: Array,
 ) -> tuple[Array, Array]:
     """Give the side's coefficient beside the prediction from the other words, and its variance."""
     n = sides.pairs.sizes

@@ -39,11 +39,13 @@ def sizes_of(sets: TextSets) -> Array:
 
 
 class Summands:
-    """These (units, columns) values, dense or sparse, are summed over sets. Their total is worked out once."""
+    """These (units, columns) values, dense or sparse, are summed over sets. Their total is kept."""
 
     def __init__(self, of_units: Any) -> None:
         self._of_units = of_units
-        self._total = np.ones((1, of_units.shape[0])) @ of_units if sparse.issparse(of_units) else of_units.sum(axis=0)
+        self._total = (
+            np.ones((1, of_units.shape[0])) @ of_units if sparse.issparse(of_units) else of_units.sum(axis=0)
+        )
 
     def over(self, sets: TextSets) -> Array:
         """Give a row for each set, and a last one for EVERY_UNIT."""

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
@@ -65,7 +65,7 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]
     given_back: deque[str] = deque()
 
     def take() -> Iterator[str]:
-        while (line := given_back.popleft() if given_back else next(unread, None)) is not None:
+        for line in chain((given_back.popleft() for _ in range(len(given_back))), unread):
             taken.append(line)
             yield line + "\n"
 
@@ -74,7 +74,8 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]
         try:
             for cells in csv.reader(take(), delimiter=separator, skipinitialspace=True, strict=True):
                 if len(taken) == 1:
-                    most_tabs = max(most_tabs, len(cells) - 1)
+                    if len(cells) > most_tabs + 1:
+                        most_tabs = len(cells) - 1
                 elif separator == "\t" and _are_whole_rows(taken, most_tabs or len(cells) - 1):
                     raise csv.Error("a stray quotation mark swallows rows")
                 yield Row(number, cells)

@@ -10,7 +10,7 @@ HEADER_WITHIN = 30
 
 
 def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
-    filled = [row for row in rows if any(map(str.strip, row.cells))]
+    filled = [row for row in rows if "".join(row.cells).strip()]
     if not filled:
         raise CorpusError(f"{name} is empty. It needs a header row, then a row for each text.")
     if how.no_header:
@@ -22,14 +22,18 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
         sheet = Sheet([cell.strip() for cell in header.cells], [], [note], has_header_row=True)
         if header is not filled[0]:
             sheet.notes.append(f"The header is on line {header.line}; what stands above it is a title.")
-        if _has_row_names(header, [row for row in filled if row.line > header.line]):
+        if _has_row_names(header, filled[filled.index(header) + 1 :]):
             sheet.columns.insert(0, "row")
             sheet.notes.append("The first column has no heading: it holds row names, as R writes them.")
     width = len(sheet.columns)
     check_cells(name, width * len(rows))  # Short rows are about to be padded to this width.
     named = max(at for at, column in enumerate(sheet.columns) if column) + 1
+    above, last = header.line, filled[-1].line
     for row in rows:
-        if not header.line < row.line <= filled[-1].line:
+        if not above < row.line <= last:
+            continue
+        if len(row.cells) == width and row.cells != header.cells:
+            sheet.rows.append(row)
             continue
         fault, extra_cells = None, row.cells[width:]
         if row.cells and row.cells == header.cells:

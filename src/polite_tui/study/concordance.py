@@ -38,7 +38,7 @@ def _sorted(uses: Uses, order: Order, lexicon: Lexicon) -> Uses:
         return uses
     if order == "label":
         return uses[np.argsort(uses.label_of, kind="stable")]
-    first, last = lexicon.uses_within(uses.analysed_rows, uses.spans)
+    first, last = uses.runs_in(lexicon)
     numbers, side = (first, -1) if order == "left context" else (last, 1)
     numbers = numbers.clip(0, len(lexicon.word_of) - 1)  # A hit of only spaces has no word.
     # Words are numbered alphabetically, so their numbers sort as they do. The last key counts most.

@@ -74,8 +74,7 @@ def selections_of(query: str, against: str | None = None) -> Selections:
 def collocates_of(scanned: ScannedCorpus, hits: Uses) -> tuple[list[Collocate], list[Collocate]]:
     """Give the words that stand out just before the hits, and those just after them."""
     first, last = _runs(scanned, hits)
-    opens = np.append(scanned.cues.opens_sentence, True)
-    before, after = first[~opens[first]] - 1, last[~opens[last + 1]] + 1
+    before, after = first[~scanned.cues.opens_sentence[first]] - 1, last[~scanned.cues.ends_at(last)] + 1
     return collocates(scanned.lexicon, before), collocates(scanned.lexicon, after)
 
 
@@ -97,9 +96,9 @@ def fullest_leaves(built: BuiltCorpus, hits: Uses) -> tuple[list[LeafCount], lis
     first, last = _runs(built, hits)
     uses = joined_ranges(first, last - first + 1)
     counts = np.bincount(lexicon.word_of[uses])
-    words = [
-        lexicon.words[word] for word in np.argsort(-counts, kind="stable")[:_WORDS_PLACED] if counts[word]
-    ]
+    found = np.flatnonzero(counts)
+    words = [lexicon.words[word] for word in found[np.argsort(-counts[found], kind="stable")[:_WORDS_PLACED]]]
+    uses = uses[built.sample.has_row[lexicon.text_of[uses]]]  # Trees place only the sample.
     with_clusters = [word for word in words if built.trained and word in built.model.routers]
     with_senses = [word for word in words if word in built.senses.forest.routers]
     clusters = [find_tree(built, word, "gain") for word in with_clusters]
@@ -114,9 +113,9 @@ def _fullest(trees: list[WordTree], uses: Array) -> list[LeafCount]:
 
 
 def _runs(scanned: ScannedCorpus, hits: Uses) -> tuple[Array, Array]:
-    hits = hits.without_copies()
-    first, last = scanned.lexicon.uses_within(hits.analysed_rows, hits.spans)
-    return first[first <= last], last[first <= last]
+    first, last = hits.without_copies().runs_in(scanned.lexicon)
+    has_words = first <= last
+    return (first, last) if has_words.all() else (first[has_words], last[has_words])
 
 
 def _uses_of_cluster(scanned: ScannedCorpus, name: str) -> Array:

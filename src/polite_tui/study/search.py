@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, joined_ranges
+from polite_tui.analysis.arrays import Array, distinct, joined_ranges, stable_order
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.hints import cure_for, hint_for
 from polite_tui.analysis.errors import PoliteError
@@ -62,7 +62,7 @@ class Search(Summary):
         """Sort the hits. Without an order, they come as in the file."""
         if order:
             return select(self.uses, UsesFilter(order, split=None), self.scanned.lexicon)
-        return self.uses[np.argsort(self.uses.rows, kind="stable")]
+        return self.uses[stable_order(self.uses.rows)]
 
     def require_contrast(self) -> Contrast:
         if self.contrast is None:
@@ -96,11 +96,9 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
     corpus, comparison = scanned.as_read, sides.comparison
     _require_both_sides(scanned, pair, sides)
     from polite_tui.analysis.statistics.contrast import contrast
-    from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
+    from polite_tui.analysis.statistics.sets import Pairs
 
-    units = [comparison.unit_of[uses.rows] for uses in sides.counted]
-    sets = sets_of_units(units, comparison.units)
-    figures = contrast(Pairs.apart(sets[0], sets[1]), comparison, _own_words(scanned, sides))
+    figures = contrast(Pairs.of_masks(*sides.is_counted), comparison, _own_words(scanned, sides))
     if label and len(figures) > 1:
         row = corpus.labels.names.index(label)
     else:  # Picking the clearest of many labels costs a factor, as Bonferroni has it.
@@ -108,7 +106,7 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
         figures = replace(figures, p=(figures.p * len(figures)).clip(max=1))
     named = []
     for side, other in ((0, 1), (1, 0)):
-        includes_the_other = np.isin(units[other], comparison.unit_of[sides.found[side].rows]).all()
+        includes_the_other = not (sides.is_counted[other] & ~sides.has_use[side]).any()
         named.append(Side.unmeasured(scanned, pair[side], beyond=pair[other] if includes_the_other else None))
     queries = tuple(selection.name(scanned) for selection in pair if selection != Everything())
     measures = measures_of(figures, row, corpus.labels, named[0], named[1], comparison)
@@ -128,15 +126,16 @@ def _own_words(scanned: ScannedCorpus, sides: Sides) -> Array | None:
     lexicon, unit_of, weights = scanned.lexicon, sides.comparison.unit_of, sides.comparison.word_weights
     if weights is None:
         return None
-    added = []
-    for found, counted in zip(sides.found, sides.counted, strict=True):
-        hits = found[np.isin(unit_of[found.rows], unit_of[counted.rows]) & (found.spans[:, 1] > 0)]
-        first, last = lexicon.uses_within(hits.analysed_rows, hits.spans)
-        sizes = (last - first + 1).clip(min=0)
-        pairs = (
-            np.repeat(unit_of[hits.rows], sizes) * len(weights) + lexicon.word_of[joined_ranges(first, sizes)]
-        )
-        added.append(weights[np.unique(pairs) % len(weights)].sum(axis=0) / len(counted))
+    added = np.zeros((2, weights.shape[1]))
+    for side, (found, is_counted) in enumerate(zip(sides.found, sides.is_counted, strict=True)):
+        if sides.selections[side] == Everything():
+            continue
+        first, last = found.runs_in(lexicon)
+        units = unit_of.take(found.rows)
+        sizes = (last - first + 1).clip(min=0) * (is_counted.take(units) & (units != NO_UNIT))
+        words = lexicon.word_of.take(joined_ranges(first, sizes))
+        once_a_unit = distinct((np.repeat(units, sizes) << 32) + words) & 0xFFFFFFFF
+        added[side] = weights.take(once_a_unit, axis=0).sum(axis=0) / np.count_nonzero(is_counted)
     return np.array([added[0] - added[1]])
 
 
@@ -144,11 +143,11 @@ def _require_both_sides(scanned: ScannedCorpus, pair: Selections, sides: Sides) 
     corpus = scanned.as_read
     corpus.require_outcomes("A comparison needs")
     require_speakers(scanned)
-    for selection, uses in zip(pair, sides.found, strict=True):
-        if (sides.comparison.unit_of[uses.rows] == NO_UNIT).all():
+    for selection, uses, has_use in zip(pair, sides.found, sides.has_use, strict=True):
+        if not has_use.any():
             texts = "no text with a label or a score" if uses else "nothing"
             name = selection.name(scanned)
             raise PoliteError(f"“{name}” finds {texts} in {corpus.title}. {cure_for(name)}")
-    if not all(sides.counted):
+    if not all(map(np.any, sides.is_counted)):
         same = "Every text has it" if pair[1] == Everything() else "Both queries find the same texts"
         raise PoliteError(f"{same}, so there is nothing to compare. Try a narrower query.")

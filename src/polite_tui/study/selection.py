@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, marked
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.settings import TreeKind
@@ -67,10 +67,14 @@ class Selection(ABC):
 
     def parts(self, opened: OpenCorpus, uses: Uses) -> Array | None:
         """Number the rows by whether they are selected, if it takes some copies of a text but not all."""
-        rows, distinct = np.unique(uses.rows), uses.corpus.distinct
-        if len(rows) == distinct.sizes[np.unique(distinct.of_row[rows])].sum():
+        distinct = uses.corpus.distinct
+        if len(distinct) == len(distinct.of_row):
             return None
-        return np.bincount(rows, minlength=len(distinct.of_row))
+        is_selected = marked(uses.rows, len(distinct.of_row))
+        rows = np.flatnonzero(is_selected)
+        if len(rows) == distinct.sizes[marked(distinct.of_row[rows], len(distinct))].sum():
+            return None
+        return is_selected.astype(int)
 
     def corrected_contrast(self, scanned: ScannedCorpus, others: "Selections") -> "Contrast | None":
         """Look up its contrast, if that was tested among many candidates and so has a q."""

@@ -1,12 +1,14 @@
 """What some texts have in the way of labels or scores."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.units import NO_UNIT
 
@@ -24,13 +26,20 @@ class Summary:
 class Summariser:
     def __init__(self, as_read: Corpus, comparison: Comparison) -> None:
         self._names, self._comparison = as_read.labels.names, comparison
-        self._label_of = comparison.pools.majority(as_read.label_of)
+        self._label_of = _labels_of_pools(as_read, comparison.pools)
 
     def of(self, rows: Array) -> Summary:
         comparison = self._comparison
-        label_of = self._label_of[np.unique(comparison.pools.of_row[rows])]
+        label_of = self._label_of[distinct(comparison.pools.of_row.take(rows))]
         counts = np.bincount(label_of[label_of != NO_LABEL], minlength=len(self._names))
         shares = dict(zip(self._names, (counts / counts.sum()).tolist(), strict=True)) if counts.any() else {}
-        values = comparison.values[np.setdiff1d(comparison.unit_of[rows], [NO_UNIT])]
+        units = distinct(comparison.unit_of.take(rows))
+        values = comparison.values.take(units[units != NO_UNIT], axis=0)
         has_mean = len(values) > 0 and values.shape[1] == 1
         return Summary(n=len(label_of), mean=float(values.mean()) if has_mean else None, shares=shares)
+
+
+@lru_cache(maxsize=1)
+def _labels_of_pools(as_read: Corpus, pools: Pools) -> Array:
+    """This is kept, since each keystroke of a query asks for it."""
+    return pools.majority(as_read.label_of)
