@@ -44,7 +44,7 @@ async def test_a_query_is_marked_noted_listed_and_exported_as_a_single_test(usin
         )
     assert "team" not in Path("data/notes.json").read_text().replace("teams.csv", "")
     async with using(teams) as user:
-        await user.press("2", "v", "v", "v")
+        await user.press("2", "v", "v", "v", "v")
         assert (user.tab.subject.contrast.a.n, user.tab.examples.rows.count) == (120, 120)
 
 
@@ -74,6 +74,7 @@ async def test_groups_are_picked_crossed_and_given_queries_by_key(using, recipe)
     rows = [(*row[:3], 20 + n % 50) for n, row in enumerate(TEAMS)]
     source = write_csv("staff.csv", rows, (*HEADER[:3], "age"))
     async with using(replace(recipe, source=str(source)), size=(80, 24)) as user:
+        user.app.clear_notifications()
         await user.press("6", "p", "a", "enter")
         assert all(part in user.screen_text for part in ("By age · 5 groups", "30 to 39", "words"))
         await user.press("x", "t", "enter", "slash")

@@ -7,7 +7,7 @@ from tests.support import ROWS, notes_of, open_rows, write_csv
 
 async def test_patterns_filter_and_open_in_the_tree(using):
     async with using() as user:
-        await user.press("2", "v")
+        await user.press("2", "v", "v")
         everything = len(user.tab.list.patterns)
         await user.press("a", "a", "r")
         assert 0 < len(user.tab.list.patterns) < everything
@@ -48,7 +48,7 @@ async def test_a_note_whose_texts_are_gone_is_listed_read_edited_and_exported(us
     async with using(replace(recipe, source="rows.csv"), size=(80, 24)) as user:
         assert "Notes that fit no node well: 1" in user.notices
         user.app.clear_notifications()
-        await user.press("2", "v", "v", "v", "enter", "space")
+        await user.press("2", "v", "v", "v", "v", "enter", "space")
         assert all(part in user.screen_text for part in ("★ please_0", "its texts are gone", "“mine”", kept))
         await user.press("tab", "enter")
         assert f"Labelled {cluster.node.lean}" in user.screen_text
@@ -83,7 +83,7 @@ async def test_the_export_dialog_writes_a_report_and_figures(using):
         await user.type("figure.svg")
         await user.press("ctrl+r", "enter")
         assert "principal components" in Path("figure.svg").read_text()
-        await user.press("2", "e", "ctrl+u")
+        await user.press("2", "v", "e", "ctrl+u")
         await user.type("plot.svg")
         await user.press("enter")
         assert "against" in Path("plot.svg").read_text()

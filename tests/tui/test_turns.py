@@ -24,8 +24,8 @@ async def test_a_hit_stands_between_its_turns_and_opens_its_conversation(using, 
             await user.press("enter")
             assert "↑ ann: Why is it late?" in user.screen_text
             assert "↓ ann: Thank you [/b] anyway." in user.screen_text
-        await user.press("c")
-        shown = [line.strip(" │┃▌") for line in user.screen_text.splitlines() if ": " in line]
+        await user.press("T")
+        shown = [line[3:-3].strip(" │┃▌") for line in user.screen_text.splitlines() if ": " in line]
         assert shown == [
             "ann: Why is it late?",
             "├ answers ann: Why is it late?",
@@ -52,5 +52,5 @@ async def test_the_examples_of_a_word_find_their_rows(using, threads):
         await user.press("enter")
         pane.enter()
         assert "↓ bo: Sorry about that." in user.screen_text
-        await user.press("c")
+        await user.press("T")
         assert "line 7 · turn 1 of 2" in user.screen_text

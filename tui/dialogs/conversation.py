@@ -15,7 +15,7 @@ from polite_tui.tui.draw.uses import standing_out
 from polite_tui.tui.widgets.rows import Rows
 
 CONVERSATION_KEY = Binding(
-    "c", "conversation", "conversation", tooltip="Read the text's whole conversation, from any list of texts"
+    "T", "conversation", "conversation", tooltip="Read the text's whole conversation, from any list of texts"
 )
 
 
