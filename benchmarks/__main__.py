@@ -12,6 +12,7 @@ from benchmarks import (
     engine,
     explorer,
     first,
+    large,
     luck,
     million,
     monkey,
@@ -54,6 +55,9 @@ UTTERANCES = {
     "boundaries": scale.opening,
     "phrases": contrasts.ten_times,
     "search": explorer.searching,
+    "large": large.against_scikit_learn,
+    "growth": large.ten_times,
+    "queries": large.typed_queries,
     "million": million.to_the_explorer,
 }
 

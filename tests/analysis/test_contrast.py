@@ -8,6 +8,7 @@ from scipy import stats
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.statistics import sets
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
@@ -167,3 +168,33 @@ def test_the_cluster_robust_variance_is_that_of_its_formula():
     influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200) / np.sqrt(1 - 1 / 20)
     spread = Spread.of(split_at(200, 400), Variable(values, (Clustering("speaker", speaker_of),)))
     assert spread.variance[0] == pytest.approx(np.sum(influence**2))
+
+
+def test_units_that_are_alone_in_their_clusters_count_as_the_formula_says():
+    rng, on_first = np.random.default_rng(0), np.arange(400) < 200
+    speaker_of = np.where(np.arange(400) % 2, np.arange(400) // 2 % 20, 20 + np.arange(400) // 2)
+    values = rng.normal(size=220)[speaker_of] * np.where(on_first, 1, -1) + rng.normal(0, 0.2, 400)
+    residuals = values - np.where(on_first, values[:200].mean(), values[200:].mean())
+    influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200)
+    # A cluster that the first side lacks has its leverage in the pair, and any other on its side.
+    share = np.select([np.arange(220) < 20, np.arange(220) < 120], [5 / 200, 1 / 200], 1 / 400)
+    variable = Variable(values, (Clustering("speaker", speaker_of),))
+    for pairs in (split_at(200, 400), Pairs.of_masks(on_first, ~on_first)):
+        assert Spread.of(pairs, variable).variance[0] == pytest.approx(np.sum(influence**2 / (1 - share)))
+
+
+def test_batches_change_no_figure_and_q_is_benjamini_and_hochbergs(monkeypatch):
+    rng = np.random.default_rng(0)
+    wholes = [rng.choice(300, 120, replace=False) for _ in range(3)]
+    whole_of = rng.integers(-1, 3, size=40)
+    firsts = [rng.choice(wholes[whole], 30, replace=False) for whole in whole_of]
+    pairs = Pairs(sets_of([*wholes, *firsts], 300), np.arange(40) + 3, whole_of)
+    outcomes = replace(
+        outcomes_of(rng.normal(size=300)), clusterings=(Clustering("speaker", np.arange(300) % 200),)
+    )
+    at_once = contrast(pairs, outcomes).corrected()
+    monkeypatch.setattr(sets, "_UNITS_AT_ONCE", 100)
+    assert len(list(pairs.in_batches())) > 3
+    for name, figures in vars(contrast(pairs, outcomes).corrected()).items():
+        np.testing.assert_allclose(figures, getattr(at_once, name), err_msg=name)
+    assert at_once.q == pytest.approx(stats.false_discovery_control(at_once.p))
