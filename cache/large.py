@@ -60,5 +60,11 @@ class LargeValues:
         return os.path.join(self._folder, key_name.replace(":", "@"))
 
 
+def release_pages(mapped: memoryview) -> None:
+    """A checksum reads every page. Those that are needed again come back from the file."""
+    if isinstance(mapped.obj, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        mapped.obj.madvise(mmap.MADV_DONTNEED)
+
+
 def _key_name_of(file: Path) -> str:
     return file.stem.replace("@", ":")

@@ -94,7 +94,10 @@ class Store:
             self.remove([key.name])
             return None
         self.used.add(key.name)
-        return key.codec.decode(data)
+        value = key.codec.decode(data)
+        if isinstance(data, memoryview):
+            large.release_pages(data)
+        return value
 
     def put(self, key: Key[T], value: T) -> None:
         self.put_all({key: value})
@@ -123,6 +126,13 @@ class Store:
             value = compute()
             self.put(key, value)
         return value
+
+    def mapped(self, key: Key[T], compute: Callable[[], T]) -> T:
+        """Memoise arrays. Large new ones are read back, and so take memory only where they are used."""
+        is_new = key not in self
+        value = self.memoise(key, compute)
+        read_back = self.get(key) if is_new and key.name in self._large else None
+        return value if read_back is None else read_back
 
     def remove(self, key_names: Iterable[str]) -> None:
         names = set(key_names)

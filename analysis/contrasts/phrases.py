@@ -85,6 +85,7 @@ class Candidates:
 
 def contrast_phrases(lexicon: Lexicon, cues: Cues, comparison: Comparison) -> TestedPhrases:
     candidates = Candidates.of(lexicon, cues, comparison)
+    candidates.phrases.forget_occurrences()
     figures, sides = candidates.tested(comparison)
     spelt = {each: candidates.phrase(each) for each in distinct(sides.ravel()).tolist()}
     phrases, parts = ([spelt[each] for each in side] for side in sides.T.tolist())

@@ -92,6 +92,10 @@ class Phrases:
                     offsets_of(sizes[some]),
                 )
 
+    def forget_occurrences(self) -> None:
+        """They take nearly all the memory. The phrases keep their words, their parts and their weights."""
+        del self._levels
+
     def holding(self, uses: Array) -> Array:
         """Give every longer phrase that each use is part of, as (uses, windows), padded with NO_PHRASE."""
         windows, (plain, after_a_start) = [], self._starting

@@ -28,17 +28,18 @@ def contrast(pairs: Pairs, comparison: Comparison, own_words: Array | None = Non
         return Figures.joined([])
     outcomes = len(comparison.labels)
     own = np.zeros((len(pairs), outcomes)) if own_words is None else own_words
-    found = []
-    for number in range(outcomes):
-        outcome, parts = comparison.outcome(number), []
-        for chosen, batch in pairs.in_batches():
-            figures = _contrast(
-                _ControlledSides.of(batch, comparison), comparison, outcome, own[chosen, number]
-            )
-            parts.append(replace(figures, pair=chosen))
-        figures = Figures.joined(parts)
-        found.append(figures[np.argsort(figures.pair)])
-    return Figures.joined(found)
+    return Figures.joined([_of_outcome(pairs, comparison, each, own[:, each]) for each in range(outcomes)])
+
+
+def _of_outcome(pairs: Pairs, comparison: Comparison, number: int, own_words: Array) -> Figures:
+    outcome = comparison.outcome(number)
+
+    def of_batch(chosen: Array, batch: Pairs) -> Figures:
+        figures = _contrast(_ControlledSides.of(batch, comparison), comparison, outcome, own_words[chosen])
+        return replace(figures, pair=chosen)
+
+    figures = Figures.joined([of_batch(*each) for each in pairs.in_batches()])
+    return figures[np.argsort(figures.pair)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,8 @@ class Figures:
         names = [field.name for field in fields(cls)]
         if not parts:
             return cls(**{name: np.zeros((0, 2) if name in _IN_PAIRS else 0, int) for name in names})
+        if len(parts) == 1:
+            return parts[0]
         return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
 
     def __len__(self) -> int:

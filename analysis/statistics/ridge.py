@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from polite_tui.analysis.statistics.sets import TextSets
 
 FOLDS = 5
+_FOLDS_AT_ONCE = 3
+"""Each fold that is under way holds its own list of the units' words."""
 
 
 def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: float) -> tuple[Array, Array]:
@@ -40,5 +42,5 @@ def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: 
         return weights / FOLDS
 
     # BLAS would start threads for each short sum, which on a busy machine takes many times the work itself.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(FOLDS) as threads:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(_FOLDS_AT_ONCE) as threads:
         return predicted, sum(threads.map(fit, range(FOLDS)), np.zeros((sets.shape[0], values.shape[1])))

@@ -37,6 +37,11 @@ def test_arrays_of_every_type_come_back_mapped(tmp_path):
         assert not mapped.flags.owndata
 
 
+def test_new_arrays_are_read_back_from_their_file(store):
+    mapped = store.mapped(KIND.key(2), NUMBERS.copy)
+    assert (mapped.tolist(), mapped.flags.owndata) == (NUMBERS.tolist(), False)
+
+
 def test_a_change_to_a_mapped_array_does_not_reach_the_cache(store):
     store.get(KIND.key(1))[:] = 0
     assert store.get(KIND.key(1)).tolist() == NUMBERS.tolist()
@@ -57,7 +62,7 @@ def test_a_damaged_file_is_rebuilt_with_a_notice(store, kept):
     (file,) = (store.folder / "large").iterdir()
     file.write_bytes(file.read_bytes()[:kept])
     warnings = []
-    assert Store(store.folder, warnings.append).memoise(KIND.key(1), lambda: NUMBERS) is NUMBERS
+    assert Store(store.folder, warnings.append).memoise(KIND.key(1), lambda: NUMBERS)[-1] == NUMBERS[-1]
     assert "damaged" in warnings[0]
     assert store.get(KIND.key(1)).tolist() == NUMBERS.tolist()
 

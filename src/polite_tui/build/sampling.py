@@ -18,7 +18,7 @@ SAMPLE = Kind("sample", 1, ARRAY)
 
 def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, location: str = "") -> OpenCorpus:
     def lexicon_of(corpus: Corpus) -> Lexicon:
-        return store.memoise(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
+        return store.mapped(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
 
     def draw() -> Array:
         choices = settings.budget, settings.seed
@@ -39,7 +39,7 @@ def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, locatio
 
 
 def cues_of(corpus: Corpus, lexicon: Lexicon, store: Store) -> Cues:
-    return store.memoise(kinds.CUES.key(corpus.texts_digest), lambda: Cues.of(corpus.texts, lexicon))
+    return store.mapped(kinds.CUES.key(corpus.texts_digest), lambda: Cues.of(corpus.texts, lexicon))
 
 
 def sample_key(opened: OpenCorpus) -> list[str]:
