@@ -13,14 +13,13 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.explorer import TREE_DRAWN
 from benchmarks.measure import COMMAND
 from polite_tui.analysis.style.utterances import lines_of
 from tests.terminal import Display, terminal
 
 TEXTS = 1_000_000
 _HOURS = 3
-_HELD_OUT_INTERVAL = re.compile(r"\d+–\d+%")
-"""A tree that is grown ahead of the build has no such interval, so one shows that the build is over."""
 
 
 def write_corpus(utterances, count, path):
@@ -54,13 +53,18 @@ def _launch(path, cache):
     folders = {"POLITE_TUI_CACHE": str(cache), "POLITE_TUI_DATA": str(path.with_name("data"))}
     start, size = time.perf_counter(), 0
     with terminal(*COMMAND, str(path), "--quick", kind=Display, **folders) as screen:
-        while not _HELD_OUT_INTERVAL.search(screen.text):
+        while not _shows_a_finished_tree(screen.text):
             if screen.process.poll() is not None or time.perf_counter() - start > 3600 * _HOURS:
                 raise RuntimeError(f"No finished tree was drawn:\n{screen.text}")
             screen.watch(0.5)
             size = max(size, _size_of(cache))
         status = Path(f"/proc/{screen.process.pid}/status").read_text()
         return time.perf_counter() - start, 1024 * int(re.search(r"VmHWM:\s+(\d+)", status)[1]), size
+
+
+def _shows_a_finished_tree(text):
+    """A tree that is grown ahead of the build says that its evidence is waiting."""
+    return all(part in text for part in TREE_DRAWN) and "waiting" not in text
 
 
 def _size_of(folder):
