@@ -16,8 +16,8 @@ LONG_SECONDS = 60
 _TRIAL_USES = 500
 
 # A real use takes this share of the time of one in the trial's tree. The shares were fitted to real builds.
-_SHARE_FOR_GAIN_TREES = 0.6
-_SHARE_FOR_THE_REST = 0.1
+_SHARE_FOR_GAIN_TREES = 0.65
+_SHARE_FOR_THE_REST = 0.14
 """The rest is the senses, their names and the classifiers. More cores hardly shorten it."""
 
 
@@ -66,7 +66,9 @@ def _seconds_to_grow(workload: Workload, workers: Workers | None) -> float:
     threads = workers.threads() if workers else local_threads(trial)
     grow = partial(grow_tree, growth=Growth(labels, permutations=PERMUTATIONS))
     seconds = _seconds_taken(lambda: list(grow_trees([trial] * threads, grow, workers)))
-    shared = _SHARE_FOR_GAIN_TREES * workload.gain_uses / threads
+    # A frequent word's tree is deeper, so each of its uses takes longer, up to twice as long as the trial's.
+    weights = np.sqrt(workload.gain_counts / USES_PER_TASK).clip(max=2)
+    shared = _SHARE_FOR_GAIN_TREES * float(weights @ workload.gain_counts) / threads
     return (shared + _SHARE_FOR_THE_REST * workload.sense_uses) * seconds / USES_PER_TASK
 
 

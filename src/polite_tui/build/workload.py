@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.grow import memory_to_grow
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.build.contrasts import rows_with_senses, senses_key
@@ -19,7 +20,7 @@ from polite_tui.study.corpora import OpenCorpus
 LARGE_BUILD = 50_000
 """A build of fewer uses is over in a minute or two, and is simply started."""
 
-# Each use adds this many times its vector's size to the cache. The factors were fitted to real builds.
+# Each use adds this many times its vector's size to the cache. Real builds take slightly less.
 _STORED_PER_VECTOR = 1.08
 _STORED_PER_GAIN_USE = 0.4
 _STORED_PER_SENSE_USE = 0.05
@@ -33,7 +34,8 @@ class Workload:
     new_texts: list[str]
     new_lengths: list[int]
     """Each new text has this many uses."""
-    gain_uses: int
+    gain_counts: Array
+    """Each word has this many uses for its gain tree."""
     sense_uses: int
     commonest: int
     """The most frequent word that needs a tree has this many uses."""
@@ -44,6 +46,10 @@ class Workload:
     @property
     def new_uses(self) -> int:
         return sum(self.new_lengths)
+
+    @property
+    def gain_uses(self) -> int:
+        return int(self.gain_counts.sum())
 
     @property
     def is_large(self) -> bool:
@@ -75,7 +81,7 @@ def workload_of(opened: OpenCorpus, embedder: Embedder, encoding: Encoding, stor
     return Workload(
         new_texts=new_texts,
         new_lengths=[length_of[text] for text in new_texts],
-        gain_uses=int(lengths[for_gain].sum()),
+        gain_counts=np.bincount(lexicon.word_of[for_gain[lexicon.text_of]]),
         sense_uses=int(lengths[for_senses].sum()),
         commonest=int(uses_of_word.max(initial=0)),
         width=encoding.source.width,
