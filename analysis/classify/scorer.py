@@ -117,7 +117,7 @@ def open_scorer(given: str | PathLike[str] | None) -> tuple[SavedScorer, Path]:
     path = MULTILINGUAL_SCORER if given == MULTILINGUAL else Path(given).expanduser()
     if not path.exists():
         raise PoliteError(
-            f"There is no scorer {path}. Give {MULTILINGUAL}, or a file from `polite-tui build --save-scorer`."
+            f"There is no scorer {path}. Give {MULTILINGUAL}, or a file from `build --save-scorer`."
         )
     return read_scorer(path), path
 
