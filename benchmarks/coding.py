@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from polite_tui import Reading, Settings
+from polite_tui import Reading
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.settings import quick
 from polite_tui.build.recipe import Recipe
 from polite_tui.codes.book import Codebook, Given, Item, uses_of
 from polite_tui.study.coding.coder import Coder
@@ -80,22 +79,17 @@ def _purity(built, word, truth):
 
 
 def strategies():
-    """The settings for whole texts were chosen on the other dialogues, whose numbers are below 130."""
-    for name, settings in (("BERT", Settings()), ("--quick", quick(Settings()))):
-        built = annotated_turns(settings, "dialogue>=130")
-        figures = {strategy: search_for(built, strategy) for strategy in STRATEGIES}
-        figures["the mean"] = np.mean(list(figures.values()), axis=0)
-        for strategy, (right, f1, base_rate) in figures.items():
-            ours = f"{right:.0%} of the next {OFFERED} are right; F1 {f1:.2f} on the rest"
-            yield f"{name}: {strategy}", ours, f"the base rate is {base_rate:.0%}", ""
+    """The settings were chosen on the other dialogues, whose numbers are below 130."""
+    reading = Reading(where=("small-talk=yes", "small-talk=no", "dialogue>=130"))
+    built = Recipe("casino", reading).open(lambda _: None).build()
+    figures = {strategy: _search_for(built, strategy) for strategy in STRATEGIES}
+    figures["The mean"] = np.mean(list(figures.values()), axis=0)
+    for strategy, (right, f1, base_rate) in figures.items():
+        ours = f"{right:.0%} of the next {OFFERED} are right; F1 {f1:.2f} on the rest"
+        yield strategy, ours, f"the base rate is {base_rate:.0%}", ""
 
 
-def annotated_turns(settings, which):
-    reading = Reading(where=("small-talk=yes", "small-talk=no", which))
-    return Recipe("casino", reading, settings).open(lambda _: None).build()
-
-
-def search_for(built, strategy):
+def _search_for(built, strategy):
     has = np.array(built.as_read.columns[strategy]) == "yes"
     return np.mean([_search_once(_uncoded(built), has, seed) for seed in range(RUNS)], axis=0)
 

@@ -17,7 +17,16 @@ TEXTS, LABELS = zip(*ROWS, strict=True)
 
 def test_the_public_names():
     assert [getattr(polite_tui, name).__name__ for name in polite_tui.__all__] == [
-        *("Classification", "ClusterFeatures", "Contrast", "Groups", "Neighbors", "Node", "PoliteError"),
+        *(
+            "Classification",
+            "ClusterFeatures",
+            "Contrast",
+            "Groups",
+            "Neighbors",
+            "Node",
+            "Overview",
+            "PoliteError",
+        ),
         *("Reading", "Scorer", "Search", "Settings", "Study", "formality", "from_frame", "from_texts"),
         *("load_scorer", "open_corpus", "style_neighbors", "to_table"),
     ]

@@ -4,6 +4,8 @@ import re
 
 _QUOTED_LINE = re.compile(r"^ *>(?![\d=_.:<]).*\n?", re.MULTILINE)
 """A line that opens with `>5`, `>=` or a smiley such as `>_<` is no quotation."""
+_LINES_AT_ONCE = 500
+"""A quotation's header is looked for in this many lines, since the library's time grows with their square."""
 _SIGN_OFFS = (
     r"(?:with )?(?:(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) )?regards",
     r"(?:best|warm) wishes|all the best|(?:yours )?sincerely|yours (?:faithfully|truly)",
@@ -25,9 +27,13 @@ def without_replies(text: str) -> str:
 
     whole = rest = text.replace("\r\n", "\n")
     parts = []
-    while (quotation := unwrap(rest)) and not _is_a_form(quotation):
+    while True:
+        *head, tail = f"{rest}\n".split("\n", _LINES_AT_ONCE)
+        quotation = unwrap("\n".join(head))
+        if not quotation or _is_a_form(quotation):
+            break
         parts.append(quotation.get("text_top", ""))
-        rest = quotation.get("text_bottom", "")
+        rest = f"{quotation['text_bottom']}\n{tail}" if "text_bottom" in quotation else ""
     unquoted = _QUOTED_LINE.sub("", "\n\n".join([*filter(None, parts), rest]))
     own = _SIGNATURE.split(unquoted.lstrip(), maxsplit=1)[0].rstrip()
     return text if own == whole.strip() else own

@@ -5,6 +5,7 @@ import pytest
 from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.mail import without_replies
 from polite_tui.analysis.reading.own_words import left_to_strip, own_words
 
 OWN = "We shipped it. Do check the porch."
@@ -81,3 +82,13 @@ def test_what_cannot_be_read_is_found_unless_it_was_learnt():
     spans = find_unread(text, {"🙂"}, lambda word: not word.isascii())
     assert blanked(text, spans).split() == ["Done", "🙂", "at", "10:30:15,", "see"]
     assert name_unread(text, spans).endswith("🦀, :tada:, a link")
+
+
+def test_a_thread_of_many_lines_is_quoted_to_its_end():
+    header = "From: Ann <ann@example.org>\nSent: Monday\nTo: Bo\nSubject: Hello"
+    settings = "\n".join(f"key{number}: value" for number in range(20_000))
+    assert (
+        without_replies(f"It works.\n\n-----Original Message-----\n{header}\n\nMy log\n{settings}")
+        == "It works."
+    )
+    assert without_replies(settings) == settings

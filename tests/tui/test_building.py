@@ -39,7 +39,7 @@ async def test_all_that_needs_no_encoder_works_while_the_model_downloads(using, 
         assert "embedded first" in user.screen_text
         await user.pilot.press("2")
         await user.until(lambda: user.tab.subject)
-        assert user.tab.subject.contrast.kind == "phrase"
+        assert "alternatives await the build" in user.screen_text
         await user.pilot.press("s")
         await user.until(lambda: user.tab.vectors)
         await user.pilot.press("5", *"map")

@@ -96,6 +96,6 @@ async def test_the_overview_leads_to_its_contrasts_and_to_a_search(using):
         assert all(part in user.screen_text for part in ("variance; all words", row.wording))
         assert user.tab.hits.rows.count == row.n
         await user.press("enter")
-        assert row.query in [each.a.query for each in listed(user)]
+        assert "^ please" in [each.a.query for each in listed(user)]
         await user.press("escape", "S")
         assert user.tab.fields[0].value == row.query
