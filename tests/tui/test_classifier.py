@@ -37,7 +37,7 @@ async def test_a_blunt_sentence_gets_its_sum_and_a_real_example_and_a_strange_on
         await user.paste(IMPOLITE)
         result = user.explore.classifier.result
         assert f"wording {result.wording:+.2f}, tone {result.tone:+.2f}".replace("-", "−") in user.screen_text
-        assert "against other please; compare" in user.screen_text
+        assert "has Please … −100; compare " in user.screen_text
         await user.press("ctrl+u")
         await user.paste("Pouvez-vous vérifier")
         assert "unusual 100% of its words are new" in user.screen_text

@@ -82,7 +82,7 @@ async def test_one_dialog_changes_the_unit_and_the_controls(using):
         await user.press("2", "v")
         assert "by text" in user.screen_text
         await user.press("U", "u", "u", "space")
-        assert "controlled for length" in " ".join(user.screen_text.split())
+        assert "controlled for length" in " ".join(user.screen_text.replace("┃", "").replace("│", "").split())
         await user.press("ctrl+s")
         settings = user.app.main.state.recipe.settings
         assert (settings.unit, settings.control) == ("row", ("length",))

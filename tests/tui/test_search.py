@@ -76,7 +76,10 @@ async def test_groups_are_picked_crossed_and_given_queries_by_key(using, recipe)
     async with using(replace(recipe, source=str(source)), size=(80, 24)) as user:
         user.app.clear_notifications()
         await user.press("6", "p", "a", "enter")
-        assert all(part in user.screen_text for part in ("By age · 5 groups", "30 to 39", "words"))
+        assert all(part in user.screen_text for part in ("By age · 5 groups", "30 to 39"))
+        await user.press("z")
+        assert "words" in user.screen_text
+        await user.press("z")
         await user.press("x", "t", "enter", "slash")
         await user.type("why|")
         await user.press("enter")
