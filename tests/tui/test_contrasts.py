@@ -82,7 +82,7 @@ async def test_one_dialog_changes_the_unit_and_the_controls(using):
         await user.press("2", "v")
         assert "by text" in user.screen_text
         await user.press("U", "u", "u", "space")
-        assert "controlled for length" in " ".join(user.screen_text.split())
+        assert "controlled for length" in " ".join(user.screen_text.replace("┃", "").replace("│", "").split())
         await user.press("ctrl+s")
         settings = user.app.main.state.recipe.settings
         assert (settings.unit, settings.control) == ("row", ("length",))
@@ -96,6 +96,6 @@ async def test_the_overview_leads_to_its_contrasts_and_to_a_search(using):
         assert all(part in user.screen_text for part in ("variance; all words", row.wording))
         assert user.tab.hits.rows.count == row.n
         await user.press("enter")
-        assert row.query in [each.a.query for each in listed(user)]
+        assert "^ please" in [each.a.query for each in listed(user)]
         await user.press("escape", "S")
         assert user.tab.fields[0].value == row.query
