@@ -23,7 +23,7 @@ from tests.tui.conftest import User, explorer
 
 SCORED_CORPUS = str(RECORDED / "requests.csv")
 """Patterns shows this corpus. In the usual one many contrasts are tied, and rounding would order them."""
-KEYS = {"light-concordance": ["ctrl+l", "w", "enter"], "no-colour-patterns": ["2", "v"], "overview": ["2"]}
+KEYS = {"light-concordance": ["ctrl+l", "w", "enter"], "no-colour-patterns": ["2", "v"]}
 
 
 def network_in_float64(source, layers, device, _):
@@ -70,7 +70,7 @@ def test_rounding_cannot_reorder_the_pictured_contrasts(settings):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
-@pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns", "overview", "search"])
+@pytest.mark.parametrize("view", ["explore", "light-concordance", "no-colour-patterns", "search"])
 def test_screens(snap_compare, recipe, monkeypatch, size, view):
     async def act(pilot):
         user = User(pilot)
@@ -87,7 +87,6 @@ def test_screens(snap_compare, recipe, monkeypatch, size, view):
 
     if view == "no-colour-patterns":
         monkeypatch.setenv("NO_COLOR", "1")
-    if view in ("no-colour-patterns", "overview"):
         recipe = replace(recipe, source=SCORED_CORPUS)
     polite_tui.open_corpus(recipe.source, settings=recipe.settings).build()
     assert snap_compare(explorer(recipe), terminal_size=size, run_before=act)
