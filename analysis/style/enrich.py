@@ -48,7 +48,7 @@ def seed_rows(words: Sequence[str], seeds: list[tuple[str, str]], warn: Callable
 
 def meaning_of(encoded: Sequence[Array]) -> Array:
     """Reduce the encoders' vectors of the words to one (words, size) matrix in int8."""
-    joined = np.hstack([_centred(vectors) for vectors in encoded])
+    joined = np.hstack([centred(vectors) for vectors in encoded])
     components, variances = _principal(joined, _MEANING_SIZE)
     reduced = components / variances**_WHITENING
     largest = np.maximum(np.abs(reduced).max(axis=1, keepdims=True), 1e-12)
@@ -65,8 +65,8 @@ def scale_of(words: Sequence[str], style: Array, encoded: Sequence[Array], seeds
         return np.asarray((values[seeds[:, 1]] - values[seeds[:, 0]]).mean(axis=0))
 
     def along(space: Array) -> Array:
-        centred = _centred(space)
-        return _standard(centred @ gap(centred))
+        vectors = centred(space)
+        return _standard(vectors @ gap(vectors))
 
     length = _standard(np.log([max(len(word), 1) for word in words]))
     # Length counts as far as it tells the seeds apart, and in their direction.
@@ -111,20 +111,20 @@ def synonyms_of(words: Sequence[str], meaning: Array, related: Callable[[str], d
     return synonyms
 
 
-def _centred(vectors: Array) -> Array:
+def centred(vectors: Array) -> Array:
     unit = unit_rows(vectors)
     return unit_rows(unit - unit.mean(axis=0))
 
 
 def _main_directions(vectors: Array, count: int) -> Array:
-    return unit_rows(_principal(_centred(vectors), count)[0])
+    return unit_rows(_principal(centred(vectors), count)[0])
 
 
-def _principal(centred: Array, most: int) -> tuple[Array, Array]:
-    """Return the rows' first principal components, and the variance of each."""
-    variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
+def _principal(rows: Array, most: int) -> tuple[Array, Array]:
+    """Return the first principal components of centred rows, and the variance of each."""
+    variances, axes = np.linalg.eigh(rows.T @ rows / len(rows))
     kept = np.flatnonzero(variances > 1e-6)[::-1][:most]
-    return centred @ axes[:, kept], variances[kept]
+    return rows @ axes[:, kept], variances[kept]
 
 
 def _standard(values: Array) -> Array:

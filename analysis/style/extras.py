@@ -14,7 +14,8 @@ from polite_tui.analysis.files import reading
 
 FORMALITY = ("casual", "formal")
 NO_WORD = -1
-_VERSION = 1
+_VERSION = 2
+"""Version 1 had no phrases."""
 _ARRAYS = {"meaning": ("i", 2), "scale": ("f", 1), "register": ("f", 2), "synonyms": ("i", 2)}
 """The kind of number in each array, as NumPy names it, and the array's number of dimensions."""
 
@@ -34,7 +35,9 @@ class Extras:
     register: Array | None = None
     """A few dimensions in which near words share a register."""
     synonyms: Array | None = None
-    """(words, rungs) a thesaurus's, the closest first, padded with NO_WORD."""
+    """(words, rungs) the closest first, padded with NO_WORD. The phrases are numbered after the words."""
+    phrases: tuple[str, ...] = ()
+    """The rungs of several words, such as `have to`. Each of their words has a vector."""
 
 
 class _About(msgspec.Struct):
@@ -42,6 +45,7 @@ class _About(msgspec.Struct):
     of_vectors: str = ""
     encoders: tuple[str, ...] = ()
     ends: tuple[str, str] = FORMALITY
+    phrases: tuple[str, ...] = ()
 
 
 def extras_path(vectors: Path) -> Path:
@@ -49,7 +53,7 @@ def extras_path(vectors: Path) -> Path:
 
 
 def pack_extras(extras: Extras) -> bytes:
-    about = msgspec.json.encode(_About(_VERSION, extras.of_vectors, extras.encoders, extras.ends))
+    about = msgspec.json.encode(_About(_VERSION, extras.of_vectors, extras.encoders, extras.ends, extras.phrases))
     arrays = {
         name: np.ascontiguousarray(each) for name in _ARRAYS if (each := getattr(extras, name)) is not None
     }
@@ -67,18 +71,21 @@ def read_extras(path: Path) -> Extras:
                 f"{path} was written by a newer polite-tui (version {about.version}). Upgrade it."
             )
         found = {name: arrays[name] for name in _ARRAYS if name in arrays}
-        _check_arrays(found)
+        _check_arrays(found, len(about.phrases))
     except (SafetensorError, msgspec.DecodeError, KeyError, ValueError) as error:
         raise PoliteError(
             f"{path} is damaged. Train again, or move it away to open the vectors alone."
         ) from error
-    return Extras(of_vectors=about.of_vectors, encoders=about.encoders, ends=about.ends, **found)
+    return Extras(of_vectors=about.of_vectors, encoders=about.encoders, ends=about.ends, phrases=about.phrases, **found)
 
 
-def _check_arrays(arrays: dict[str, Array]) -> None:
+def _check_arrays(arrays: dict[str, Array], phrases: int) -> None:
     """A damaged header can give an array another type or shape, under which its bytes still load."""
     for name, array in arrays.items():
         if (array.dtype.kind, array.ndim) != _ARRAYS[name]:
             raise ValueError(f"{name} has the wrong type or shape")
     if len({len(array) for array in arrays.values()}) > 1:
         raise ValueError("its arrays differ in their number of words")
+    if (synonyms := arrays.get("synonyms")) is not None:
+        if ((synonyms < NO_WORD) | (synonyms >= len(synonyms) + phrases)).any():
+            raise ValueError("a synonym is neither a word nor a phrase")

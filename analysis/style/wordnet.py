@@ -23,7 +23,7 @@ _MOST_SIBLINGS = 30
 """An adjective with more satellites than this heads a whole kind, as `chromatic` heads the colours."""
 _NARROWER_NOUN = 0.2
 """A narrower noun counts little: a widow is a kind of woman, and not another word for one."""
-_INSULTS = {"ethnic_slur", "disparagement"}
+_INSULTS = {"ethnic slur", "disparagement"}
 _SAID_OF_INSULTS = re.compile(r"offensive (term|name|word)|derogatory|pejorative|disparaging (term|name)")
 _UNMARKED_INSULTS = {"colored", "coloured", "homo", "queer"}
 _MOST_INSULTING = 0.2
@@ -41,7 +41,10 @@ class _Synset:
 
 
 class WordNet:
-    """`folder` holds the database's files: `data.noun`, `index.noun`, `noun.exc`, `cntlist.rev`."""
+    """`folder` holds the database's files: `data.noun`, `index.noun`, `noun.exc`, `cntlist.rev`.
+
+    `words` may hold phrases, with spaces between their words.
+    """
 
     def __init__(self, folder: Path, words: Sequence[str]) -> None:
         self._folder = folder
@@ -50,9 +53,11 @@ class WordNet:
         self._irregular = self._read_irregular()
         self._readings = {word: self._readings_of(word) for word in words}
         self._forms = {word: self._forms_of(word) for word in words}
+        self._insults = _UNMARKED_INSULTS | set(filter(self._is_insult, words))
+        self._grammar = {word: _grammar_of(forms) for word, forms in self._forms.items()}
         self._words_with: dict[Form, list[tuple[str, float]]] = defaultdict(list)
         for word, forms in self._forms.items():
-            if not (word in _UNMARKED_INSULTS or self._is_insult(word)):
+            if word not in self._insults:
                 for form, share in forms.items():
                     self._words_with[form].append((word, share))
 
@@ -62,19 +67,38 @@ class WordNet:
         It is high where a usual sense of one word is, or is next to, a usual sense of the other.
         """
         found: dict[str, float] = defaultdict(float)
-        opposites = set()
         for (sense, ending), share in self._forms[word].items():
             for near, closeness in self._near(sense):
                 for other, its_share in self._words_with.get((near, ending), ()):
                     found[other] = max(found[other], closeness * (share * its_share) ** 0.25)
-            for opposite in self._pointed(sense, "!"):
-                opposites |= {other for other, _ in self._words_with.get((opposite, ending), ())}
-        lemmas = self._lemmas(word)
+        opposites = self.opposites(word)
         return {
             other: closeness
             for other, closeness in found.items()
-            if other not in opposites and lemmas.isdisjoint(self._lemmas(other))
+            if other not in opposites and self.may_offer(word, other)
         }
+
+    def opposites(self, word: str) -> set[str]:
+        return {
+            other
+            for sense, ending in self._forms[word]
+            for opposite in self._pointed(sense, "!")
+            for other, _ in self._words_with.get((opposite, ending), ())
+        }
+
+    def may_offer(self, word: str, other: str) -> bool:
+        """Whether `other` is neither an insult nor an inflection of the word."""
+        return self._insults.isdisjoint(other.split()) and self._lemmas(word).isdisjoint(self._lemmas(other))
+
+    def shared_forms(self, word: str, other: str) -> float | None:
+        """Return the share of two words' uses that agree in part of speech and ending.
+
+        It is None if WordNet lacks either word.
+        """
+        ours, theirs = self._grammar[word], self._grammar[other]
+        if not (ours and theirs):
+            return None
+        return sum(min(share, theirs.get(kind, 0)) for kind, share in ours.items())
 
     def _lemmas(self, word: str) -> set[str]:
         return {lemma for lemma, _, _ in self._readings[word]}
@@ -132,10 +156,10 @@ class WordNet:
 
     def _read_synsets(self) -> Iterator[tuple[Sense, _Synset]]:
         for part in _ENDINGS:
-            for offset, _, kind, size, *rest in self._rows(f"data.{part}"):
+            for offset, _, kind, size, *rest in _rows(self._folder / f"data.{part}"):
                 gloss = " ".join(rest[rest.index("|") + 1 :])
                 end = 2 * int(size, 16)
-                lemmas = [lemma.partition("(")[0] for lemma in rest[:end:2]]
+                lemmas = [_spaced(lemma.partition("(")[0]) for lemma in rest[:end:2]]
                 starts = range(end + 1, end + 1 + 4 * int(rest[end]), 4)
                 pointers = [(rest[at], (_PARTS[rest[at + 2]], rest[at + 1])) for at in starts]
                 yield (part, offset), _Synset(lemmas, pointers, kind == "s", gloss)
@@ -146,24 +170,42 @@ class WordNet:
         An unseen sense counts a little.
         """
         counts = {}
-        for key, number, count in self._rows("cntlist.rev"):
+        for key, number, count in _rows(self._folder / "cntlist.rev"):
             lemma, _, code = key.partition("%")
             counts[lemma, _PARTS_BY_NUMBER[code[0]], int(number)] = int(count)
         senses = {}
         for part in _ENDINGS:
-            for lemma, _, size, *rest in self._rows(f"index.{part}"):
-                senses[lemma, part] = [
+            for lemma, _, size, *rest in _rows(self._folder / f"index.{part}"):
+                senses[_spaced(lemma), part] = [
                     ((part, offset), counts.get((lemma, part, number), 0) + 1 / number)
                     for number, offset in enumerate(rest[-int(size) :], start=1)
                 ]
         return senses
 
     def _read_irregular(self) -> dict[tuple[str, str], list[str]]:
-        return {(form, part): lemmas for part in _ENDINGS for form, *lemmas in self._rows(f"{part}.exc")}
+        return {(form, part): lemmas for part in _ENDINGS for form, *lemmas in _rows(self._folder / f"{part}.exc")}
 
-    def _rows(self, name: str) -> list[list[str]]:
-        with reading(self._folder / name, "rt", encoding="latin-1") as file:
-            return [line.split() for line in file if not line.startswith(" ")]
+
+def phrases_in(folder: Path) -> set[str]:
+    """Return the phrases that WordNet lists, such as `give up`."""
+    return {_spaced(lemma) for part in _ENDINGS for lemma, *_ in _rows(folder / f"index.{part}") if "_" in lemma}
+
+
+def _rows(path: Path) -> list[list[str]]:
+    with reading(path, "rt", encoding="latin-1") as file:
+        return [line.split() for line in file if not line.startswith(" ")]
+
+
+def _spaced(lemma: str) -> str:
+    return lemma.replace("_", " ")
+
+
+def _grammar_of(forms: dict[Form, float]) -> dict[tuple[str, str], float]:
+    """Add up the shares of each part of speech and ending."""
+    shares: dict[tuple[str, str], float] = defaultdict(float)
+    for ((part, _), ending), share in forms.items():
+        shares[part, ending] += share
+    return shares
 
 
 def _stems(word: str, ending: str) -> list[str]:

@@ -30,7 +30,7 @@ class Enrichment:
         """Make the extras for a (words, size) matrix whose style half comes first."""
         style, syntax = np.hsplit(matrix, [matrix.shape[1] // 2])
         seeds = self._seed_rows(words, warn)
-        encoded = [_encode(words, settings, warn, progress) for settings in self.encoders]
+        encoded = [encode_alone(words, settings, warn, progress) for settings in self.encoders]
         meaning = enrich.meaning_of(encoded) if encoded else None
         scale = register = synonyms = None
         if seeds is not None:
@@ -58,8 +58,8 @@ class Enrichment:
             return None
 
 
-def _encode(words: list[str], settings: Settings, warn: Warn, progress: Progress) -> Array:
-    """Embed each word as a text of its own, and return (words, size)."""
+def encode_alone(words: list[str], settings: Settings, warn: Warn, progress: Progress) -> Array:
+    """Embed each word or phrase as a text of its own, and return (words, size)."""
     embedder = Embedder(settings, open_store(warn))
     embedder.load(progress)
     sums: list[Array] = []

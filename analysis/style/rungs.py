@@ -1,0 +1,76 @@
+"""A word's rungs are the likeliest of its candidates, less those that contradict it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.style.candidates import CandidateFinder, Candidates
+from polite_tui.analysis.style.extras import NO_WORD
+from polite_tui.analysis.style.ladders import MOST_RUNGS
+
+Chances = Callable[[Array], Array]
+"""Such a function takes the clues of candidates, and gives each one's chance of being a good rung."""
+Contradict = Callable[[Sequence[tuple[str, str]]], Array]
+
+_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.05, 0.15
+"""WordNet's mistakes are other senses of the word. An encoder's are other words, and so mislead more."""
+_WORDS_PER_BATCH = 500
+
+
+def read_examples(path: Path) -> dict[str, list[str]]:
+    """Read a word and its good rungs, which may be none, from each line."""
+    lines = (line.split("\t") for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
+    return {word: rungs for word, *rungs in lines}
+
+
+def fit_chances(finder: CandidateFinder, examples: Mapping[str, list[str]]) -> Chances:
+    """Learn what each clue is worth. The clues name no word, so no example can be learnt by heart."""
+    from sklearn.linear_model import LogisticRegression
+
+    found = dict(zip(examples, finder.of(list(examples)), strict=True))
+    clues = np.vstack([each.clues for each in found.values() if each.terms])
+    is_good = [term in examples[word] for word, each in found.items() for term in each.terms]
+    model = LogisticRegression(C=30, solver="newton-cholesky").fit(clues, is_good)
+    return lambda clues: np.asarray(model.predict_proba(clues)[:, 1])
+
+
+def rungs_of(
+    words: list[str], finder: CandidateFinder, chances: Chances, contradict: Contradict
+) -> dict[str, list[str]]:
+    """Return each word's rungs, the likeliest first."""
+    likely: dict[str, dict[str, bool]] = {}
+    for start in range(0, len(words), _WORDS_PER_BATCH):
+        batch = words[start : start + _WORDS_PER_BATCH]
+        likely |= {word: _likely(each, chances) for word, each in zip(batch, finder.of(batch), strict=True)}
+    doubtful = sorted(
+        {_pair(word, term) for word in words for term, in_wordnet in likely[word].items() if not in_wordnet}
+    )
+    opposed = {pair for pair, is_opposed in zip(doubtful, contradict(doubtful), strict=True) if is_opposed}
+    return {word: [term for term in likely[word] if _pair(word, term) not in opposed] for word in words}
+
+
+def as_table(rungs: Mapping[str, list[str]]) -> tuple[Array, tuple[str, ...]]:
+    """Return the `synonyms` and the `phrases` of the extras. `rungs` has every word, in the vectors' order."""
+    phrases = sorted({term for terms in rungs.values() for term in terms} - rungs.keys())
+    numbers = {term: number for number, term in enumerate([*rungs, *phrases])}
+    synonyms = np.full((len(rungs), MOST_RUNGS), NO_WORD, np.int32)
+    for row, terms in enumerate(rungs.values()):
+        synonyms[row, : len(terms)] = [numbers[term] for term in terms]
+    return synonyms, tuple(phrases)
+
+
+def _likely(found: Candidates, chances: Chances) -> dict[str, bool]:
+    """Map the likeliest candidates to whether WordNet relates them to the word."""
+    if not found.terms:
+        return {}
+    chance = chances(found.clues)
+    least = np.where(found.in_wordnet, _LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE)
+    best = [place for place in np.argsort(-chance) if chance[place] >= least[place]]
+    return {found.terms[place]: found.in_wordnet[place] for place in best[:MOST_RUNGS]}
+
+
+def _pair(word: str, term: str) -> tuple[str, str]:
+    """Order two terms, so that a pair is judged once whichever of them has the ladder."""
+    return min(word, term), max(word, term)
