@@ -1,6 +1,6 @@
 """What a word2vec file has no room for: an encoder's meaning, a scale such as formality, and synonyms."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -36,8 +36,8 @@ class Extras:
     """A few dimensions in which near words share a register."""
     synonyms: Array | None = None
     """(words, rungs) the closest first, padded with NO_WORD. The phrases are numbered after the words."""
-    phrases: tuple[str, ...] = ()
-    """The rungs of several words, such as `have to`. Each of their words has a vector."""
+    phrases: dict[str, float] = field(default_factory=dict)
+    """The rungs of several words, such as `have to`, each with its place on the scale."""
 
 
 class _About(msgspec.Struct):
@@ -45,7 +45,7 @@ class _About(msgspec.Struct):
     of_vectors: str = ""
     encoders: tuple[str, ...] = ()
     ends: tuple[str, str] = FORMALITY
-    phrases: tuple[str, ...] = ()
+    phrases: dict[str, float] = {}
 
 
 def extras_path(vectors: Path) -> Path:

@@ -1,21 +1,26 @@
 """A word's rungs are the likeliest of its candidates, less those that contradict it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.style.candidates import CandidateFinder, Candidates
-from polite_tui.analysis.style.extras import NO_WORD
+from polite_tui.analysis.style.extras import NO_WORD, Extras
 from polite_tui.analysis.style.ladders import MOST_RUNGS
 
 Chances = Callable[[Array], Array]
 """Such a function takes the clues of candidates, and gives each one's chance of being a good rung."""
 Contradict = Callable[[Sequence[tuple[str, str]]], Array]
 
-_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.05, 0.15
+_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.03, 0.1
 """WordNet's mistakes are other senses of the word. An encoder's are other words, and so mislead more."""
+_LEAST_SHARE_OF_BEST = 0.25
+"""Beside a likely rung, a doubtful one from the encoder is mostly wrong: "didn't" beside "does not"."""
+_CHANCE_OF_A_FULL_FORM = 0.3
+"""The encoder does not know most contractions, and the examples have too few to learn from."""
 _WORDS_PER_BATCH = 500
 
 
@@ -51,22 +56,23 @@ def rungs_of(
     return {word: [term for term in likely[word] if _pair(word, term) not in opposed] for word in words}
 
 
-def as_table(rungs: Mapping[str, list[str]]) -> tuple[Array, tuple[str, ...]]:
-    """Return the `synonyms` and the `phrases` of the extras. `rungs` has every word, in the vectors' order."""
+def with_rungs(extras: Extras, rungs: Mapping[str, list[str]], places: Mapping[str, float]) -> Extras:
+    """Give the extras their synonyms and phrases. `rungs` has every word, in the vectors' order."""
     phrases = sorted({term for terms in rungs.values() for term in terms} - rungs.keys())
     numbers = {term: number for number, term in enumerate([*rungs, *phrases])}
     synonyms = np.full((len(rungs), MOST_RUNGS), NO_WORD, np.int32)
     for row, terms in enumerate(rungs.values()):
         synonyms[row, : len(terms)] = [numbers[term] for term in terms]
-    return synonyms, tuple(phrases)
+    return replace(extras, synonyms=synonyms, phrases={each: round(places[each], 3) for each in phrases})
 
 
 def _likely(found: Candidates, chances: Chances) -> dict[str, bool]:
     """Map the likeliest candidates to whether WordNet relates them to the word."""
     if not found.terms:
         return {}
-    chance = chances(found.clues)
-    least = np.where(found.in_wordnet, _LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE)
+    chance = np.maximum(chances(found.clues), _CHANCE_OF_A_FULL_FORM * found.is_full_form)
+    otherwise = max(_LEAST_CHANCE, _LEAST_SHARE_OF_BEST * chance.max())
+    least = np.where(found.in_wordnet, _LEAST_CHANCE_IN_WORDNET, otherwise)
     best = [place for place in np.argsort(-chance) if chance[place] >= least[place]]
     return {found.terms[place]: found.in_wordnet[place] for place in best[:MOST_RUNGS]}
 

@@ -97,6 +97,8 @@ class StyleVectors:
 
     def neighbors(self, word: str, count: int = 10) -> Neighbors:
         row = self.find(word.strip())
+        if row is None and (phrase := _phrase_key(word)) in self.extras.phrases:
+            return self._of_phrase(phrase)
         if row is None:
             near = self.near_spellings(word)
             hint = f"Did you mean: {', '.join(near)}?" if near else "Try another word, or other --vectors."
@@ -116,6 +118,22 @@ class StyleVectors:
             formality=self.place_of(self.words[row]),
             ladder=self.ladder(self.words[row]),
             register=self._same_register(row, others[~self._topical[others]], count),
+            scale=self.extras.ends,
+        )
+
+    def _of_phrase(self, phrase: str) -> Neighbors:
+        """A phrase has no vector, and so no neighbours. Its ladder has the words whose rung it is."""
+        assert self.extras.synonyms is not None
+        number = self._terms.index(phrase, len(self.words))
+        rows, ranks = np.nonzero(self.extras.synonyms == number)
+        closest = rows[np.argsort(ranks, kind="stable")][:MOST_RUNGS].tolist()
+        return Neighbors(
+            word=phrase,
+            style=[],
+            meaning=[],
+            other_style=[],
+            formality=self.extras.phrases[phrase],
+            ladder=self._in_order([number, *closest]),
             scale=self.extras.ends,
         )
 
@@ -152,7 +170,10 @@ class StyleVectors:
         row = self.find(word)
         if row is None or self.lacks or not (synonyms := self._synonyms(row)):
             return []
-        return sorted(self._placed([row, *synonyms]), key=lambda rung: -rung[1])
+        return self._in_order([row, *synonyms])
+
+    def _in_order(self, rungs: list[int]) -> Listed:
+        return sorted(self._placed(rungs), key=lambda rung: -rung[1])
 
     def _synonyms(self, row: int) -> list[int]:
         if self.extras.synonyms is not None:
@@ -176,8 +197,17 @@ class StyleVectors:
         return len(shorter) > 2 and longer.startswith(shorter)
 
     def _placed(self, rows: list[int]) -> Listed:
+        return [(self._terms[row], round(self._places[row], 3)) for row in rows]
+
+    @cached_property
+    def _terms(self) -> list[str]:
+        """The words and then the phrases, as the synonyms number them."""
+        return [*self.words, *self.extras.phrases]
+
+    @cached_property
+    def _places(self) -> list[float]:
         assert self.extras.scale is not None
-        return [(self.words[row], round(float(self.extras.scale[row]), 3)) for row in rows]
+        return [*self.extras.scale.tolist(), *self.extras.phrases.values()]
 
     @cached_property
     def _register(self) -> Array:
@@ -193,6 +223,10 @@ def unit_rows(matrix: Array) -> Array:
     rows = np.nan_to_num(matrix.astype(np.float32), copy=False)
     rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
     return rows
+
+
+def _phrase_key(text: str) -> str:
+    return " ".join(map(word_key, text.split()))
 
 
 def _best(scores: Array, among: Array, count: int) -> Array:

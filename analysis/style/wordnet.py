@@ -90,14 +90,12 @@ class WordNet:
         """Whether `other` is neither an insult nor an inflection of the word."""
         return self._insults.isdisjoint(other.split()) and self._lemmas(word).isdisjoint(self._lemmas(other))
 
-    def shared_forms(self, word: str, other: str) -> float | None:
-        """Return the share of two words' uses that agree in part of speech and ending.
+    def lists(self, word: str) -> bool:
+        return bool(self._forms[word])
 
-        It is None if WordNet lacks either word.
-        """
+    def shared_forms(self, word: str, other: str) -> float:
+        """Return the share of two words' uses that agree in part of speech and ending."""
         ours, theirs = self._grammar[word], self._grammar[other]
-        if not (ours and theirs):
-            return None
         return sum(min(share, theirs.get(kind, 0)) for kind, share in ours.items())
 
     def _lemmas(self, word: str) -> set[str]:

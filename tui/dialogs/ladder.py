@@ -1,5 +1,7 @@
 """Choosing a word's replacement from its ladder."""
 
+import re
+
 from textual.app import ComposeResult
 
 from polite_tui.analysis.style.vectors import Neighbors
@@ -14,10 +16,21 @@ class LadderDialog(Dialog[str]):
         super().__init__(f"In place of {found.word}")
         self._pane = LadderPane(state)
         empty = lacks or no_ladder(found.word)
-        self._pane.show_ladder(found.word, found.ladder, found.scale, empty, "Enter takes the word")
+        self._pane.show_ladder(found.word, found.ladder, found.scale, empty, "Enter takes the rung")
 
     def body(self) -> ComposeResult:
         yield self._pane
 
     def on_rows_chosen(self) -> None:
         self.answer(self._pane.word)
+
+
+def in_place_of(written: str, rung: str) -> str:
+    """Write a rung so that it can replace a word in a sentence."""
+    rung = re.sub(r"\bi\b", "I", rung)
+    if len(written) > 1 and written.isupper():
+        rung = rung.upper()
+    elif written[0].isupper():
+        rung = rung[0].upper() + rung[1:]
+    # An ending such as 'll is joined to the word before it, and "will" is not.
+    return f" {rung}" if written[0] in "'’" and rung[0] != "'" else rung

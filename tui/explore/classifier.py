@@ -19,7 +19,7 @@ from polite_tui.analysis.style.vectors import Neighbors
 from polite_tui.study.advice import Advice
 from polite_tui.study.classify import address_of, classify, classify_with_advice
 from polite_tui.study.nearness import similar_uses
-from polite_tui.tui.dialogs.ladder import LadderDialog
+from polite_tui.tui.dialogs.ladder import LadderDialog, in_place_of
 from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
 from polite_tui.tui.draw.style import formality_line
 from polite_tui.tui.draw.verdict import (
@@ -164,9 +164,8 @@ class ClassifierPane(Pane):
 
         def take(rung: str) -> None:
             if self.field.value == result.text:
-                self.field.set(
-                    result.text[: word.start] + _in_case_of(word.text, rung) + result.text[word.end :]
-                )
+                rung = in_place_of(word.text, rung)
+                self.field.set(result.text[: word.start] + rung + result.text[word.end :])
                 self.field.cursor_position = word.start + len(rung)
 
         def offer(_: Progress) -> tuple[Neighbors, str | None]:
@@ -243,9 +242,3 @@ class ClassifierPane(Pane):
         if pinned and pinned.label and result.label and pinned.text != result.text:
             lines = [change_from(pinned, result), *lines]
         self._remark(lines)
-
-
-def _in_case_of(written: str, word: str) -> str:
-    if len(written) > 1 and written.isupper():
-        return word.upper()
-    return word.capitalize() if written[0].isupper() else word

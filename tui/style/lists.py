@@ -1,6 +1,7 @@
 """These panes list words, each with how the open corpus uses it."""
 
 import numpy as np
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -8,7 +9,7 @@ from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.style.vectors import Listed
 from polite_tui.present import wording
 from polite_tui.present.style import place_on_scale
-from polite_tui.study.node_selections import all_uses_of
+from polite_tui.study.style import uses_of_rung
 from polite_tui.tui.draw.style import scale
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.state import ExplorerState
@@ -49,7 +50,7 @@ class NeighboursPane(Pane):
 
     def _in_corpus(self, word: str) -> tuple[str, Text]:
         """Return how often the corpus uses the word, and which label its labelled uses lean to."""
-        uses, palette = all_uses_of(self.state.opened, word), self.state.palette
+        uses, palette = uses_of_rung(self.state.opened, word), self.state.palette
         labels = uses.label_of[uses.label_of != NO_LABEL]
         if not len(labels):
             return f"{len(uses):,}" if uses else "", Text()
@@ -71,10 +72,11 @@ class LadderPane(NeighboursPane):
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state, "Ladder", "")
-        self._own, self._ends = "", ("", "")
+        self._own, self._ends, self._word_width = "", ("", ""), _WORD
 
     def show_ladder(self, own: str, ladder: Listed, ends: tuple[str, str], empty: str, hint: str) -> None:
         self._own, self._ends = own, ends
+        self._word_width = max([_WORD, *(cell_len(rung) + 1 for rung, _ in ladder)])
         self.show(ladder, empty, next((row for row, (word, _) in enumerate(ladder) if word == own), 0))
         self.label(f"Ladder · {ends[1]} to {ends[0]}", hint if ladder else "")
 
@@ -83,16 +85,16 @@ class LadderPane(NeighboursPane):
         size = self._scale_width(width)
         ends = fitted(low, size // 2) + right(high, size - size // 2) if size > len(low + high) else Text()
         return Text.assemble(
-            self._columns(width, fitted("word", _WORD) + ends, "", "uses", Text("lean")), style="dim"
+            self._columns(width, fitted("word", self._word_width) + ends, "", "uses", Text("lean")), style="dim"
         )
 
     def _draw(self, row: int, width: int) -> list[Text]:
         word, place = self.neighbours[row]
         is_own, size = word == self._own, self._scale_width(width)
-        lead = fitted(plain(word, "bold" if is_own else ""), _WORD)
+        lead = fitted(plain(word, "bold" if is_own else ""), self._word_width)
         if size >= 5:
             lead += scale(place, size, is_own)
         return [self._columns(width, lead, place_on_scale(place), *self._in_corpus(word))]
 
     def _scale_width(self, width: int) -> int:
-        return min(width - _WORD - _FIGURE - _USES - self._lean_width, 31)
+        return min(width - self._word_width - _FIGURE - _USES - self._lean_width, 31)

@@ -14,7 +14,7 @@ from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.style.vectors import Neighbors, StyleVectors
 from polite_tui.build.style import train_on_corpus
-from polite_tui.present.style import neighbors_tables, no_ladder, place_on_scale
+from polite_tui.present.style import ONLY_A_LADDER, neighbors_tables, no_ladder, place_on_scale
 from polite_tui.present.tables import Table
 from polite_tui.study.style import VectorsFile
 from polite_tui.tui.dialogs.base import AskDialog
@@ -129,7 +129,7 @@ class StyleTab(Tab):
 
     def on_rows_chosen(self) -> None:
         if self._focused_list is self.ladder:
-            self.post_message(QueryWanted(query_of((self.word,)) if self.word else ""))
+            self.post_message(QueryWanted(query_of(tuple(self.word.split(" "))) if self.word else ""))
         else:
             self.look_up(self.word or "")
 
@@ -151,7 +151,9 @@ class StyleTab(Tab):
         self._lacks.update(plain(lacks or "", "dim"))
 
     def action_tree(self) -> None:
-        if self.word:
+        if self.word and " " in self.word:
+            self.notify("Only a word has a tree. Enter on the ladder shows the uses of a phrase.")
+        elif self.word:
             self.post_message(NodeChosen(self.state.root_of(word_key(self.word))))
 
     def action_travel(self, forward: bool) -> bool:
@@ -208,11 +210,12 @@ class StyleTab(Tab):
 
     def _show(self, found: Neighbors) -> None:
         self.found = found
+        no_neighbours = ONLY_A_LADDER if " " in found.word else ""
         for pane, neighbours in zip(
             self._papers, (found.style, found.meaning, found.other_style), strict=True
         ):
-            pane.show(neighbours)
-        self.register.show(found.register)
+            pane.show(neighbours, no_neighbours)
+        self.register.show(found.register, no_neighbours)
         empty = (self.vectors and self.vectors.lacks) or no_ladder(found.word)
         self.ladder.show_ladder(
             found.word, found.ladder, found.scale, empty, "Enter: its uses  s: its ladder"

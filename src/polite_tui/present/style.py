@@ -5,6 +5,8 @@ from itertools import zip_longest
 from polite_tui.analysis.style.vectors import Listed, Neighbors, StyleVectors
 from polite_tui.present.tables import Cell, Table
 
+ONLY_A_LADDER = "A phrase has a ladder, but no neighbours."
+
 
 def place_on_scale(place: float) -> str:
     return f"{round(place, 1) + 0:+.1f}".replace("-", "−")
@@ -34,6 +36,8 @@ def neighbors_tables(found: Neighbors, vectors: StyleVectors) -> list[Table]:
     if not (ladder or vectors.lacks):
         notes.append(no_ladder(found.word))
     columns = ["ladder", f">{high}", "same register", f">{high}"]
+    if found.word in vectors.extras.phrases:
+        return [Table(title, columns[:2], _side_by_side([ladder]), [*notes, ONLY_A_LADDER])]
     return [Table(title, columns, _side_by_side([ladder, register]), notes), halves]
 
 

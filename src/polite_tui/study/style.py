@@ -1,12 +1,16 @@
-"""Opening style vectors."""
+"""Style vectors are opened here, and the rungs of their ladders are found in a corpus."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
+from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.style.extras import Extras, extras_path, read_extras
 from polite_tui.analysis.style.formats import BUILT_IN, read_built_in, read_word2vec
 from polite_tui.analysis.style.vectors import StyleVectors
+from polite_tui.study.corpora import OpenCorpus
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,16 @@ class VectorsFile:
             )
         path = self.path.expanduser()
         return StyleVectors(path.name, *read_word2vec(path), self.style_size, extras=_extras_of(path))
+
+
+def uses_of_rung(opened: OpenCorpus, rung: str) -> Uses:
+    """Find a word or a phrase in every text, whether the text has a label or not."""
+    lexicon, words = opened.lexicon, rung.split(" ")
+    is_known = all(word in lexicon.numbers for word in words)
+    first = lexicon.uses_of(lexicon.numbers[words[0]]) if is_known else np.zeros(0, int)
+    for step, word in enumerate(words[1:] if is_known else [], start=1):
+        first = first[lexicon.neighbours(first, step) == lexicon.numbers[word]]
+    return Uses.between(opened.corpus, lexicon, first, first + len(words) - 1)
 
 
 def _extras_of(vectors: Path) -> Extras | None:
