@@ -8,9 +8,11 @@ from scipy.stats import spearmanr
 
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds, scale_of, seed_rows
 from polite_tui.analysis.style.evaluation import read_pairs, read_rows, score_pairs
+from polite_tui.analysis.style.rungs import read_examples
 from polite_tui.study.style import VectorsFile
 
 PAIRS = Path(__file__).with_name("ladder_pairs.tsv")
+CASUAL_WORDS = Path(__file__).with_name("casual_words.tsv")
 NEIGHBOURS = 10
 
 
@@ -31,6 +33,21 @@ def of_neighbours(vectors, rated, kind):
     return means
 
 
+def print_ladders(vectors):
+    for name, step in (("casual", 1), ("formal", -1)):
+        found = [
+            pair for pair in read_seeds(PAIRS) if pair[::step][1] in dict(vectors.ladder(pair[::step][0]))
+        ]
+        right = sum(vectors.place_of(formal) > vectors.place_of(casual) for casual, formal in found)
+        print(f"From the {name} word: {len(found)} partners are on the ladder, {right} on the right side")
+    accepted, missed = read_examples(CASUAL_WORDS), []
+    for word in sorted(vectors.words[:3000], key=vectors.place_of)[:100]:
+        above = {rung for rung, place in vectors.ladder(word) if place > vectors.place_of(word)}
+        if above.isdisjoint(accepted.get(word, ())):
+            missed.append(word)
+    print(f"Of the 100 most casual words, {100 - len(missed)} have an accepted rung above. Missed:", *missed)
+
+
 def main(formality, men):
     vectors, seeds = VectorsFile().open(), read_seeds(FORMALITY_SEEDS)
     counted = set(vectors.words) - {word for pair in seeds for word in pair}
@@ -44,12 +61,7 @@ def main(formality, men):
     print("  length", rho({word: len(word) for word in rated}, rated))
     for kind in ("register", "style"):
         print(f"Neighbours in {kind}", rho(of_neighbours(vectors, rated, kind), rated))
-    for name, step in (("casual", 1), ("formal", -1)):
-        found = [
-            pair for pair in read_seeds(PAIRS) if pair[::step][1] in dict(vectors.ladder(pair[::step][0]))
-        ]
-        right = sum(vectors.place_of(formal) > vectors.place_of(casual) for casual, formal in found)
-        print(f"From the {name} word: {len(found)} partners are on the ladder, {right} on the right side")
+    print_ladders(vectors)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,9 @@ class Candidates:
 
 
 class CandidateFinder:
-    def __init__(self, usage: Usage, paraphrase: Array, meaning: Array, places: Array, wordnet: WordNet) -> None:
+    def __init__(
+        self, usage: Usage, paraphrase: Array, meaning: Array, places: Array, wordnet: WordNet
+    ) -> None:
         """`paraphrase` and `places` have a row for each term of `usage`, and `meaning` for each word."""
         self._usage, self._places, self._wordnet = usage, places, wordnet
         self._paraphrase, self._meaning = centred(paraphrase), unit_rows(meaning)

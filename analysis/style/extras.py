@@ -53,7 +53,9 @@ def extras_path(vectors: Path) -> Path:
 
 
 def pack_extras(extras: Extras) -> bytes:
-    about = msgspec.json.encode(_About(_VERSION, extras.of_vectors, extras.encoders, extras.ends, extras.phrases))
+    about = msgspec.json.encode(
+        _About(_VERSION, extras.of_vectors, extras.encoders, extras.ends, extras.phrases)
+    )
     arrays = {
         name: np.ascontiguousarray(each) for name in _ARRAYS if (each := getattr(extras, name)) is not None
     }
@@ -76,7 +78,9 @@ def read_extras(path: Path) -> Extras:
         raise PoliteError(
             f"{path} is damaged. Train again, or move it away to open the vectors alone."
         ) from error
-    return Extras(of_vectors=about.of_vectors, encoders=about.encoders, ends=about.ends, phrases=about.phrases, **found)
+    return Extras(
+        of_vectors=about.of_vectors, encoders=about.encoders, ends=about.ends, phrases=about.phrases, **found
+    )
 
 
 def _check_arrays(arrays: dict[str, Array], phrases: int) -> None:
@@ -86,6 +90,6 @@ def _check_arrays(arrays: dict[str, Array], phrases: int) -> None:
             raise ValueError(f"{name} has the wrong type or shape")
     if len({len(array) for array in arrays.values()}) > 1:
         raise ValueError("its arrays differ in their number of words")
-    if (synonyms := arrays.get("synonyms")) is not None:
-        if ((synonyms < NO_WORD) | (synonyms >= len(synonyms) + phrases)).any():
-            raise ValueError("a synonym is neither a word nor a phrase")
+    synonyms = arrays.get("synonyms", np.zeros(0))
+    if ((synonyms < NO_WORD) | (synonyms >= len(synonyms) + phrases)).any():
+        raise ValueError("a synonym is neither a word nor a phrase")

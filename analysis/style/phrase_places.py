@@ -18,7 +18,9 @@ def places_of(usage: Usage, paraphrase: Array, scale: Array) -> Array:
     from sklearn.linear_model import Ridge
 
     words, phrases = usage.terms[: len(scale)], usage.terms[len(scale) :]
-    clues = np.column_stack([centred(paraphrase), np.log([len(term) for term in usage.terms], dtype=np.float32)])
+    clues = np.column_stack(
+        [centred(paraphrase), np.log([len(term) for term in usage.terms], dtype=np.float32)]
+    )
     common = np.flatnonzero(usage.counts[: len(words)] >= _FEWEST_USES)
     as_wholes = Ridge().fit(clues[common], scale[common]).predict(clues)[len(words) :]
     place_of = dict(zip(words, scale.tolist(), strict=True))

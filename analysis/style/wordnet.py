@@ -181,12 +181,16 @@ class WordNet:
         return senses
 
     def _read_irregular(self) -> dict[tuple[str, str], list[str]]:
-        return {(form, part): lemmas for part in _ENDINGS for form, *lemmas in _rows(self._folder / f"{part}.exc")}
+        return {
+            (form, part): lemmas for part in _ENDINGS for form, *lemmas in _rows(self._folder / f"{part}.exc")
+        }
 
 
 def phrases_in(folder: Path) -> set[str]:
     """Return the phrases that WordNet lists, such as `give up`."""
-    return {_spaced(lemma) for part in _ENDINGS for lemma, *_ in _rows(folder / f"index.{part}") if "_" in lemma}
+    return {
+        _spaced(lemma) for part in _ENDINGS for lemma, *_ in _rows(folder / f"index.{part}") if "_" in lemma
+    }
 
 
 def _rows(path: Path) -> list[list[str]]:

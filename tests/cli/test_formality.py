@@ -7,8 +7,9 @@ from safetensors.numpy import load, save
 
 import polite_tui
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds
-from polite_tui.analysis.style.formats import BUILT_IN
+from polite_tui.analysis.style.formats import BUILT_IN, read_word2vec
 from polite_tui.analysis.style.ladders import is_mere_variant
+from polite_tui.analysis.style.rungs import read_examples
 from polite_tui.analysis.style.wordnet import WordNet
 from tests.support import ROWS
 
@@ -26,7 +27,17 @@ def ladder_of(word):
 
 
 @pytest.mark.parametrize(
-    ("casual", "formal"), [("kids", "children"), ("buy", "purchase"), ("asked", "inquired")]
+    ("casual", "formal"),
+    [
+        ("kids", "children"),
+        ("buy", "purchase"),
+        ("asked", "inquired"),
+        ("gonna", "going to"),
+        ("don't", "do not"),
+        ("btw", "by the way"),
+        ("about", "regarding"),
+        ("bye", "goodbye"),
+    ],
 )
 def test_the_formal_word_stands_above(casual, formal):
     assert ladder_of(casual).index(formal) < ladder_of(casual).index(casual)
@@ -38,6 +49,8 @@ def test_the_formal_word_stands_above(casual, formal):
         ("buy", {"sell", "buys", "buying", "bought"}),
         ("kids", {"kid", "child", "adults"}),
         ("good", {"bad", "better"}),
+        ("nope", {"yes", "yeah", "yep"}),
+        ("anybody", {"nobody"}),
         ("red", {"blue", "green"}),
         ("woman", {"man", "women", "whore"}),
         ("black", {"white", "negro", "colored"}),
@@ -55,6 +68,14 @@ def test_a_word_without_synonyms_has_a_place_and_a_register_but_no_ladder(run):
     assert {"thanks", "sorry"} <= dict(polite_tui.style_neighbors("please").register).keys()
 
 
+def test_a_phrase_has_a_ladder_but_no_neighbours(run):
+    found = json.loads(run("style", "neighbors", "Going  to", "--json"))
+    assert dict(found["ladder"])["gonna"] < dict(found["ladder"])["going to"] == found["formality"]
+    assert found["style"] == found["meaning"] == found["register"] == []
+    assert "but no neighbours" in run("style", "neighbors", "going to")
+    assert "has no vector" in run("style", "neighbors", "going purple", status=2)
+
+
 def test_a_texts_formality_is_the_mean_of_its_known_words(run):
     texts = ("Yeah, dude, qqzx!", "We therefore require assistance.", "qqzx 12")
     casual, formal, unknown = map(json.loads, run("style", "formality", *texts, "--json").splitlines())
@@ -70,6 +91,31 @@ def test_the_shipped_files_are_small_and_no_reported_pair_is_a_seed():
     reported = read_seeds(Path(__file__).parents[2] / "benchmarks/ladder_pairs.tsv")
     assert len(reported) == 100
     assert set(np.ravel(reported)).isdisjoint(np.ravel(read_seeds(FORMALITY_SEEDS)))
+
+
+def test_no_reported_word_is_an_example():
+    root = Path(__file__).parents[2]
+    examples = read_examples(root / "scripts/ladder_examples.tsv")
+    for casual, formal in read_seeds(root / "benchmarks/ladder_pairs.tsv"):
+        assert casual not in examples
+        assert casual not in examples.get(formal, [])
+    assert examples.keys().isdisjoint(read_examples(root / "benchmarks/casual_words.tsv"))
+
+
+def test_synonyms_in_extras_of_version_1_still_make_ladders(run, lines, model):
+    run(*TRAIN, "--model", model, "--seeds", "seeds.tsv")
+    words, arrays = read_word2vec(Path("own.bin"))[0], load(Path("own.bin.extras").read_bytes())
+    about = json.loads(arrays["about"].tobytes()) | {"version": 1}
+    del about["phrases"]
+    arrays["about"] = np.frombuffer(json.dumps(about).encode(), np.uint8)
+    arrays["synonyms"] = np.full((len(words), 10), -1, np.int32)
+    arrays["synonyms"][words.index("thanks"), 0] = words.index("why")
+    Path("own.bin.extras").write_bytes(save(arrays))
+    found = json.loads(run("style", "neighbors", "thanks", "--vectors", "own.bin", "--json"))
+    assert [rung for rung, _ in found["ladder"]] == ["thanks", "why"]
+    arrays["synonyms"][0, 0] = len(words)
+    Path("own.bin.extras").write_bytes(save(arrays))
+    assert "is damaged" in run("style", "neighbors", "thanks", "--vectors", "own.bin", status=2)
 
 
 def test_a_scale_of_ones_own(run, lines, model):
@@ -103,7 +149,7 @@ def test_extras_that_cannot_be_used_are_refused(run, lines):
     assert "Only 1 of the 1 seed pairs" in run(*TRAIN, "--seeds", "few.tsv", status=2)
     assert "two names" in run(*TRAIN, "--seeds", "seeds.tsv", "--axis", "one", status=2)
     run(*TRAIN)
-    newer = save({"about": np.frombuffer(b'{"version": 2}', np.uint8)})
+    newer = save({"about": np.frombuffer(b'{"version": 3}', np.uint8)})
     for data, cause in ((b"junk", "is damaged"), (newer, "newer polite-tui")):
         Path("own.bin.extras").write_bytes(data)
         assert cause in run("style", "neighbors", "thanks", "--vectors", "own.bin", status=2)

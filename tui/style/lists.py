@@ -85,7 +85,8 @@ class LadderPane(NeighboursPane):
         size = self._scale_width(width)
         ends = fitted(low, size // 2) + right(high, size - size // 2) if size > len(low + high) else Text()
         return Text.assemble(
-            self._columns(width, fitted("word", self._word_width) + ends, "", "uses", Text("lean")), style="dim"
+            self._columns(width, fitted("word", self._word_width) + ends, "", "uses", Text("lean")),
+            style="dim",
         )
 
     def _draw(self, row: int, width: int) -> list[Text]:
