@@ -8,6 +8,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.style.enrich import centred
 from polite_tui.analysis.style.extras import NO_WORD
+from polite_tui.analysis.style.ladders import is_mere_variant
 from polite_tui.analysis.style.usage import Usage
 from polite_tui.analysis.style.vectors import unit_rows
 from polite_tui.analysis.style.wordnet import WordNet
@@ -31,6 +32,8 @@ class Candidates:
     """Whether WordNet relates each to the word."""
     is_full_form: Array
     """Whether each is the phrase that the word contracts, as "going to" is for "gonna"."""
+    steps: Array
+    """How far each lies above the word on the scale."""
     clues: Array
     """(terms, clues) the evidence that each means what the word means."""
 
@@ -65,6 +68,7 @@ class CandidateFinder:
             terms=[terms[other] for other in others],
             in_wordnet=np.array([terms[other] in related for other in others], bool),
             is_full_form=np.equal(others, self._full_form(row, others, paraphrase, slot)),
+            steps=self._places[others] - self._places[row],
             clues=np.array(clues),
         )
 
@@ -88,6 +92,8 @@ class CandidateFinder:
             and self._can_be_a_rung(other)
             and not self._are_both_basic(row, other)
             and self._wordnet.may_offer(word, terms[other])
+            and not self._wordnet.are_in_one_series(word, terms[other])
+            and not self._is_derived(word, terms[other])
             and (self._gain(other, both) >= 0 or self._spells_out(row, other))
         }
 
@@ -121,9 +127,15 @@ class CandidateFinder:
         ]
 
     def _are_both_basic(self, row: int, other: int) -> bool:
-        """Two very common words, such as "they" and "them", seldom mean the same unless one is casual."""
-        is_casual = self._places[[row, other]].min() < _CLEARLY_CASUAL or self._usage.terms[row][0] == "'"
+        """Two very common words, such as "they" and "them", seldom mean the same if the first is not casual."""
+        is_casual = self._places[row] < _CLEARLY_CASUAL or self._usage.terms[row][0] == "'"
         return max(row, other) < _VERY_COMMON and not is_casual
+
+    def _is_derived(self, word: str, term: str) -> bool:
+        """Whether two words share a stem but not a part of speech, as "sudden" and "suddenly" do."""
+        wordnet = self._wordnet
+        differ = wordnet.lists(word) and wordnet.lists(term) and wordnet.shared_forms(word, term) < 0.5
+        return differ and " " not in term and is_mere_variant(word, term)
 
     def _can_be_a_rung(self, other: int) -> bool:
         term = self._usage.terms[other]

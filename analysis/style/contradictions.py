@@ -8,12 +8,17 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.encoder.source import fetch_model
 
-_SURE = 0.8
+_LIKELY = 0.8
 _PAIRS_PER_BATCH = 128
 
 
 def contradict(model: str, pairs: Sequence[tuple[str, str]]) -> Array:
-    """Say of each pair whether the model is sure that its second term contradicts its first."""
+    """Say of each pair whether either of its terms likely contradicts the other."""
+    chances = _chances(model, [*pairs, *((second, first) for first, second in pairs)])
+    return np.asarray(chances.reshape(2, -1).max(axis=0) > _LIKELY)
+
+
+def _chances(model: str, pairs: Sequence[tuple[str, str]]) -> Array:
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -33,4 +38,4 @@ def contradict(model: str, pairs: Sequence[tuple[str, str]]) -> Array:
             with torch.inference_mode():
                 logits = network(torch.tensor([pieces[number] for number in batch])).logits
             chances[batch] = logits.float().softmax(1)[:, network.config.label2id["contradiction"]].numpy()
-    return chances > _SURE
+    return chances

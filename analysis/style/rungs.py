@@ -15,11 +15,13 @@ Chances = Callable[[Array], Array]
 """Such a function takes the clues of candidates, and gives each one's chance of being a good rung."""
 Contradict = Callable[[Sequence[tuple[str, str]]], Array]
 
-_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.03, 0.1
+_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.04, 0.1
 """WordNet's mistakes are other senses of the word. An encoder's are other words, and so mislead more."""
-_LEAST_SHARE_OF_BEST = 0.25
+_LEAST_SHARE_OF_BEST = 0.35
 """Beside a likely rung, a doubtful one from the encoder is mostly wrong: "didn't" beside "does not"."""
-_CHANCE_OF_A_FULL_FORM = 0.3
+_LONG_STEP = 1.5
+"""A rung this far above its word is what a writer looks for, so likelier ones do not crowd it out."""
+_CHANCE_OF_A_FULL_FORM = 0.4
 """The encoder does not know most contractions, and the examples have too few to learn from."""
 _WORDS_PER_BATCH = 500
 
@@ -50,7 +52,7 @@ def rungs_of(
         batch = words[start : start + _WORDS_PER_BATCH]
         likely |= {word: _likely(each, chances) for word, each in zip(batch, finder.of(batch), strict=True)}
     doubtful = sorted(
-        {_pair(word, term) for word in words for term, in_wordnet in likely[word].items() if not in_wordnet}
+        {_pair(word, term) for word in words for term, is_trusted in likely[word].items() if not is_trusted}
     )
     opposed = {pair for pair, is_opposed in zip(doubtful, contradict(doubtful), strict=True) if is_opposed}
     return {word: [term for term in likely[word] if _pair(word, term) not in opposed] for word in words}
@@ -67,14 +69,15 @@ def with_rungs(extras: Extras, rungs: Mapping[str, list[str]], places: Mapping[s
 
 
 def _likely(found: Candidates, chances: Chances) -> dict[str, bool]:
-    """Map the likeliest candidates to whether WordNet relates them to the word."""
+    """Map the likeliest candidates to whether they are trusted not to contradict the word."""
     if not found.terms:
         return {}
     chance = np.maximum(chances(found.clues), _CHANCE_OF_A_FULL_FORM * found.is_full_form)
-    otherwise = max(_LEAST_CHANCE, _LEAST_SHARE_OF_BEST * chance.max())
+    otherwise = np.maximum(_LEAST_CHANCE, _LEAST_SHARE_OF_BEST * chance.max() * (found.steps < _LONG_STEP))
     least = np.where(found.in_wordnet, _LEAST_CHANCE_IN_WORDNET, otherwise)
     best = [place for place in np.argsort(-chance) if chance[place] >= least[place]]
-    return {found.terms[place]: found.in_wordnet[place] for place in best[:MOST_RUNGS]}
+    is_trusted = found.in_wordnet | found.is_full_form
+    return {found.terms[place]: is_trusted[place] for place in best[:MOST_RUNGS]}
 
 
 def _pair(word: str, term: str) -> tuple[str, str]:

@@ -21,6 +21,8 @@ _CLOSENESS = {"&": 0.7, "^": 0.6, "$": 0.6, "@": 0.5, "~": 0.5}
 _SIBLING_ADJECTIVES = 0.5
 _MOST_SIBLINGS = 30
 """An adjective with more satellites than this heads a whole kind, as `chromatic` heads the colours."""
+_SERIES = {"cardinal", "ordinal", "chromatic"}
+"""The satellites of these adjectives, the numbers and the colours, exclude each other."""
 _NARROWER_NOUN = 0.2
 """A narrower noun counts little: a widow is a kind of woman, and not another word for one."""
 _INSULTS = {"ethnic slur", "disparagement"}
@@ -29,6 +31,7 @@ _UNMARKED_INSULTS = {"colored", "coloured", "homo", "queer"}
 _MOST_INSULTING = 0.2
 """A word is never offered if more than this share of its uses are insults."""
 _INFLECTED_SHARE = 0.3
+_USUAL_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,14 @@ class WordNet:
         """Whether `other` is neither an insult nor an inflection of the word."""
         return self._insults.isdisjoint(other.split()) and self._lemmas(word).isdisjoint(self._lemmas(other))
 
+    def are_in_one_series(self, word: str, other: str) -> bool:
+        return not self._series_of(word).isdisjoint(self._series_of(other))
+
+    def _series_of(self, word: str) -> set[str]:
+        usual = (sense for (sense, _), share in self._forms[word].items() if share > _USUAL_SHARE)
+        heads = (head for sense in usual for head in self._pointed(sense, "&"))
+        return _SERIES.intersection(self._synsets[head].lemmas[0] for head in heads)
+
     def lists(self, word: str) -> bool:
         return bool(self._forms[word])
 
@@ -141,7 +152,7 @@ class WordNet:
 
     def _readings_of(self, word: str) -> list[tuple[str, str, str]]:
         """Return the ways to read a word, each as a lemma, a part of speech and an ending."""
-        readings = []
+        readings = [(word.removesuffix("men") + "man", "noun", "s")] if word.endswith("men") else []
         for part, endings in _ENDINGS.items():
             readings.append((word, part, ""))
             for ending in filter(word.endswith, endings):
