@@ -127,7 +127,7 @@ class CandidateFinder:
         ]
 
     def _are_both_basic(self, row: int, other: int) -> bool:
-        """Two very common words, such as "they" and "them", seldom mean the same if the first is not casual."""
+        """Two very common words, such as "they" and "them", seldom mean the same, slang aside."""
         is_casual = self._places[row] < _CLEARLY_CASUAL or self._usage.terms[row][0] == "'"
         return max(row, other) < _VERY_COMMON and not is_casual
 
