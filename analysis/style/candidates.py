@@ -1,7 +1,9 @@
 """A word's candidates for its ladder come from WordNet, from a paraphrase encoder and from usage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 
 import numpy as np
 
@@ -51,6 +53,13 @@ class CandidateFinder:
         rows, slots = [self._rows[word] for word in words], self._usage.slots
         cosines = zip(self._paraphrase[rows] @ self._paraphrase.T, slots[rows] @ slots.T, strict=True)
         return [self._of_one(row, *its_cosines) for row, its_cosines in zip(rows, cosines, strict=True)]
+
+    def is_wrong_form(self, word: str, term: str, others: Iterable[str]) -> bool:
+        """Whether another form of the term suits the word better: "children" for "kids", and not "child"."""
+        suits = partial(self._wordnet.shared_forms, word)
+        return any(
+            self._wordnet.share_a_lemma(term, other) and suits(other) > suits(term) for other in others
+        )
 
     def _of_one(self, row: int, paraphrase: Array, slot: Array) -> Candidates:
         """`paraphrase` and `slot` are the word's cosines to every term."""

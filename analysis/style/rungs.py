@@ -23,6 +23,7 @@ _LONG_STEP = 1.5
 """A rung this far above its word is what a writer looks for, so likelier ones do not crowd it out."""
 _CHANCE_OF_A_FULL_FORM = 0.4
 """The encoder does not know most contractions, and the examples have too few to learn from."""
+_COMMON = 100
 _WORDS_PER_BATCH = 500
 
 
@@ -51,6 +52,14 @@ def rungs_of(
     for start in range(0, len(words), _WORDS_PER_BATCH):
         batch = words[start : start + _WORDS_PER_BATCH]
         likely |= {word: _likely(each, chances) for word, each in zip(batch, finder.of(batch), strict=True)}
+    common = set(words[:_COMMON])
+    for word, terms in likely.items():
+        likely[word] = {
+            term: is_trusted
+            for term, is_trusted in terms.items()
+            if is_trusted
+            or not (finder.is_wrong_form(word, term, terms) or _is_chance_match(word, term, common))
+        }
     doubtful = sorted(
         {_pair(word, term) for word in words for term, is_trusted in likely[word].items() if not is_trusted}
     )
@@ -78,6 +87,11 @@ def _likely(found: Candidates, chances: Chances) -> dict[str, bool]:
     best = [place for place in np.argsort(-chance) if chance[place] >= least[place]]
     is_trusted = found.in_wordnet | found.is_full_form
     return {found.terms[place]: is_trusted[place] for place in best[:MOST_RUNGS]}
+
+
+def _is_chance_match(word: str, term: str, common: set[str]) -> bool:
+    """A single letter is near all that starts with it, but stands only for a common word: "u" for "you"."""
+    return len(word) == 1 and not (word in term and term in common)
 
 
 def _pair(word: str, term: str) -> tuple[str, str]:

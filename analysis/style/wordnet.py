@@ -91,7 +91,10 @@ class WordNet:
 
     def may_offer(self, word: str, other: str) -> bool:
         """Whether `other` is neither an insult nor an inflection of the word."""
-        return self._insults.isdisjoint(other.split()) and self._lemmas(word).isdisjoint(self._lemmas(other))
+        return self._insults.isdisjoint(other.split()) and not self.share_a_lemma(word, other)
+
+    def share_a_lemma(self, word: str, other: str) -> bool:
+        return not self._lemmas(word).isdisjoint(self._lemmas(other))
 
     def are_in_one_series(self, word: str, other: str) -> bool:
         return not self._series_of(word).isdisjoint(self._series_of(other))

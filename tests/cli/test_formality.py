@@ -50,6 +50,7 @@ def test_the_formal_word_stands_above(casual, formal):
         ("kids", {"kid", "child", "adults"}),
         ("good", {"bad", "better"}),
         ("nope", {"yes", "yeah", "yep"}),
+        ("u", {"thou"}),
         ("anybody", {"nobody"}),
         ("red", {"blue", "green"}),
         ("woman", {"man", "women", "whore"}),
@@ -62,9 +63,9 @@ def test_what_is_kept_off_a_ladder(word, kept_out):
 
 
 def test_a_word_without_synonyms_has_a_place_and_a_register_but_no_ladder(run):
-    found = json.loads(run("style", "neighbors", "lol", "--json"))
+    found = json.loads(run("style", "neighbors", "dat", "--json"))
     assert (found["ladder"], found["formality"] < -1) == ([], True)
-    assert "No word is near enough" in run("style", "neighbors", "lol")
+    assert "No word is near enough" in run("style", "neighbors", "dat")
     assert {"thanks", "sorry"} <= dict(polite_tui.style_neighbors("please").register).keys()
 
 
