@@ -36,7 +36,7 @@ ELIDED = ["Il ferme l'atelier.", "Un atelier ferme.", "Pas d’atelier, s’il p
 
 
 def hits(query, texts):
-    uses = Matcher.of_texts(texts, None).find(parse_query(query))
+    uses = Matcher.of_texts(texts, "en", None).find(parse_query(query))
     return [text[start:end] for text, (start, end) in zip(uses.texts, uses.spans.tolist(), strict=True)]
 
 
@@ -151,7 +151,7 @@ def test_queries_are_cut_as_texts_are(query, found):
 def test_each_phrase_is_counted_as_its_query_finds_it():
     texts = OPENINGS + UNSPACED + ELIDED
     lexicon = Lexicon.of(texts)
-    phrases, matcher = Phrases(lexicon, Cues.of(texts), 3), Matcher.of_texts(texts, None)
+    phrases, matcher = Phrases(lexicon, Cues.of(texts), 3), Matcher.of_texts(texts, "en", None)
     longer = np.arange(phrases.start + 1, len(phrases))
     holding = phrases.holding(np.arange(len(lexicon.word_of)))
     for number, parts in zip(longer, phrases.parts(longer), strict=True):
