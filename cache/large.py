@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -64,6 +65,15 @@ def release_pages(mapped: memoryview) -> None:
     """A checksum reads every page. Those that are needed again come back from the file."""
     if isinstance(mapped.obj, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
         mapped.obj.madvise(mmap.MADV_DONTNEED)
+
+
+def release_freed_memory() -> None:
+    """Working out a large value frees hundreds of megabytes, which Linux's C library keeps unless asked."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Only the GNU library has this function.
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _key_name_of(file: Path) -> str:

@@ -125,6 +125,8 @@ class Store:
         if value is None:
             value = compute()
             self.put(key, value)
+            if key.name in self._large:
+                large.release_freed_memory()
         return value
 
     def mapped(self, key: Key[T], compute: Callable[[], T]) -> T:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, offsets_of, stable_order
+from polite_tui.analysis.arrays import Array, batches, offsets_of, stable_order
 from polite_tui.analysis.corpus.stretches import find_words
 from polite_tui.analysis.corpus.words import Span, word_spans
 
@@ -82,9 +82,12 @@ class Lexicon:
 
     def label_counts(self, label_of: Array, labels: int, chosen: Array) -> Array:
         """(words, labels): each word's uses in the `chosen` texts."""
-        counted = chosen[self.text_of]
-        cells = self.word_of[counted].astype(np.int64) * labels + label_of[self.text_of[counted]]
-        return np.bincount(cells, minlength=len(self.words) * labels).reshape(len(self.words), labels)
+        counts = np.zeros(len(self.words) * labels, np.int64)
+        for texts, uses in batches(self.text_offsets):
+            lengths = self.lengths[texts]
+            cells = self.word_of[uses].astype(np.int64) * labels + np.repeat(label_of[texts], lengths)
+            np.add.at(counts, cells[np.repeat(chosen[texts], lengths)], 1)
+        return counts.reshape(len(self.words), labels)
 
     def _first_reaching(self, bounds: Array, texts: Array, places: Array) -> Array:
         """Bisect each text for its first use whose bound is at the place or later, or else for its end."""
