@@ -44,17 +44,18 @@ def choose_overviews(
             for values, sign in choices
         ]
 
-    candidates = replace(candidates, sets=candidates.sets.astype(float))
-    number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
-    says_something = np.array(list(map(_says_something, number_of)))
-    candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)
-    chosen, in_folds = choose(candidates.sets, comparison, tested.figures, candidate_of), []
-    for fold in range(FOLDS):
+    def choose_without(fold: int) -> list[list[Row]]:
         progress("Choosing the overview", fold, FOLDS)
         is_seen = comparison.fold_of != fold
         seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), comparison.within(is_seen)
         figures, sides = seen.tested(within)
-        in_folds.append(choose(seen.sets, within, figures, sides[:, 0]))
+        return choose(seen.sets, within, figures, sides[:, 0])
+
+    number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
+    says_something = np.array(list(map(_says_something, number_of)))
+    candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)
+    chosen = choose(candidates.sets, comparison, tested.figures, candidate_of)
+    in_folds = list(map(choose_without, range(FOLDS)))
     return [
         _measured(candidates, comparison.only(outcome), rows, [each[outcome] for each in in_folds])
         for outcome, rows in enumerate(chosen)
@@ -81,7 +82,7 @@ def _measured(
 ) -> Chosen:
     sets, fold_of, regression = candidates.sets, comparison.fold_of, comparison.regression
     left = regression.residuals(comparison.values[:, 0])
-    has, fold_has = indicators(sets, rows), [indicators(sets, each) for each in in_folds]
+    has, fold_has = indicators(sets, rows), [indicators(sets, each).astype(bool) for each in in_folds]
     measured = []
     for number, row in enumerate(rows):
         figures = _beside_the_others(comparison, has, number)

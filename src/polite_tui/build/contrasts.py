@@ -109,6 +109,7 @@ class ContrastSteps:
                 embedded = rows_with_senses(built)
                 vectors = built.vectors.of_corpus
                 meanings = meanings_of(candidates, built.lexicon, embedded, built.corpus.texts, vectors)
+            candidates.phrases.forget_occurrences()
             return choose_overviews(candidates, tested.phrases, tested.comparison, meanings, rows, progress)
 
         vectors_key = built and [built.encoder, built.senses.forest.digest]
