@@ -82,7 +82,9 @@ def split_test(node: Node) -> str:
 
 
 def size_of(corpus: Corpus) -> str:
-    return f"{corpus.items:,} {corpus.noun}"
+    if corpus.items == len(corpus.texts):
+        return f"{corpus.items:,} {corpus.noun}"
+    return f"{len(corpus.texts):,} rows, {corpus.items:,} labelled"
 
 
 def count_conversations(corpus: Corpus) -> int:
