@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, batches, joined_ranges, offsets_of
+from polite_tui.analysis.arrays import Array, in_batches, joined_ranges, offsets_of
 from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER
 from polite_tui.analysis.corpus.words import Span, word_key, word_spans
 
@@ -23,18 +23,18 @@ def find_words(
     stretches, stretch_of, offsets = _numbered(texts, keep_whole=spans_of is not word_spans)
     words, known_words, known_spans, known_offsets = _cut(stretches, spans_of)
     word_counts = np.diff(known_offsets).astype(np.int32)
-    widths = np.fromiter(map(len, stretches), np.int32) + 1
+    widths = np.fromiter(map(len, stretches), np.int32) + 1  # A space follows each.
     text_offsets = offsets_of(np.add.reduceat(word_counts[stretch_of], offsets[:-1], dtype=np.int32))
     word_of, spans = np.empty(text_offsets[-1], np.int32), np.empty((text_offsets[-1], 2), np.int32)
-    for some_texts, entries in batches(offsets):
-        found = stretch_of[entries]
-        sizes, starts = word_counts.take(found), offsets_of(widths.take(found))[:-1]
-        starts -= np.repeat(
-            starts[offsets[some_texts] - entries.start], offsets[1:][some_texts] - offsets[some_texts]
-        )
-        known = joined_ranges(known_offsets.take(found), sizes)
-        uses = slice(text_offsets[some_texts.start], text_offsets[some_texts.stop])
-        word_of[uses], shifts = known_words.take(known), np.repeat(starts, sizes)
+    done = 0
+    for found, its_offsets in in_batches(stretch_of, offsets):
+        in_batch = offsets_of(widths.take(found))[:-1]
+        in_text = in_batch - np.repeat(in_batch[its_offsets[:-1]], np.diff(its_offsets))
+        # Each stretch brings the words that are known of it, shifted to where it starts in its text.
+        sizes = word_counts.take(found)
+        known, shifts = joined_ranges(known_offsets.take(found), sizes), np.repeat(in_text, sizes)
+        uses = slice(done, done + len(known))
+        word_of[uses], done = known_words.take(known), uses.stop
         for side in range(2):
             spans[uses, side] = known_spans[side].take(known) + shifts
     return words, word_of, spans, text_offsets

@@ -53,16 +53,15 @@ class Phrases:
     ) -> None:
         """A phrase of several words is left out if its occurrences weigh less than `fewest` in all."""
         self._lexicon, self._cues, self._words = lexicon, cues, [*lexicon.words, START]
-        self._weight_of_text = (
-            None if weight_of_text is None or (weight_of_text == 1).all() else weight_of_text
-        )
+        are_all_alike = weight_of_text is None or (weight_of_text == 1).all()
+        self._weight_of_text = None if are_all_alike else weight_of_text
         self.start = len(lexicon.words)
         """A sentence's start has this number, which follows those of the words."""
-        level = self._single_words()
-        self._levels = [level]
+        self._levels = [self._single_words()]
         for length in range(2, longest + 1):
-            self._levels.append(level := self._extended(level, length, fewest))
+            self._levels.append(self._extended(self._levels[-1], length, fewest))
         self._firsts = offsets_of(len(level.stem) for level in self._levels)
+        """The phrases of each length are numbered from here on."""
         self.length = groups_of(self._firsts) + 1
         self.weight = np.concatenate([level.weight for level in self._levels])
         """(phrases,) Without weights for the texts, this counts the occurrences."""
@@ -87,10 +86,8 @@ class Phrases:
             own = phrases[(phrases >= start) & (phrases < stop)] - start
             sizes = np.diff(level.offsets)[own]
             for some, _ in batches(offsets_of(sizes)):
-                yield (
-                    level.uses.take(joined_ranges(level.offsets[own[some]], sizes[some])),
-                    offsets_of(sizes[some]),
-                )
+                places = joined_ranges(level.offsets[own[some]], sizes[some])
+                yield level.uses.take(places), offsets_of(sizes[some])
 
     def forget_occurrences(self) -> None:
         """They take nearly all the memory. The phrases keep their words, their parts and their weights."""
@@ -147,6 +144,7 @@ class Phrases:
         for stems, entries in batches(shorter.offsets):
             stem_of, uses = groups_of(shorter.offsets, stems), shorter.uses[entries]
             following = uses + (length - 1 - shorter.has_start[stems]).take(stem_of)
+            # A start is followed by the very use that it stands before, which may well open a sentence.
             is_cut_off = opens_sentence.take(following, mode="clip") & (following != uses)
             goes_on = np.flatnonzero(~is_cut_off & (following < len(word_of)))
             spelt = stem_of.take(goes_on) * len(self._words) + word_of.take(following.take(goes_on))
@@ -157,9 +155,8 @@ class Phrases:
             weights, sizes = self._weights(uses, offsets), np.diff(offsets)
             is_kept = weights >= fewest
             kept_uses.frombytes(uses[np.repeat(is_kept, sizes)].tobytes())
-            found.append(
-                np.array([spelt[starts] + stems.start * len(self._words), weights, sizes])[:, is_kept]
-            )
+            spelt = spelt[starts] + stems.start * len(self._words)
+            found.append(np.array([spelt, weights, sizes])[:, is_kept])
         spelt, weights, sizes = np.hstack(found)
         stem, last_word = np.divmod(spelt, len(self._words))
         uses = np.frombuffer(kept_uses, np.int32)

@@ -1,6 +1,7 @@
 """What is worked out for many texts at once must equal what the plain rules give for each text alone."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -44,7 +45,7 @@ def texts():
 def lexicon(texts):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(stretches, "_TEXTS_AT_ONCE", 700)
-        patch.setattr(stretches, "batches", lambda offsets: arrays.batches(offsets, 1000))
+        patch.setattr(arrays, "batches", partial(arrays.batches, size=1000))
         return Lexicon.of(texts)
 
 
