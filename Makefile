@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Up to the tested release, which older systems lack. Override it for another build: make run TORCH=torch
 TORCH ?= torch>=2.6,<=2.13.0
 
-.PHONY: run test bench screenshot
+.PHONY: run test test-slow bench screenshot
 
 run: .venv/.installed
 	$(BIN)/polite-tui $(CORPUS)
@@ -14,14 +14,18 @@ test: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=src $(BIN)/lint-imports
-	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -q -n 2 --dist loadfile
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+# These tests build Wikipedia with BERT, which takes longer than all the others together.
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -q -m slow
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY) $(if $(UTTERANCES),--utterances $(UTTERANCES))
 
 screenshot: .venv/.installed
 	$(BIN)/python scripts/screenshot.py
-	$(BIN)/polite-tui figure forest please --rows 1 -c wikipedia --precision float32 -o docs/please.svg --force
+	$(BIN)/polite-tui figure overview -c wikipedia --precision float32 -o docs/overview.svg --force
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

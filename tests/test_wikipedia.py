@@ -1,4 +1,4 @@
-"""Real BERT on the real corpus. These tests share one build, and hold the headline figures of the README."""
+"""Real BERT on the real corpus. These tests hold the README's figures, and the slow ones share one build."""
 
 import json
 import re
@@ -13,10 +13,12 @@ from polite_tui.analysis.classify.accuracy import strategy_shares
 from polite_tui.analysis.classify.training import Trainer, weigh_forest
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.analysis.encoder.encoder import Encoder
+from polite_tui.analysis.progress import silent
+from polite_tui.build.early import grow_early
 from polite_tui.build.recipe import Recipe
 from tests.support import SHARED, needs_shared
 
-# Whichever test comes first makes the build, which takes several minutes on a busy machine.
+# Whichever slow test comes first makes the build, which takes several minutes on a busy machine.
 pytestmark = [needs_shared, pytest.mark.timeout(1200)]
 WIKIPEDIA = ("-c", "wikipedia", "--precision", "float32")
 SETTINGS = polite_tui.Settings(precision="float32")
@@ -65,6 +67,7 @@ def test_strategies_are_near_the_papers(wikipedia):
     assert max(gaps) <= 0.05
 
 
+@pytest.mark.slow
 def test_please_has_both_leans_and_the_verdicts_are_right(run):
     clusters = json.loads(run("export", "please", *WIKIPEDIA, "--json"))["clusters"]
     assert {c["label"] for c in clusters if c["n"] >= 10 and c["purity"] > 0.8} == {"polite", "impolite"}
@@ -77,6 +80,7 @@ def test_please_has_both_leans_and_the_verdicts_are_right(run):
         assert [json.loads(line)["label"] for line in lines] == ["polite", "impolite"]
 
 
+@pytest.mark.slow
 def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one(study):
     neutral = study.classify_many(["table", "the", "of the", "Tuesday", "a chair"], classifier="combined")
     assert all(result.unsure for result in neutral)
@@ -94,6 +98,7 @@ def test_the_ready_scorer_on_both_test_sets():
     assert "unrelated to their texts" in corpus.notices[-1]
 
 
+@pytest.mark.slow
 def test_real_labels_confirm_patterns_and_shuffled_ones_do_not(wikipedia):
     corpus, built = wikipedia.opened.corpus, wikipedia.build()
     label_of = corpus.label_of.copy()
@@ -121,11 +126,11 @@ def test_a_linguists_hypotheses(run):
     assert compared["effect"] == pytest.approx(0.26, abs=0.01)
 
 
-def test_the_senses_of_please_differ(run):
-    found = json.loads(run("contrasts", "--kind", "sense", "--word", "please", *WIKIPEDIA, "--json"))
-    (opening,) = (each for each in found if "could" in each["b"]["wording"])
-    assert "Please" in opening["a"]["wording"]
-    assert opening["effect"] < -0.5
+def test_the_senses_of_please_come_apart_ahead_of_the_build(wikipedia):
+    tree = grow_early(wikipedia, "please", "senses", silent)
+    names = [node.wording for node in tree.nodes]
+    assert "you please" in names
+    assert any(name and name.startswith("Please …") for name in names)
 
 
 def test_bfloat16_stays_close_to_float32(wikipedia):
@@ -168,20 +173,38 @@ def test_neither_finding_holds_on_the_soundly_rated_rows_of_stack_exchange(run, 
     assert low < 0 < high
 
 
-def test_the_readmes_picture_of_two_senses(study):
-    (found,) = (each for each in study.contrasts(kind="sense", word="please") if "could" in each.b.wording)
-    figures = stated("you please: #, with a 95% interval from # to #")
-    assert [found.effect, *found.interval] == pytest.approx(figures, abs=0.05)
-    texts = {use.text for use in study.sides(found, 999)[0]}
-    opening_so = {hit.text for hit in study.search("^ please").hits}
-    assert [len(texts - opening_so), len(texts)] == pytest.approx(stated("# of the # texts of"), abs=2)
+@pytest.mark.slow
+def test_the_readmes_two_senses(study):
+    (found,) = (
+        each for each in study.contrasts(kind="sense", word="please") if each.b.wording == "you please"
+    )
+    lower, fits = stated(
+        f"`{found.a.wording}` is rated # lower than `you please`, and the first name fits #%"
+    )
+    assert [-found.effect, found.a.covers] == pytest.approx([lower, fits / 100], abs=0.05)
 
 
+@pytest.mark.slow
+def test_the_readmes_overview(study):
+    overview = study.overview()
+    rows, by_rows, by_all = stated(
+        "These # ways of wording explain #% of the variance in people's ratings of politeness, "
+        "and all words together explain #%"
+    )
+    assert (len(overview.rows), overview.rows[0].query) == (rows, "thanks | thank")
+    assert [100 * overview.explained, 100 * overview.explained_by_all_words] == pytest.approx(
+        [by_rows, by_all], abs=2
+    )
+
+
+@pytest.mark.slow
 def test_the_readmes_counts_of_confirmed_contrasts(study):
-    phrases, senses, candidates = stated("# phrases and # splits of a word's senses are confirmed, among #")
+    words, phrases, senses, candidates = stated(
+        "# words, # phrases and # splits of a word's senses are confirmed, among #"
+    )
     tested = study.contrasts(unconfirmed=True, punctuation=True)
     confirmed = [each.kind for each in tested if each.confirmed]
-    assert confirmed.count("phrase") == pytest.approx(phrases, abs=2)
+    assert confirmed.count("phrase") == pytest.approx(words + phrases, abs=3)
     assert confirmed.count("sense") == pytest.approx(senses, rel=0.05)
     assert len(tested) == pytest.approx(candidates, rel=0.01)
 
@@ -199,6 +222,7 @@ def test_shuffled_scores_seldom_confirm_a_phrase(study):
     assert sum(confirms_any(rng.permutation(scores).tolist()) for _ in range(5)) <= 1
 
 
+@pytest.mark.slow
 def test_the_readmes_accuracy_and_the_sum_behind_each_score(study):
     tested = [row for row in rows_of(study) if row.split == "test" and row.label]
     results = study.classify_many([row.text for row in tested], classifier="combined")
