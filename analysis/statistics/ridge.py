@@ -11,14 +11,15 @@ if TYPE_CHECKING:
     from polite_tui.analysis.statistics.sets import TextSets
 
 FOLDS = 5
+_TOLERANCE = 1e-4
 _FOLDS_AT_ONCE = 3
 """Each fold that is under way holds its own list of the units' words."""
 
 
 def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: float) -> tuple[Array, Array]:
     """Give (units, outcomes) predictions, and the (sets, outcomes) mean weights of the folds' models."""
-    from scipy.sparse import csr_matrix
-    from scipy.sparse.linalg import LinearOperator, lsqr
+    from scipy.sparse import csr_matrix, diags
+    from scipy.sparse.linalg import LinearOperator, cg
     from threadpoolctl import threadpool_limits
 
     features = sets.astype(bool, copy=False).T.tocsr()
@@ -32,12 +33,20 @@ def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: 
     def fit(fold: int) -> Array:
         unseen = fold_of == fold
         seen_features = features_of(~unseen)
-        # Given the matrix itself, lsqr would copy it to transpose it.
-        seen = LinearOperator(seen_features.shape, seen_features.dot, seen_features.T.dot, dtype=float)
+        words = seen_features.shape[1]
+
+        def normal_equations(weights: Array) -> Array:
+            return np.asarray(seen_features.T @ (seen_features @ weights) + penalty * weights)
+
+        system = LinearOperator((words, words), normal_equations, dtype=float)
+        # Words differ in frequency by orders of magnitude. Evening that out saves most of the solver's steps.
+        evened = diags(1 / (seen_features.T @ np.ones(seen_features.shape[0]) + penalty))
         weights = np.zeros((sets.shape[0], values.shape[1]))
         for outcome, column in enumerate(values.T):
             mean = column[~unseen].mean()
-            weights[:, outcome] = lsqr(seen, column[~unseen] - mean, penalty**0.5, atol=1e-4, btol=1e-4)[0]
+            weights[:, outcome] = cg(
+                system, seen_features.T @ (column[~unseen] - mean), rtol=_TOLERANCE, M=evened
+            )[0]
             predicted[unseen, outcome] = mean + features_of(unseen) @ weights[:, outcome]
         return weights / FOLDS
 

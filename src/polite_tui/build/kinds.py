@@ -38,13 +38,13 @@ CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
 COMBINED = Kind("combined", 3, codec_of(Combined))
 EVIDENCE = Kind("evidence", 5, codec_of(HeldOut))
 
-COMPARISON = Kind("comparison", 4, codec_of(Comparison))
-PHRASES = Kind("phrases", 5, codec_of(TestedPhrases))
+COMPARISON = Kind("comparison", 5, codec_of(Comparison))
+PHRASES = Kind("phrases", 6, codec_of(TestedPhrases))
 SENSES = Kind("senses", 3, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 4, codec_of(list[Name]))
-SENSE_TESTS = Kind("sense-tests", 5, codec_of(TestedSenses))
-OVERVIEW = Kind("overview", 3, codec_of(list[Chosen]))
-REPLICATION = Kind("replication", 4, codec_of(Figures))
+SENSE_TESTS = Kind("sense-tests", 6, codec_of(TestedSenses))
+OVERVIEW = Kind("overview", 4, codec_of(list[Chosen]))
+REPLICATION = Kind("replication", 5, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""

@@ -98,7 +98,11 @@ def classify(
                         "advice": list(map(advice_record, advice)),
                         "columns": source.other_cells(row),
                     }
-                    write_json(classification_record(result) | more | sample_record(built.sample))
+                    write_json(
+                        classification_record(result)
+                        | more
+                        | ({} if built.sample.is_whole else sample_record(built.sample))
+                    )
     for message in stripping.warnings():
         warn(message)
 
