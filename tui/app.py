@@ -19,11 +19,9 @@ from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
 from polite_tui.present.tables import harmless
 from polite_tui.study.style import VectorsFile
-from polite_tui.tui.dialogs.note import NoteDialog
-from polite_tui.tui.dialogs.picker import PickerDialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.jobs import Jobs
-from polite_tui.tui.main import TABS, MainScreen
+from polite_tui.tui.main import MainScreen
 from polite_tui.tui.ordered import OrderedApp
 from polite_tui.tui.state import ExplorerState, Results, message_of
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
@@ -89,7 +87,7 @@ class Explorer(OrderedApp):
             return False
         return self.jobs.youngest(*_QUICK_JOBS) < _QUICK_SECONDS
 
-    def open(self, recipe: Recipe, tab: int = 0) -> None:
+    def open(self, recipe: Recipe, tab: str = "Explore") -> None:
         def work(progress: Progress) -> ExplorerState:
             builder = recipe.open(self._warn, progress)
             builder.tell = lambda message: self.notify(harmless(message), timeout=12, markup=False)
@@ -101,9 +99,7 @@ class Explorer(OrderedApp):
             if isinstance(error, ReadingError):
                 self._choose_columns(recipe)
             else:
-                PickerDialog(self._history, recipe.settings, message_of(error)).open_over(
-                    self.screen, self.open
-                )
+                self._choose_corpus(recipe.settings, message_of(error))
 
         self._save_history()
         self._lobby.update(plain(f"Opening {recipe.source}…"))
@@ -111,7 +107,7 @@ class Explorer(OrderedApp):
 
     def action_open(self) -> None:
         if not self.screen.is_modal:
-            PickerDialog(self._history, self._recipe.settings).open_over(self.screen, self.open)
+            self._choose_corpus(self._recipe.settings)
 
     def action_columns(self) -> None:
         if not self.screen.is_modal:
@@ -124,7 +120,7 @@ class Explorer(OrderedApp):
             return
 
         def reopen(settings: Settings) -> None:
-            self.open(replace(self._recipe, settings=settings), TABS.index(type(main.tab)))
+            self.open(replace(self._recipe, settings=settings), main.tab.HEADING)
 
         ComparisonDialog(main.state).open_over(self.screen, reopen)
 
@@ -132,12 +128,17 @@ class Explorer(OrderedApp):
         if self.main and self.main.state.can_be_quicker and not self.screen.is_modal:
             self.open(replace(self._recipe, settings=quick(replace(self._recipe.settings, layers=None))))
 
+    def _choose_corpus(self, settings: Settings, problem: str = "") -> None:
+        from polite_tui.tui.dialogs.picker import PickerDialog
+
+        PickerDialog(self._history, settings, problem).open_over(self.screen, self.open)
+
     def _choose_columns(self, recipe: Recipe) -> None:
         from polite_tui.tui.dialogs.columns import ColumnsDialog
 
         ColumnsDialog(recipe, self.jobs).open_over(self.screen, self.open)
 
-    def _enter(self, tab: int, state: ExplorerState) -> None:
+    def _enter(self, tab: str, state: ExplorerState) -> None:
         self.jobs.cancel()
         while len(self.screen_stack) > 1:
             self.pop_screen()
@@ -163,6 +164,8 @@ class Explorer(OrderedApp):
 
     def _hang_up(self) -> None:
         """Save and die without drawing: the terminal is gone, so drawing could block."""
+        from polite_tui.tui.dialogs.note import NoteDialog
+
         self._save_history()
         if isinstance(self.screen, NoteDialog):
             self.screen.keep_draft()

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -13,24 +14,17 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.present import comparison_wording, wording
 from polite_tui.present.tables import harmless
-from polite_tui.tui.commands import Command, commands_of, help_text, palette_entries
-from polite_tui.tui.dialogs.base import ReadDialog
-from polite_tui.tui.dialogs.note import NoteDialog
-from polite_tui.tui.dialogs.palette import PaletteDialog
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.evaluate import EvaluateTab
 from polite_tui.tui.explore.tab import ExploreTab
-from polite_tui.tui.patterns.tab import PatternsTab
-from polite_tui.tui.scopes import export_scopes
-from polite_tui.tui.search.groups import GroupsTab
-from polite_tui.tui.search.tab import SearchTab
 from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, SimilarWanted, message_of
-from polite_tui.tui.style.tab import StyleTab
+from polite_tui.tui.tabs import TABS, tab_class
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
 from polite_tui.tui.widgets.pane import Pane, Tab, following
 from polite_tui.tui.widgets.rows import Rows
 
-TABS: tuple[type[Tab], ...] = (ExploreTab, PatternsTab, StyleTab, EvaluateTab, SearchTab, GroupsTab)
+if TYPE_CHECKING:
+    from polite_tui.tui.commands import Command
+
 # With priority, a key acts before the next one is delivered. An input still gets its letters.
 _key = partial(Binding, priority=True)
 
@@ -50,17 +44,17 @@ class MainScreen(Screen[None]):
         Binding("i", "info", "info", tooltip="Show how the corpus was read, and any skipped rows"),
         Binding("z", "zoom", "zoom", tooltip="Maximise the pane, or restore it"),
         *(
-            _key(f"{n + 1},alt+{n + 1}", f"tab({n})", f"Go to {tab.HEADING}", show=False)
-            for n, tab in enumerate(TABS)
+            _key(f"{n + 1},alt+{n + 1}", f"tab('{heading}')", f"Go to {heading}", show=False)
+            for n, heading in enumerate(TABS)
         ),
         _key("ctrl+n", "next_tab", "Go to the next tab, even while typing", show=False),
         _key("ctrl+p", "palette", "palette", tooltip="Search all commands, words and themes"),
         Binding("tab", "app.focus_next", "Go to the next pane", show=False),
-        Binding("escape", "tab(0)", show=False),
+        Binding("escape", "tab('Explore')", show=False),
         Binding("question_mark,f1", "help", "help", tooltip="Show the keys and what the figures mean"),
     ]
 
-    def __init__(self, state: ExplorerState, first_tab: int = 0) -> None:
+    def __init__(self, state: ExplorerState, first_tab: str) -> None:
         super().__init__()
         self._first_tab = first_tab
         self.state, corpus = state, state.corpus
@@ -68,7 +62,7 @@ class MainScreen(Screen[None]):
         self.tab: Tab = self.explore
         name = "model-written, model-labelled sample" if corpus.model_written else corpus.title
         facts = [name, wording.size_of(corpus), Path(state.recipe.settings.model).name]
-        self._title = TitleBar(facts, [tab.HEADING for tab in TABS])
+        self._title = TitleBar(facts, TABS)
 
     def compose(self) -> ComposeResult:
         yield self._title
@@ -95,8 +89,10 @@ class MainScreen(Screen[None]):
             self._tell(f"{corpus.credit} Press o to pick it.")
 
     @property
-    def commands(self) -> list[Command]:
-        regions = [region for tab in TABS for region in (tab, *tab.PANES)]
+    def commands(self) -> "list[Command]":
+        from polite_tui.tui.commands import commands_of
+
+        regions = [region for tab in map(tab_class, TABS) for region in (tab, *tab.PANES)]
         return [
             *commands_of(MainScreen, "Everywhere"),
             *commands_of(type(self.app), "Everywhere"),
@@ -104,8 +100,8 @@ class MainScreen(Screen[None]):
             *(command for region in regions for command in commands_of(region, region.HEADING)),
         ]
 
-    async def action_tab(self, number: int) -> None:
-        kind = TABS[number]
+    async def action_tab(self, heading: str) -> None:
+        kind = tab_class(heading)
         if not self.query(kind):
             await self.mount(kind(self.state), after=self.explore)
         if not isinstance(self.tab, kind):
@@ -114,28 +110,35 @@ class MainScreen(Screen[None]):
             self.tab.reload()
             self.tab.enter()
             old.display = False
-            self._title.current = number
+            self._title.current = TABS.index(heading)
             self._title.refresh()
 
     async def action_next_tab(self) -> None:
-        await self.action_tab(TABS.index(following(TABS, type(self.tab))))
+        await self.action_tab(following(TABS, self.tab.HEADING))
 
     def action_palette(self) -> None:
+        from polite_tui.tui.commands import palette_entries
+        from polite_tui.tui.dialogs.palette import PaletteDialog
+
         runnable = [each for each in self.commands if each.owner is not Rows]
         commands = [(each, partial(self.call_later, self._run_command, each)) for each in runnable]
         find = partial(palette_entries, self, self.state, commands)
         PaletteDialog(find).open_over(self, lambda entry: entry.run())
 
     async def on_node_chosen(self, event: NodeChosen) -> None:
-        await self.action_tab(0)
+        await self.action_tab("Explore")
         self.explore.go_to(event.place)
 
     async def on_query_wanted(self, event: QueryWanted) -> None:
-        await self.action_tab(TABS.index(SearchTab))
+        from polite_tui.tui.search.tab import SearchTab
+
+        await self.action_tab("Search")
         self.query_one(SearchTab).ask(event.query, event.against)
 
     async def on_similar_wanted(self, event: SimilarWanted) -> None:
-        await self.action_tab(TABS.index(SearchTab))
+        from polite_tui.tui.search.tab import SearchTab
+
+        await self.action_tab("Search")
         self.query_one(SearchTab).add_example(event.text)
 
     def on_codes_changed(self) -> None:
@@ -152,17 +155,19 @@ class MainScreen(Screen[None]):
 
     async def action_find(self) -> None:
         if not self.tab.find():
-            await self.action_tab(0)
+            await self.action_tab("Explore")
             self.explore.find()
 
     async def action_classify(self) -> None:
-        await self.action_tab(0)
+        await self.action_tab("Explore")
         self.explore.classifier.enter()
         self.explore.classifier.warm_up()
 
     async def action_style(self) -> None:
+        from polite_tui.tui.style.tab import StyleTab
+
         word = self.tab.word or self.state.place.word
-        await self.action_tab(TABS.index(StyleTab))
+        await self.action_tab("Style")
         self.query_one(StyleTab).look_up(word)
 
     def action_mark(self) -> None:
@@ -174,6 +179,8 @@ class MainScreen(Screen[None]):
             self.tab.reload()
 
     def action_note(self) -> None:
+        from polite_tui.tui.dialogs.note import NoteDialog
+
         if (subject := self.tab.subject) and self.is_active:
             try:
                 self.state.notes.reload()
@@ -185,6 +192,7 @@ class MainScreen(Screen[None]):
     def action_export(self) -> None:
         from polite_tui.tui.dialogs.export import ExportDialog
         from polite_tui.tui.documents import documents
+        from polite_tui.tui.scopes import export_scopes
 
         tables, stem = export_scopes(self.state, self.tab)
         scopes = tables | documents(self.state, self.tab)
@@ -194,6 +202,8 @@ class MainScreen(Screen[None]):
             ExportDialog(scopes, stem, self.state, has_mistakes=self.tab.HAS_SUBJECT).open_over(self)
 
     def action_info(self) -> None:
+        from polite_tui.tui.dialogs.base import ReadDialog
+
         lines = wording.about_corpus(self.state.opened.as_read)
         if results := self.state.results:
             lines = [results.built.describe(), "", *lines]
@@ -204,16 +214,19 @@ class MainScreen(Screen[None]):
         self.maximized = None if self.maximized or not panes else panes[0]
 
     def action_help(self) -> None:
+        from polite_tui.tui.commands import help_text
+        from polite_tui.tui.dialogs.base import ReadDialog
+
         ReadDialog("Help", help_text(self.commands, self.focused)).open_over(self)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("mark", "note") or self.tab.HAS_SUBJECT
 
-    async def _run_command(self, command: Command) -> None:
+    async def _run_command(self, command: "Command") -> None:
         target: DOMNode = self.app if isinstance(self.app, command.owner) else self
-        for number, tab in enumerate(TABS):
+        for tab in map(tab_class, TABS):
             if command.owner in (tab, *tab.PANES):
-                await self.action_tab(number)
+                await self.action_tab(tab.HEADING)
                 target = await self.tab.reveal(command.owner) if issubclass(command.owner, Pane) else self.tab
         await self.app.run_action(command.binding.action, target)
 

@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 
@@ -11,14 +12,11 @@ from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_adviser
 from polite_tui.build.recipe import Recipe
 from polite_tui.codes.book import Given, Item, items_of, uses_of
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import harmless
-from polite_tui.study.advice import Adviser
 from polite_tui.study.coding.coded import codes_by_use, touches
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.lookup import find_tree
@@ -34,6 +32,10 @@ from polite_tui.userdata.history import History
 from polite_tui.userdata.notebook import Notebook
 from polite_tui.userdata.opening import open_notes
 from polite_tui.userdata.placing import PlacedNote
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.style.vectors import StyleVectors
+    from polite_tui.study.advice import Adviser
 
 _TREES_KEPT = 64
 
@@ -53,7 +55,9 @@ class Results:
         self.tree_of = lru_cache(_TREES_KEPT)(partial(find_tree, self.built))
 
     @cached_property
-    def adviser(self) -> Adviser:
+    def adviser(self) -> "Adviser":
+        from polite_tui.build.questions import find_adviser
+
         return find_adviser(self._builder)
 
 
@@ -133,13 +137,13 @@ class ExplorerState:
         """The result has the trees once they are built. This does not wait for them. Call it from a job."""
         return self.results.built if self.results else self.builder.scan()
 
-    def style_vectors(self) -> StyleVectors:
+    def style_vectors(self) -> "StyleVectors":
         """The first call reads their file, so make it from a job."""
         if self._style is None:
             self._style = self.vectors.open()
         return self._style
 
-    def adopt_style(self, vectors: StyleVectors) -> None:
+    def adopt_style(self, vectors: "StyleVectors") -> None:
         self._style = vectors
 
     def root_of(self, word: str) -> NodeAddress:

@@ -2,8 +2,8 @@
 
 import sys
 from contextlib import suppress
-from importlib.metadata import version
 
+import textual
 from textual.app import App
 
 from polite_tui.tui.draw.text import plain
@@ -26,7 +26,7 @@ class PatchedApp(App[None]):
     def on_mount(self) -> None:
         _give_stderr_a_descriptor()
         for drawback in self._drawbacks:
-            message = f"With Textual {version('textual')}, {drawback}. Install textual=={TESTED_TEXTUAL}."
+            message = f"With Textual {textual.__version__}, {drawback}. Install textual=={TESTED_TEXTUAL}."
             self.notify(message, severity="warning", timeout=12, markup=False)
 
     def _fatal_error(self) -> None:

@@ -60,7 +60,7 @@ class Split:
 class Candidates:
     """Each pair of centres partitions a node's uses. The partitions do not depend on the labels."""
 
-    def __init__(self, vectors: Array, rng: np.random.Generator) -> None:
+    def __init__(self, vectors: Array, rng: "np.random.Generator") -> None:
         count, pool = len(vectors), pool_size(len(vectors))
         self._pool = np.arange(count) if count <= pool else np.sort(rng.choice(count, pool, replace=False))
         self._first, self._second = _pairs(len(self._pool), rng)
@@ -118,7 +118,7 @@ def _label_columns(labellings: Array) -> tuple[Array, Array]:
     return has_label.sum(axis=2)[:, None], has_label.transpose(0, 2, 1).astype(np.float32, order="C")
 
 
-def _pairs(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+def _pairs(count: int, rng: "np.random.Generator") -> tuple[Array, Array]:
     """Return all pairs i < j in order, or a sample of MAX_PAIRS of them."""
     total = count * (count - 1) // 2
     ranks = np.arange(total) if total <= MAX_PAIRS else np.sort(rng.choice(total, MAX_PAIRS, replace=False))

@@ -4,21 +4,16 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.formats.casino import read_casino
-from polite_tui.analysis.reading.formats.choosing import (
-    add_joined_table,
-    combine_sheets,
-    read_corpus_sheet,
-    sheet_file,
-)
-from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.reading.sheet import Sheet
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.reading.sheet import Sheet
 
 NAMED_CORPORA = {
     "sample": "built in; model-written and model-labelled requests, for trying the tool",
@@ -60,6 +55,9 @@ def load_corpus(
     sources: str | Sequence[str], how: Reading, seed: int, downloads: Path, progress: Progress = silent
 ) -> Corpus:
     """Each source is a name or a path. Several sources are joined into one corpus."""
+    from polite_tui.analysis.reading.formats.choosing import add_joined_table
+    from polite_tui.analysis.reading.reader import corpus_of
+
     listed = [sources] if isinstance(sources, str) else sources
     files = corpus_files(listed, downloads, progress)
     first, *others = files.values()
@@ -77,8 +75,10 @@ def load_corpus(
     return replace(corpus, credit=" ".join(credits))
 
 
-def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -> Sheet:
+def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -> "Sheet":
     """Read the files that `corpus_files` gave for these sources as one sheet."""
+    from polite_tui.analysis.reading.formats.choosing import combine_sheets
+
     sheets = {
         name: _sheet_of(source, file, how)
         for source, (name, file) in zip(sources, files.items(), strict=True)
@@ -86,7 +86,10 @@ def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -
     return combine_sheets(sheets, how)
 
 
-def _sheet_of(source: str, file: Path, how: Reading) -> Sheet:
+def _sheet_of(source: str, file: Path, how: Reading) -> "Sheet":
+    from polite_tui.analysis.reading.formats.casino import read_casino
+    from polite_tui.analysis.reading.formats.choosing import read_corpus_sheet
+
     if source == "casino":
         return read_casino(named_files(source, file.parent))
     sheet = read_corpus_sheet(file, how)
@@ -119,6 +122,8 @@ def named_files(name: str, downloads: Path) -> list[Path]:
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
     """CaSiNo's first file stands for all three, since the checksums fix the content of the others."""
     if source not in NAMED_CORPORA:
+        from polite_tui.analysis.reading.formats.choosing import sheet_file
+
         return sheet_file(Path(source))
     files = named_files(source, downloads)
     for file in files:

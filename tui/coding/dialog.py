@@ -24,8 +24,6 @@ from polite_tui.tui.state import CodesChanged, ExplorerState, message_of
 from polite_tui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
-CODING_KEY = Binding("C", "code", "code", tooltip="Give these uses or texts your own codes")
-SIMILAR_KEY = Binding("M", "similar", "Find more texts like this one, by meaning", show=False)
 _DIGITS, _NAME_WIDTH, _MOST_WORDINGS = 9, 18, 3
 
 

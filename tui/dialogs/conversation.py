@@ -14,10 +14,6 @@ from polite_tui.tui.draw.turns import threaded_lines
 from polite_tui.tui.draw.uses import standing_out
 from polite_tui.tui.widgets.rows import Rows
 
-CONVERSATION_KEY = Binding(
-    "c", "conversation", "conversation", tooltip="Read the text's whole conversation, from any list of texts"
-)
-
 
 class ConversationDialog(Dialog[None]):
     BINDINGS = [Binding("c,q", "cancel", show=False)]

@@ -14,12 +14,13 @@ from polite_tui.present.tables import around
 from polite_tui.study.classify import address_of, classify_known
 from polite_tui.study.selection import NodeAddress
 from polite_tui.tui.dialogs.base import Dialog
-from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
+from polite_tui.tui.dialogs.conversation import ConversationDialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.turns import neighbours, who_speaks
 from polite_tui.tui.draw.uses import paragraph, standing_out
 from polite_tui.tui.draw.verdict import strategies_in, verdict
 from polite_tui.tui.state import ExplorerState, NodeChosen
+from polite_tui.tui.text_keys import CONVERSATION_KEY
 from polite_tui.tui.widgets.rows import Rows
 from polite_tui.tui.widgets.words import WordGrid
 

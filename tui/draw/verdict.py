@@ -1,21 +1,24 @@
 """A verdict is drawn above the text's words, each with its cluster and its contribution."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Column, Table
 from rich.text import Text
 
 from polite_tui.analysis.arrays import offsets_of
-from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.classify.explain import Classification, ClassifiedWord, Verdict
 from polite_tui.analysis.cues.strategies import query_for
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around
-from polite_tui.study.advice import Advice
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.uses import standing_out
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.classify.by_sentence import Scored
+    from polite_tui.study.advice import Advice
 
 Changes = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
@@ -73,7 +76,7 @@ def remarks(result: Classification, palette: Palette) -> list[Text]:
     return lines
 
 
-def advice_line(advice: Advice, palette: Palette, units: Units) -> Text:
+def advice_line(advice: "Advice", palette: Palette, units: Units) -> Text:
     """Draw a line such as `has Please … −0.81; compare Could you please look?`."""
     contrast, is_lacking = advice.contrast, advice.finding == "lacks"
     if is_lacking:
@@ -91,7 +94,7 @@ def advice_line(advice: Advice, palette: Palette, units: Units) -> Text:
     )
 
 
-def sentence_lines(result: Scored, palette: Palette) -> list[Text]:
+def sentence_lines(result: "Scored", palette: Palette) -> list[Text]:
     return [
         Text.assemble(_tinted(f"{each.score:+6.2f}", each.score, each, palette), " ", plain(each.text))
         if len(palette.labels) == 2

@@ -1,7 +1,7 @@
 """The live classifier: a verdict on each keystroke, and a pinned sentence to compare it with."""
 
 from functools import partial
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from rich.text import Text
 from textual.actions import SkipAction
@@ -11,36 +11,24 @@ from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widgets import Static
 
-from polite_tui.analysis.classify.explain import Classification, changed_words
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Classifier
-from polite_tui.analysis.style.vectors import Neighbors
-from polite_tui.study.advice import Advice
-from polite_tui.study.classify import address_of, classify, classify_with_advice
-from polite_tui.study.nearness import similar_uses
-from polite_tui.tui.dialogs.ladder import LadderDialog
-from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
-from polite_tui.tui.draw.style import formality_line
-from polite_tui.tui.draw.verdict import (
-    advice_line,
-    arithmetic,
-    change_from,
-    pinned_line,
-    remarks,
-    strategies_in,
-    verdict,
-)
 from polite_tui.tui.state import ExplorerState, NodeChosen, message_of
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.words import WordGrid
 
+if TYPE_CHECKING:
+    from polite_tui.analysis.classify.explain import Classification
+    from polite_tui.analysis.style.vectors import Neighbors
+    from polite_tui.study.advice import Advice
+
 _BLANK_AFTER = 0.12
 """Seconds. The model usually answers sooner, and blanking on every key would flicker."""
 _NARROW = 90
 _TELLING_WORDS = 4
-_Outcome = tuple[Classification, list[Text], Classification | None]
+_Outcome = tuple["Classification", list[Text], "Classification | None"]
 """A verdict, the remarks on it, and the pinned sentence."""
 
 
@@ -105,6 +93,8 @@ class ClassifierPane(Pane):
             return
 
         def work(progress: Progress) -> _Outcome:
+            from polite_tui.study.classify import classify, classify_with_advice
+
             self.state.builder.embedder.load(progress)
             ((result, advice),) = classify_with_advice(
                 results.built, results.adviser, [text], classifier, kind
@@ -140,12 +130,17 @@ class ClassifierPane(Pane):
         self.enter()
 
     def action_jump(self) -> None:
+        from polite_tui.study.classify import address_of
+
         self._follow_caret()
         if self.result and self.words.word:
             built = self.state.require_results().built
             self.post_message(NodeChosen(address_of(built, self.words.word, self.kind)))
 
     def action_similar(self) -> None:
+        from polite_tui.study.nearness import similar_uses
+        from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
+
         self._follow_caret()
         if (result := self.result) and (word := self.words.word):
             place = self.words.cursor
@@ -158,6 +153,8 @@ class ClassifierPane(Pane):
             )
 
     def action_ladder(self) -> None:
+        from polite_tui.tui.dialogs.ladder import LadderDialog
+
         self._follow_caret()
         if not ((result := self.result) and (word := self.words.word)):
             return
@@ -169,7 +166,7 @@ class ClassifierPane(Pane):
                 )
                 self.field.cursor_position = word.start + len(rung)
 
-        def offer(_: Progress) -> tuple[Neighbors, str | None]:
+        def offer(_: Progress) -> tuple["Neighbors", str | None]:
             vectors = self.state.style_vectors()
             return vectors.neighbors(word.text), vectors.lacks
 
@@ -212,8 +209,11 @@ class ClassifierPane(Pane):
             self._remark([])
             self.label(self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}"))
 
-    def _lines_about(self, result: Classification, advice: list[Advice]) -> list[Text]:
+    def _lines_about(self, result: "Classification", advice: "list[Advice]") -> list[Text]:
         """The first few are all that a small screen has room for."""
+        from polite_tui.tui.draw.style import formality_line
+        from polite_tui.tui.draw.verdict import advice_line, remarks
+
         palette = self.state.palette
         offered = [advice_line(each, palette, self.state.units) for each in advice]
         try:
@@ -227,6 +227,9 @@ class ClassifierPane(Pane):
         self.remarks.update(Text("\n").join(lines), layout=False)
 
     def _show(self, outcome: _Outcome) -> None:
+        from polite_tui.analysis.classify.explain import changed_words
+        from polite_tui.tui.draw.verdict import arithmetic, change_from, pinned_line, strategies_in, verdict
+
         result, lines, pinned = outcome
         if result.text != self.field.value:
             return

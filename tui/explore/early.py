@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import TreeKind
-from polite_tui.build.early import grow_early
 from polite_tui.study.selection import NodeAddress
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.jobs import Failed
@@ -31,6 +30,8 @@ class EarlyTrees:
             time.sleep(_PASSING_BY)
             self._state.wait_until_drawn()
             progress("Growing the word's tree", 0, 0)
+            from polite_tui.build.early import grow_early
+
             return grow_early(self._state.builder, *key, progress)
 
         def keep(tree: WordTree) -> None:

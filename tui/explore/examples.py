@@ -15,14 +15,12 @@ from polite_tui.present import wording
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.node_selections import all_uses_of
 from polite_tui.study.subject import Subject
-from polite_tui.tui.coding.dialog import CODING_KEY, SIMILAR_KEY, start_coding
-from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
-from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.nodes import gist
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.turns import between_turns
 from polite_tui.tui.draw.uses import concordance_line, paragraph, tagged
 from polite_tui.tui.state import ExplorerState, SimilarWanted
+from polite_tui.tui.text_keys import CODING_KEY, CONVERSATION_KEY, SIMILAR_KEY
 from polite_tui.tui.widgets.field import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.rows import Rows
@@ -132,11 +130,15 @@ class ExamplesPane(Pane):
         self.select(split=following([*SPLIT_NAMES, None], self.wanted.split))
 
     def action_conversation(self) -> None:
+        from polite_tui.tui.dialogs.conversation import ConversationDialog
+
         if turn := self._turn(self.rows.cursor):
             ConversationDialog(turn, self.example(self.rows.cursor), self.state.palette).open_over(self)
 
     def action_code(self) -> None:
         """All of the word's uses are offered, since this list may have been chosen by the labels."""
+        from polite_tui.tui.coding.dialog import start_coding
+
         if self._subject and self._uses and (row := self.rows.cursor) < min(len(self._uses), self.rows.count):
             listed = (
                 all_uses_of(self.state.opened, self._subject.word) if self._subject.branch else self._uses
@@ -167,6 +169,8 @@ class ExamplesPane(Pane):
         self.filter.display = bool(self.filter.value)
 
     def on_rows_chosen(self) -> None:
+        from polite_tui.tui.dialogs.text import read_whole
+
         if self.rows.count:
             read_whole(self, self.state, self.example(self.rows.cursor), self._turn(self.rows.cursor))
 

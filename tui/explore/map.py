@@ -2,6 +2,7 @@
 
 from itertools import cycle
 from string import ascii_lowercase, ascii_uppercase, digits
+from typing import TYPE_CHECKING
 
 from rich.color import Color
 from rich.text import Text
@@ -11,11 +12,13 @@ from textual.binding import Binding
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.present.colours import COLOURS
-from polite_tui.study.nearness import WordMap, map_word
 from polite_tui.study.trees import Branch
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Pane
+
+if TYPE_CHECKING:
+    from polite_tui.study.nearness import WordMap
 
 _SYMBOLS = digits + ascii_lowercase + ascii_uppercase
 _GREY = "#808080"
@@ -39,6 +42,8 @@ class MapPane(Pane):
         yield self.plot
 
     def show(self, branch: Branch | None) -> None:
+        from polite_tui.study.nearness import map_word
+
         self._branch = branch
         self.state.jobs.cancel("map")
         self.plot.plt.clear_figure()
@@ -60,11 +65,11 @@ class MapPane(Pane):
         self.by_label = not self.by_label
         self.show(self._branch)
 
-    def _mapped(self, found: WordMap) -> None:
+    def _mapped(self, found: "WordMap") -> None:
         self.map = found
         self.show(self._branch)
 
-    def _scatter(self, branch: Branch, found: WordMap) -> None:
+    def _scatter(self, branch: Branch, found: "WordMap") -> None:
         """The selected node's uses are drawn as symbols, and all others as grey dots."""
         tree, labels = branch.tree, self.state.corpus.labels
         if self.by_label:

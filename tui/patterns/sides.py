@@ -11,13 +11,11 @@ from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.present.contrast_wording import how_true
 from polite_tui.study.contrasts import Contrast, Side
-from polite_tui.tui.coding.dialog import CODING_KEY, SIMILAR_KEY, start_coding
-from polite_tui.tui.dialogs.conversation import CONVERSATION_KEY, ConversationDialog
-from polite_tui.tui.dialogs.text import read_whole
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.turns import between_turns
 from polite_tui.tui.draw.uses import concordance_line, paragraph, tagged
 from polite_tui.tui.state import ExplorerState, SimilarWanted
+from polite_tui.tui.text_keys import CODING_KEY, CONVERSATION_KEY, SIMILAR_KEY
 from polite_tui.tui.widgets.pane import Pane
 from polite_tui.tui.widgets.rows import Rows
 
@@ -57,6 +55,8 @@ class SidePane(Pane):
         self.label("")
 
     def on_rows_chosen(self) -> None:
+        from polite_tui.tui.dialogs.text import read_whole
+
         if self.uses:
             read_whole(self, self.state, self.uses.example(self.rows.cursor), self._turn(self.rows.cursor))
 
@@ -64,10 +64,14 @@ class SidePane(Pane):
         return action != "conversation" or self.state.opened.as_read.conversations is not None
 
     def action_conversation(self) -> None:
+        from polite_tui.tui.dialogs.conversation import ConversationDialog
+
         if self.uses and (turn := self._turn(self.rows.cursor)):
             ConversationDialog(turn, self.uses.example(self.rows.cursor), self.state.palette).open_over(self)
 
     def action_code(self) -> None:
+        from polite_tui.tui.coding.dialog import start_coding
+
         if self.uses:
             start_coding(self, self.state, self.uses, self.uses[self.rows.cursor : self.rows.cursor + 1])
 

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from rich.text import Text
 from textual.widget import Widget
 
 from polite_tui.analysis.progress import Progress, silent
-from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.writers.formats import Exportable
 from polite_tui.present.tables import Table
-from polite_tui.study.overview import Overview
 from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState
+
+if TYPE_CHECKING:
+    from polite_tui.export.contrasts import ContrastReport
+    from polite_tui.export.writers.formats import Exportable
+    from polite_tui.study.overview import Overview
 
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ class ExportChoices:
     progress: Progress = silent
 
 
-Scope = Callable[[ExportChoices], Exportable]
+Scope = Callable[[ExportChoices], "Exportable"]
 """A scope is one of the things that the export dialog offers."""
 
 
@@ -72,12 +74,12 @@ class Tab(Region):
         return subject.word if subject else None
 
     @property
-    def listed(self) -> ContrastReport | None:
+    def listed(self) -> "ContrastReport | None":
         """These contrasts are in view."""
         return None
 
     @property
-    def overview(self) -> Overview | None:
+    def overview(self) -> "Overview | None":
         """This overview is in view."""
         return None
 

@@ -1,6 +1,7 @@
 """The grid shows a classified text, with a cursor that moves from word to word."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
@@ -9,10 +10,12 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
-from polite_tui.analysis.classify.explain import Classification, ClassifiedWord
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.draw.verdict import Changes, WordCells
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.classify.explain import Classification, ClassifiedWord
+    from polite_tui.tui.draw.verdict import Changes, WordCells
 
 _ARROW = 1
 """One column is kept for the arrows that show whether there are more words above or below."""
@@ -30,7 +33,7 @@ class WordGrid(Widget, can_focus=True):
 
     @dataclass
     class Chosen(Message):
-        word: ClassifiedWord
+        word: "ClassifiedWord"
 
     def __init__(self, palette: Palette) -> None:
         super().__init__()
@@ -40,11 +43,13 @@ class WordGrid(Widget, can_focus=True):
         self.cursor = 0
 
     @property
-    def word(self) -> ClassifiedWord | None:
+    def word(self) -> "ClassifiedWord | None":
         return self.result.words[self.cursor] if self.result and self.result.words else None
 
-    def show(self, result: Classification, at: int, changes: Changes | None = None) -> None:
+    def show(self, result: "Classification", at: int, changes: "Changes | None" = None) -> None:
         """Show a result, with the cursor on the word at the character `at`."""
+        from polite_tui.tui.draw.verdict import WordCells
+
         before = self._height(self.size.width)
         self.result, self._cells = result, WordCells(result, self._palette, changes) if result.words else None
         self._message = ""
@@ -111,7 +116,7 @@ class WordGrid(Widget, can_focus=True):
     def _rows(self, width: int) -> list[range]:
         return self._cells.rows(width - _ARROW) if self._cells else []
 
-    def _rows_in_view(self, cells: WordCells) -> list[range]:
+    def _rows_in_view(self, cells: "WordCells") -> list[range]:
         rows, fitting = self._rows(self.size.width), max(self.size.height // cells.height, 1)
         here = next(number for number, row in enumerate(rows) if self.cursor in row)
         top = max(here + 1 - fitting, 0)

@@ -18,12 +18,10 @@ from polite_tui.analysis.settings import Settings
 from polite_tui.build import kinds
 from polite_tui.build.contrasts import ContrastSteps, rows_with_senses
 from polite_tui.build.embedder import Embedder, Encoding
-from polite_tui.build.forecast import forecast
 from polite_tui.build.sampling import cues_of, open_for_analysis, sample_key
 from polite_tui.build.scheduler import connect
 from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
-from polite_tui.build.workload import require_room, workload_of
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus, Trained
@@ -134,6 +132,9 @@ class Builder:
 
     def _look_ahead(self, encoding: Encoding, progress: Progress, workers: Workers | None) -> None:
         """Refuse a build that cannot fit, and say what a long one will take."""
+        from polite_tui.build.forecast import forecast
+        from polite_tui.build.workload import require_room, workload_of
+
         workload = workload_of(self.opened, self.embedder, encoding, self.store)
         if workload.is_large:
             require_room(workload, self.store.folder)

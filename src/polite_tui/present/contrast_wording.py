@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -13,9 +13,11 @@ from polite_tui.present.code_wording import checked_briefly
 from polite_tui.present.comparison_wording import tested_on
 from polite_tui.present.wording import held_out, probability, split_test
 from polite_tui.study.contrasts import Contrast, Estimate, Side
-from polite_tui.study.findings import Findings
-from polite_tui.study.summary import Summary
 from polite_tui.study.trees import Branch
+
+if TYPE_CHECKING:
+    from polite_tui.study.findings import Findings
+    from polite_tui.study.summary import Summary
 
 _REPLICATIONS = {
     "holds": "it holds: it leans the same way, and its interval leaves out zero",
@@ -97,7 +99,7 @@ class Units:
             parts.append(f"beyond {self.estimate(contrast, contrast.beyond)}")
         return " · ".join(parts)
 
-    def outcomes(self, summary: Summary, corpus: Corpus) -> str:
+    def outcomes(self, summary: "Summary", corpus: Corpus) -> str:
         """Write `mean +0.48 · 85% polite`. Of many labels, the three commonest are shown."""
         parts = [] if corpus.scores is None or summary.mean is None else [f"mean {self.score(summary.mean)}"]
         shares = list(summary.shares.items())
@@ -147,7 +149,7 @@ def evidence_for(branch: Branch, units: Units) -> str:
     return " · ".join(parts)
 
 
-def caption(findings: Findings) -> str:
+def caption(findings: "Findings") -> str:
     """Say what was tested, on how many texts, and among how many candidates."""
     corpus = findings.scanned.corpus
     among = " and ".join(
@@ -158,7 +160,7 @@ def caption(findings: Findings) -> str:
     return f"{tested_on(findings.scanned)}: {findings.confirmed:,} confirmed among {among}"
 
 
-def why_nothing(findings: Findings) -> str | None:
+def why_nothing(findings: "Findings") -> str | None:
     """Say why no contrast is confirmed, or give None if one is."""
     corpus, texts = findings.scanned.corpus, findings.scanned.comparison.units
     noun = findings.scanned.unit_noun

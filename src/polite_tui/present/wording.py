@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from textwrap import shorten
 
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
-from polite_tui.analysis.corpus.near_copies import list_templates
 from polite_tui.analysis.cues.signature import Trait
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.nodes import Node
@@ -146,6 +145,8 @@ def about_repeats(corpus: Corpus) -> list[str]:
 
 
 def about_templates(corpus: Corpus) -> list[str]:
+    from polite_tui.analysis.corpus.near_copies import list_templates
+
     if not (templates := list_templates(corpus)):
         return []
     rows = sum(template.n for template in templates)

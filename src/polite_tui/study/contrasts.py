@@ -8,7 +8,6 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import Phrase, without
-from polite_tui.analysis.cues.query import parse_query
 from polite_tui.analysis.settings import Unit
 from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
@@ -46,6 +45,8 @@ class Side:
         """With `beyond`, the side is what the selection has beyond that one, such as `other please`."""
         name, naming = selection.name(scanned), selection.naming(scanned)
         if beyond is not None:
+            from polite_tui.analysis.cues.query import parse_query
+
             other, left_out = "" if selection == Everything() else "other ", beyond.naming(scanned).query
             if naming.query is None or not left_out or parse_query(left_out).qualifiers:
                 naming = Name(other + naming.wording)

@@ -9,7 +9,6 @@ from polite_tui.study.subject import Subject
 from polite_tui.userdata.earlier_notes import note_id_of
 from polite_tui.userdata.notebook import Note, Notebook
 from polite_tui.userdata.placing import SENTENCES_KEPT, PlacedNote, kept, place
-from polite_tui.userdata.saved_selections import saved
 
 
 class CorpusNotes:
@@ -49,6 +48,8 @@ class CorpusNotes:
 
     def change(self, subject: Subject, **changes: str | bool) -> bool:
         """A note keeps the uses that it was first written about. This says if another's text was joined."""
+        from polite_tui.userdata.saved_selections import saved
+
         own = self.own(subject)
         if own and own.subject.note_id:
             note_id, note = own.subject.note_id, own.note
@@ -64,6 +65,8 @@ class CorpusNotes:
         return was_joined
 
     def _blank_note(self, subject: Subject) -> tuple[str, Note]:
+        from polite_tui.userdata.saved_selections import saved
+
         first, branch = subject.selections[0], subject.branch
         uses, names = (
             first.uses(self.scanned).without_copies(),

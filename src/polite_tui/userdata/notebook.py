@@ -10,7 +10,6 @@ import msgspec
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.folders import data_folder
 from polite_tui.userdata.earlier_notes import upgraded
-from polite_tui.userdata.saved_selections import Saved, restored
 from polite_tui.userdata.userfile import Content, UserFile
 
 FORMAT_VERSION = 3
@@ -22,7 +21,7 @@ class Note:
     word: str
     kind: str = "gain"
     """This is the kind of its first selection."""
-    selections: list[Saved] = field(default_factory=list)
+    selections: list[dict[str, Any]] = field(default_factory=list)
     marked: bool = False
     name: str = ""
     note: str = ""
@@ -89,6 +88,10 @@ class Notebook:
         self.notes = self._parse(content)
 
     def _parse(self, content: Content) -> dict[str, Note]:
+        if content.get("notes", {}) == {}:
+            return {}
+        from polite_tui.userdata.saved_selections import restored
+
         try:
             notes = msgspec.convert(content.get("notes", {}), dict[str, Note])
             if not all(restored(note.selections) for note in notes.values()):

@@ -5,13 +5,11 @@ from dataclasses import replace
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build.builder import Builder
-from polite_tui.build.legacy import first_clusters
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.node_selections import all_uses_of
 from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.notebook import Note, Notebook
 from polite_tui.userdata.placing import SENTENCES_KEPT, find_uses, kept
-from polite_tui.userdata.saved_selections import restored
 
 
 def open_notes(builder: Builder, scanned: ScannedCorpus, progress: Progress = silent) -> CorpusNotes:
@@ -27,6 +25,8 @@ def open_notes(builder: Builder, scanned: ScannedCorpus, progress: Progress = si
 
 def ready_for_notes(builder: Builder, progress: Progress = silent) -> ScannedCorpus:
     """Run the steps that this corpus's notes need. Only a note on a node needs the encoder."""
+    from polite_tui.userdata.saved_selections import restored
+
     notebook = Notebook().load()
     here = [placed.note for placed in CorpusNotes(notebook, builder.scan()).all()]
     here += [note for note in notebook.notes.values() if _may_be_found(note, builder.opened)]
@@ -38,6 +38,8 @@ def _recover(notebook: Notebook, builder: Builder, progress: Progress) -> dict[s
     waiting = {note_id: note for note_id, note in notebook.notes.items() if _may_be_found(note, opened)}
     if not waiting:
         return {}
+    from polite_tui.build.legacy import first_clusters
+
     clusters = first_clusters(builder, sorted({note.word for note in waiting.values()}), progress)
     recovered = {}
     for note_id in waiting.keys() & clusters.keys():

@@ -10,11 +10,9 @@ from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
 from polite_tui.study.lookup import find_tree
-from polite_tui.study.search import search
 from polite_tui.study.selection import Selections
 from polite_tui.study.subject import Subject
 from polite_tui.userdata.notebook import Note
-from polite_tui.userdata.saved_selections import restored
 
 FIRM_OVERLAP = 0.5
 SENTENCES_KEPT = 5
@@ -59,6 +57,8 @@ class PlacedNote:
 
 
 def place(note_id: str, note: Note, scanned: ScannedCorpus) -> PlacedNote:
+    from polite_tui.userdata.saved_selections import restored
+
     first, *others = restored(note.selections)
     digests = note.uses.split()
     subject, overlap = Subject((), note.title, note.word), 0.0
@@ -99,6 +99,8 @@ def _subject_of(selections: Selections, note: Note, scanned: ScannedCorpus) -> S
         return replace(Subject.of(contrast), branch=branch) if contrast else branch.subject
     contrast = first.corrected_contrast(scanned, others)
     if contrast is None and len(selections) < 3:  # A rate has no single test.
+        from polite_tui.study.search import search
+
         contrast = search(scanned, selections).contrast
     return Subject.of(contrast) if contrast else Subject(selections, note.title, note.word)
 

@@ -12,13 +12,14 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.codes.book import Codebook, Given, Item, uses_of
-from polite_tui.study.coding.suggestions import suggested_for
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus
 
 CODE_COLUMN, NOT_CODED = "code", "(not coded)"
 
 
 def coded_so(opened: OpenCorpus, name: str, *, with_suggestions: bool) -> Uses:
+    from polite_tui.study.coding.suggestions import suggested_for
+
     code = opened.codes.require(name)
     items = [item for item, given in opened.codes.given().items() if given.code == code]
     if with_suggestions:
