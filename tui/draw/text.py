@@ -18,11 +18,15 @@ def plain(text: str, style: str = "") -> Text:
 
 def fitted(text: str | Text, width: int, align: Literal["left", "center", "right"] = "left") -> Text:
     """Cut or pad the text to exactly `width` cells."""
-    fit = plain(text) if isinstance(text, str) else text.copy()
     if width < 1:
         return Text()
-    fit.truncate(width, overflow="ellipsis")
-    fit.align(align, width)
+    fit = plain(text) if isinstance(text, str) else text.copy()
+    if (spare := width - fit.cell_len) < 0:
+        fit.truncate(width, overflow="ellipsis")
+    elif spare:
+        before = {"left": 0, "center": spare // 2, "right": spare}[align]
+        fit.pad_left(before)
+        fit.pad_right(spare - before)
     return fit
 
 

@@ -1,5 +1,6 @@
 """One use of a word: as a short paragraph, or as a concordance line."""
 
+import re
 from itertools import accumulate
 
 import regex
@@ -68,9 +69,22 @@ def standing_out(word: str, example: Example, palette: Palette) -> Text:
 
 def _wrapped(text: Text, width: int) -> list[Text]:
     """Japanese may break anywhere. Breaking at its few spaces would waste the lines that the word needs."""
+    if text.plain.isascii() and (ends := _ends_of_lines(text.plain, width)):
+        lines = list(text.divide(ends[:-1]))  # This is several times as fast as `wrap`.
+        for line in lines:
+            line.truncate(width)
+        return lines
     if _UNSPACED_RUN.search(text.plain):
         return list(text.divide(accumulate(map(len, chop_cells(text.plain, width)[:-1]))))
     return list(text.wrap(_WRAPPER, width, overflow="fold"))
+
+
+def _ends_of_lines(text: str, width: int) -> list[int]:
+    """Find where Rich would end the lines of ASCII text. The list is empty if it would have to cut a word."""
+    line, ends = re.compile(rf".{{0,{width - 1}}}[^ ](?: +|$)"), [0]
+    while match := line.match(text, ends[-1]):
+        ends.append(match.end())
+    return ends[1:] if ends[-1] == len(text) else []
 
 
 def _tail(text: str, cells: int) -> str:

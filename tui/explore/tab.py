@@ -4,7 +4,6 @@ from typing import get_args
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical
 from textual.events import DescendantBlur
 from textual.widget import Widget
 
@@ -23,6 +22,7 @@ from polite_tui.tui.explore.vocabulary import VocabularyPane
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.trail import Trail
 from polite_tui.tui.widgets.pane import Pane, Tab, following
+from polite_tui.tui.widgets.steady import Steady
 
 Detail = ExamplesPane | SplitPane | MapPane
 _VIEWS = "w concordance  x mistakes  y why  m map"
@@ -53,9 +53,9 @@ class ExploreTab(Tab):
         self._trail, self._early = Trail[NodeAddress](), EarlyTrees(state)
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="browser"):
+        with Steady(id="browser"):
             yield self.vocabulary
-            with Vertical(id="word"):
+            with Steady(id="word"):
                 yield self.nodes
                 yield self.examples
         yield self.classifier

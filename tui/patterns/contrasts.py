@@ -11,7 +11,6 @@ from textual.widget import Widget
 from polite_tui.analysis.progress import Progress
 from polite_tui.build.questions import find_contrasts
 from polite_tui.present import contrast_wording
-from polite_tui.present.tables import harmless
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.findings import ContrastFilter, Findings
 from polite_tui.study.folding import FoldedRow, Folding
@@ -204,7 +203,7 @@ class ContrastsPane(Pane):
         self._reach = reach_of(self._folding.contrasts)
         places = (row for row, (_, each) in enumerate(self.lines) if selected and each.same_sides(selected))
         self.rows.show(len(self.lines), next(places, 0), self._why_empty(self.findings))
-        self.border_title = Text.assemble(self._title(folded_rows))
+        self.label(self._headline(folded_rows))
         self._cursor_moved()
 
     def _why_empty(self, findings: Findings) -> str:
@@ -218,7 +217,7 @@ class ContrastsPane(Pane):
             return "Every contrast here has punctuation, which p shows."
         return "None passes the filters. Escape clears them, and p shows punctuation."
 
-    def _title(self, folded_rows: list[FoldedRow]) -> str:
+    def _headline(self, folded_rows: list[FoldedRow]) -> str:
         wanted, count = self.wanted, sum(1 + len(folded.echoes) for folded in folded_rows)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]
@@ -242,7 +241,7 @@ class ContrastsPane(Pane):
             ]
         if not wanted.punctuation:
             parts.append("punctuation hidden")
-        return harmless(" · ".join(parts))
+        return " · ".join(parts)
 
     def _cursor_moved(self) -> None:
         contrast, units = self.contrast, self.state.units
@@ -254,7 +253,7 @@ class ContrastsPane(Pane):
             foot = f"{contrast.kind} · {units.summary(contrast)}"
         notes = self.state.notes_on(Subject.of(contrast)) if contrast else []
         names = "".join(f"“{placed.note.name}” · " for placed in notes if placed.note.name)
-        self.border_subtitle = Text(harmless(names + foot)) or None
+        self.label_foot(names + foot)
         self._moved()
 
     def _columns(self, width: int) -> ContrastColumns:

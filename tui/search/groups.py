@@ -220,10 +220,10 @@ class GroupsTab(Tab):
         assert self.report is not None
         if not self.between.contrasts:
             self.sides.clear()
-            self.between.border_subtitle = None
+            self.between.label_foot("")
             return
         contrast = self.between.contrasts[self.between.rows.cursor]
         notes = self.state.notes_on(Subject.of(contrast))
         names = "".join(f"“{placed.note.name}” · " for placed in notes if placed.note.name)
-        self.between.border_subtitle = plain(names + self.state.units.summary(contrast))
+        self.between.label_foot(names + self.state.units.summary(contrast))
         self.sides.show(contrast, sides_of(self.report.scanned, contrast))

@@ -10,13 +10,14 @@ from textual.widget import Widget
 
 from polite_tui.tui.draw.text import fitted, plain
 from polite_tui.tui.jobs import Jobs, Stage
+from polite_tui.tui.widgets.steady import Steady
 
 _POLL_SECONDS, _REDRAW_SECONDS = 0.2, 1
 _LONG_WAIT = 120
 _LAST_KEYS = ("help", "quit", "close")
 
 
-class _Clickable(Widget):
+class _Clickable(Steady):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {"bar--accent"}
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from rich.text import Text
+from textual import geometry
 from textual.widget import Widget
 
 from polite_tui.analysis.progress import Progress, silent
@@ -12,6 +13,7 @@ from polite_tui.present.tables import Table
 from polite_tui.study.subject import Subject
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState
+from polite_tui.tui.widgets.steady import Steady
 
 if TYPE_CHECKING:
     from polite_tui.export.contrasts import ContrastReport
@@ -33,7 +35,7 @@ Scope = Callable[[ExportChoices], "Exportable"]
 """A scope is one of the things that the export dialog offers."""
 
 
-class Region(Widget):
+class Region(Steady):
     HEADING: ClassVar[str] = ""
     """The help and the palette call it by this name."""
 
@@ -52,10 +54,22 @@ class Region(Widget):
 
 class Pane(Region):
     ALLOW_MAXIMIZE = True
+    _title = Text()
+    _labelled_lines: Sequence[geometry.Region] = ()
 
     def label(self, title: str | Text, foot: str | Text = "") -> None:
-        self.border_title = plain(title) if isinstance(title, str) else title
-        self.border_subtitle = (plain(foot) if isinstance(foot, str) else foot) or None
+        title, foot = (plain(each) if isinstance(each, str) else each for each in (title, foot))
+        (width, height), (left, top) = self.outer_size, self.content_offset
+        self._labelled_lines = [geometry.Region(-left, y - top, width, 1) for y in (0, height - 1)]
+        self.border_title, self.border_subtitle = title, foot or None
+        self._title, self._labelled_lines = title, ()
+
+    def label_foot(self, foot: str | Text) -> None:
+        self.label(self._title, foot)
+
+    def refresh(self, *regions: geometry.Region, **options: Any) -> Self:
+        """Textual would draw the whole pane again for a new label."""
+        return super().refresh(*(regions or self._labelled_lines), **options)
 
 
 class Tab(Region):

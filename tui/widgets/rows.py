@@ -1,29 +1,32 @@
 """This list draws only the rows in view. A row may take several lines."""
 
 from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
+from polite_tui.tui.draw.segments import segments_of
 from polite_tui.tui.draw.text import plain
+from polite_tui.tui.widgets.steady import Steady
 
 Draw = Callable[[int, int], Sequence[Text]]
 """Such a function gives a row's lines, from its index and the width."""
 Moved = Callable[[], None]
 """This is called as the cursor moves, not through a message, so that other panes change in the same frame."""
-Line = list[Segment]
-_DIM = Style(dim=True)
+View = list[tuple[int | None, Text]]
+"""A view has each line on screen, with the row that it belongs to."""
+_DIM, _BLANK = Style(dim=True), Text()
 _MARGINS = 2  # The cursor's mark takes a cell on the left, and the scroll thumb one on the right.
 
 
-class Rows(Widget, can_focus=True):
+class Rows(Steady, can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {"rows--cursor"}
     BINDINGS = [
@@ -46,10 +49,12 @@ class Rows(Widget, can_focus=True):
         self._draw, self._heading, self._moved = draw, heading, moved
         self.count = self.cursor = self._top = 0
         self.empty, self._centre = "", False
-        self._drawn: dict[int, list[Line]] = {}
-        self._view: list[tuple[int | None, Line]] | None = None
+        self._drawn: dict[int, Sequence[Text]] = {}
+        self._head: Text | None = None
+        self._view: View | None = None
         self._view_size = self.size
         self._frame: list[Strip] = []
+        self._painter: _Painter | None = None
 
     def show(self, count: int, cursor: int = 0, empty: str = "") -> None:
         """Show `count` new rows. `empty` tells the user what to do when there are none."""
@@ -60,22 +65,21 @@ class Rows(Widget, can_focus=True):
         self.redraw()
 
     def redraw(self) -> None:
-        self._drawn.clear()
-        self._view = None
-        self.refresh()
+        self._drawn, self._head = {}, None
+        self._repaint()
 
     def move_to(self, row: int) -> None:
         row = max(0, min(row, self.count - 1))
         if row != self.cursor:
-            self.cursor, self._view = row, None
-            self.refresh()
+            self.cursor = row
+            self._repaint()
             self._moved()
 
     def action_move(self, step: int) -> None:
         self.move_to(self.cursor + step)
 
     def action_page(self, step: int) -> None:
-        self.action_move(step * max(len({row for row, _ in self._visible()}) - 1, 1))
+        self.action_move(step * max(len({row for row, _ in self._visible(self.size)}) - 1, 1))
 
     def action_end(self, side: int) -> None:
         self.action_move(side * self.count)
@@ -85,7 +89,7 @@ class Rows(Widget, can_focus=True):
             self.post_message(self.Chosen())
 
     def on_click(self, event: events.Click) -> None:
-        view = self._visible()
+        view = self._visible(self.size)
         at = event.get_content_offset(self)
         if at is not None and at.y < len(view) and (row := view[at.y][0]) is not None:
             self.move_to(row)
@@ -98,43 +102,53 @@ class Rows(Widget, can_focus=True):
     def on_mouse_scroll_up(self) -> None:
         self.action_move(-1)
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        # Textual works styles out anew whenever they are asked for, so they are asked for once a frame.
-        usual, at_cursor = self.rich_style, self.get_component_rich_style("rows--cursor")
-        view, (width, height) = self._visible(), self.size
+    def refresh(self, *regions: Region, **options: Any) -> Self:
+        """Textual calls this when a style may have changed, as it does with the focus."""
+        self._painter = None
+        return super().refresh(*regions, **options)
+
+    def notify_style_update(self) -> None:
+        self._painter = None
+        super().notify_style_update()
+
+    def draw_lines(self, crop: Region) -> list[Strip]:
+        size = self.size
+        view = self._visible(size)
+        if self._painter is None or self._painter.width != size.width:
+            self._painter = _Painter(self)
         scrolls = self.count > 1 and bool(view) and (self._top > 0 or view[-1][0] != self.count - 1)
-        thumb = round(self.cursor / (self.count - 1) * (height - 1)) if scrolls else None
-        self._frame = [
-            _finished(line, at_cursor if row == self.cursor else usual, row == self.cursor, y == thumb, width)
-            for y, (row, line) in enumerate(view + [(None, [])] * (height - len(view)))
-        ]
-        return super().render_lines(crop)
+        thumb = round(self.cursor / (self.count - 1) * (size.height - 1)) if scrolls else None
+        lines = view + [(None, _BLANK)] * (size.height - len(view))
+        self._frame = self._painter.paint(lines, self.cursor, thumb)
+        # A whole list with no border has nothing for Textual to add.
+        is_bare = crop == size.region and not any(self.styles.gutter)
+        return self._frame if is_bare else super().draw_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         return self._frame[y]
 
-    def _visible(self) -> list[tuple[int | None, Line]]:
-        """Return each line on screen, with the row that it belongs to."""
-        if self._view_size != self.size:
-            self._view_size, self._view = self.size, None
-            self._drawn.clear()
+    def _repaint(self) -> None:
+        self._view = None
+        super().refresh()
+
+    def _visible(self, size: Size) -> View:
+        if self._view_size != size:
+            self._view_size, self._view = size, None
+            self._drawn, self._head = {}, None
         if self._view is None:
-            self._view = self._lay_out(max(self.size.width - _MARGINS, 1), self.size.height)
+            self._view = self._lay_out(max(size.width - _MARGINS, 1), size.height)
         return self._view
 
-    def _lay_out(self, width: int, height: int) -> list[tuple[int | None, Line]]:
+    def _lay_out(self, width: int, height: int) -> View:
         if not self.count:
-            return [
-                (None, self._segments(line))
-                for line in plain(self.empty, "dim").wrap(self.app.console, width)
-            ]
-        view: list[tuple[int | None, Line]] = (
-            [(None, self._segments(self._heading(width)))] if self._heading else []
-        )
+            return [(None, line) for line in plain(self.empty, "dim").wrap(self.app.console, width)]
+        if self._heading and self._head is None:
+            self._head = self._heading(width)
+        view: View = [] if self._head is None else [(None, self._head)]
 
-        def lines(row: int) -> list[Line]:
+        def lines(row: int) -> Sequence[Text]:
             if row not in self._drawn:
-                self._drawn[row] = [self._segments(line) for line in self._draw(row, width)]
+                self._drawn[row] = self._draw(row, width)
             return self._drawn[row]
 
         def top_for(bottom: int, highest: int, room: int) -> int:
@@ -160,11 +174,33 @@ class Rows(Widget, can_focus=True):
         self._drawn = {kept: self._drawn[kept] for kept in range(top, row)}
         return view[:height]
 
-    def _segments(self, line: Text) -> Line:
-        return list(Segment.simplify(Text.assemble(line).render(self.app.console)))
 
+class _Painter:
+    """It turns lines into strips, for one width and style. A line that stays in view keeps its strip."""
 
-def _finished(line: Line, style: Style, on_cursor: bool, has_thumb: bool, width: int) -> Strip:
-    body = Segment.adjust_line_length(line, max(width - _MARGINS, 0))
-    left, right = Segment("▌" if on_cursor else " "), Segment("▐", _DIM) if has_thumb else Segment(" ")
-    return Strip(Segment.apply_style([left, *body, right], style), width)
+    def __init__(self, rows: Rows) -> None:
+        self.width = rows.size.width
+        self._usual, self._at_cursor = rows.rich_style, rows.get_component_rich_style("rows--cursor")
+        self._filters, self._background = rows.get_line_filters(), rows.background_colors[1]
+        self._painted: dict[tuple[int, bool, bool], tuple[Text, Strip]] = {}
+        """A line goes by its id, and is kept here so that no other line can get that id."""
+
+    def paint(self, view: View, cursor: int, thumb: int | None) -> list[Strip]:
+        before, self._painted, strips = self._painted, {}, []
+        for y, (row, line) in enumerate(view):
+            key = id(line), row == cursor, y == thumb
+            painted = before.get(key) or self._painted.get(key) or (line, self._strip(line, *key[1:]))
+            self._painted[key] = painted
+            strips.append(painted[1])
+        return strips
+
+    def _strip(self, line: Text, on_cursor: bool, has_thumb: bool) -> Strip:
+        style, room = self._at_cursor if on_cursor else self._usual, max(self.width - _MARGINS, 0)
+        segments = [
+            Segment("▌" if on_cursor else " ", style),
+            *Segment.adjust_line_length(segments_of(line, style), room, style),
+            Segment("▐", style + _DIM) if has_thumb else Segment(" ", style),
+        ]
+        for line_filter in self._filters:
+            segments = line_filter.apply(segments, self._background)
+        return Strip(segments, room + _MARGINS).adjust_cell_length(self.width)
