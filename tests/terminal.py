@@ -68,6 +68,18 @@ class Terminal:
         self.wait_for(*texts)
         return time.perf_counter() - start
 
+    def redraw(self, keys, quiet=0.2):
+        """Seconds from the keys to the last byte that they bring, and how many cells were written."""
+        start = time.perf_counter()
+        self.type(keys)
+        if not self._has_output(60):
+            raise TimeoutError(f"{keys!r} changed nothing")
+        written = b""
+        while self._has_output(quiet):
+            written += os.read(self._descriptor, 1 << 20)
+            end = time.perf_counter()
+        return end - start, len(_ESCAPES.sub("", written.decode(errors="ignore")).replace("\r\n", ""))
+
     def exit_status(self):
         while self.process.poll() is None:
             self._drain()

@@ -1,5 +1,6 @@
 """The screen of one open corpus: its tabs, and the keys that work in all of them."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from polite_tui.present import comparison_wording, wording
 from polite_tui.present.tables import harmless
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.explore.tab import ExploreTab
+from polite_tui.tui.ordered import OrderedApp
 from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, SimilarWanted, message_of
 from polite_tui.tui.tabs import TABS, tab_class
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
@@ -25,6 +27,7 @@ from polite_tui.tui.widgets.rows import Rows
 if TYPE_CHECKING:
     from polite_tui.tui.commands import Command
 
+_POLL_SECONDS = 0.1
 # With priority, a key acts before the next one is delivered. An input still gets its letters.
 _key = partial(Binding, priority=True)
 
@@ -73,7 +76,7 @@ class MainScreen(Screen[None]):
     async def on_mount(self) -> None:
         if self.state.is_building:  # The first lane's progress is the one shown.
             self.state.jobs.run("build", self._build, self._built, self._not_built)
-        self.call_after_refresh(self.state.drawn.set)
+            self.call_after_refresh(self._scan)
         self._read_codes()
         self.explore.reload()
         self.explore.enter()
@@ -230,8 +233,24 @@ class MainScreen(Screen[None]):
                 target = await self.tab.reveal(command.owner) if issubclass(command.owner, Pane) else self.tab
         await self.app.run_action(command.binding.action, target)
 
+    def _scan(self) -> None:
+        """The build needs this step too, and reports whatever is wrong with it."""
+
+        def go_on(_: object) -> None:
+            self._let_model_load()
+
+        self.state.jobs.run("scan", lambda _: self.state.scan(), go_on, go_on)
+
+    def _let_model_load(self) -> None:
+        """A query that is being typed or answered goes first."""
+        assert isinstance(self.app, OrderedApp)
+        if self.app.has_input or self.state.jobs.youngest("search") < math.inf:
+            self.set_timer(_POLL_SECONDS, self._let_model_load)
+        else:
+            self.call_after_refresh(self.state.may_load_model.set)
+
     def _build(self, progress: Progress) -> Results:
-        self.state.wait_until_drawn()
+        self.state.wait_for_turn()
         return Results(self.state.builder, progress)
 
     def _built(self, results: Results) -> None:

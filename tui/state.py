@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from polite_tui.study.advice import Adviser
 
 _TREES_KEPT = 64
+_LONGEST_WAIT = 3
 
 
 class Results:
@@ -85,7 +86,8 @@ class ExplorerState:
         self.is_building = results is None
         self.unbuilt = "This is waiting for the whole corpus to be built, which happens only once."
         """A pane that needs the build says this until the build is there."""
-        self.drawn = threading.Event()
+        self.may_load_model = threading.Event()
+        """Importing torch holds the interpreter for seconds, so the first screen and query go ahead of it."""
         self.codes: dict[Item, Given] = {}
         """The lists draw these. They are read again after each spell of coding."""
         self.codes_by_use: dict[int, Counter[str]] = {}
@@ -107,9 +109,9 @@ class ExplorerState:
         given = self.codes.get(item) or self.codes.get(Item(item.row))
         return given.code if given else " "
 
-    def wait_until_drawn(self) -> None:
-        """Importing torch holds the interpreter, so a job lets the first screen go ahead of it."""
-        self.drawn.wait(timeout=1)
+    def wait_for_turn(self) -> None:
+        """A job calls this before it loads the model. A long scan or query does not hold it up for good."""
+        self.may_load_model.wait(timeout=_LONGEST_WAIT)
 
     def adopt(self, results: Results) -> None:
         self.results, self.vocabulary = results, results.vocabulary

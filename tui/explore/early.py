@@ -28,7 +28,7 @@ class EarlyTrees:
 
         def work(progress: Progress) -> WordTree:
             time.sleep(_PASSING_BY)
-            self._state.wait_until_drawn()
+            self._state.wait_for_turn()
             progress("Growing the word's tree", 0, 0)
             from polite_tui.build.early import grow_early
 
