@@ -1,6 +1,7 @@
 """The app opens corpora, remembers where it was left, and shows what goes wrong."""
 
 import asyncio
+import gc
 import signal
 import sys
 from dataclasses import replace
@@ -29,6 +30,8 @@ from polite_tui.tui.widgets.field import Field
 from polite_tui.userdata.history import History
 
 _SAVE_SECONDS = 15
+_START_SECONDS = 1
+"""`launch` turns the garbage collector off for this long, since a start makes many objects and no garbage."""
 _QUICK_JOBS, _QUICK_SECONDS = ("search", "classify", "text", "similar", "ladder"), 0.5
 _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")
 
@@ -61,10 +64,13 @@ class Explorer(OrderedApp):
         yield ProgressLine(self.jobs)
         yield KeyBar()
 
+    def on_load(self) -> None:
+        self.open(self._recipe)  # The cache is read while Textual sets up the terminal.
+
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
             self._handle_signals()
-        self.open(self._recipe)
+        self.set_timer(_START_SECONDS, gc.enable)
         self.set_interval(_SAVE_SECONDS, self._save_history)
 
     def on_unmount(self) -> None:

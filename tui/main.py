@@ -9,6 +9,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.events import ScreenResume
 from textual.screen import Screen
 
 from polite_tui.analysis.errors import PoliteError
@@ -59,7 +60,7 @@ class MainScreen(Screen[None]):
 
     def __init__(self, state: ExplorerState, first_tab: str) -> None:
         super().__init__()
-        self._first_tab = first_tab
+        self._first_tab, self._was_shown = first_tab, False
         self.state, corpus = state, state.corpus
         self.explore = ExploreTab(state)
         self.tab: Tab = self.explore
@@ -72,6 +73,11 @@ class MainScreen(Screen[None]):
         yield self.explore
         yield ProgressLine(self.state.jobs, "Q: quicker model" if self.state.can_be_quicker else "")
         yield KeyBar(always=("U", comparison_wording.in_brief(self.state.opened)))
+
+    def on_screen_resume(self, event: ScreenResume) -> None:
+        """Textual would work out again the styles that it has only just applied."""
+        if not self._was_shown:
+            self._was_shown, event.refresh_styles = True, False
 
     async def on_mount(self) -> None:
         if self.state.is_building:  # The first lane's progress is the one shown.

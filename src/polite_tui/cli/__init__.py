@@ -75,7 +75,7 @@ def _dispatch(arguments: list[str]) -> None:
     elif len(arguments) > 1 or first.startswith("-"):
         names, arguments = ["explore"], ["explore", *arguments]
     else:
-        gc.disable()  # Until `launch` has its imports, which leave no garbage.
+        gc.disable()  # Imports leave no garbage. The explorer turns it on again.
         from polite_tui.cli.launch import launch
 
         launch([first] if first else [])

@@ -21,6 +21,7 @@ def launch(
     vectors: VectorsFile | None = None,
 ) -> NoReturn:
     """Without a source, the last corpus opens: read and analysed as it was, unless that is given."""
+    gc.disable()  # The explorer turns it on again.
     for source in sources:
         locate(source)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -34,7 +35,6 @@ def launch(
     from polite_tui.tui.app import Explorer
 
     gc.freeze()  # The imported modules are here to stay; no collection need look at them again.
-    gc.enable()
     sys.setswitchinterval(0.0005)  # At the usual 5 ms, a busy job makes the cursor lag.
     explorer = Explorer(recipe, history, vectors or VectorsFile())
     explorer.run()
