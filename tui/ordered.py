@@ -87,7 +87,18 @@ class OrderedApp(PatchedApp):
 
 async def _caught_up(node: MessagePump) -> None:
     """Wait until the node has handled what it has been sent so far, or has been removed."""
-    reached = asyncio.get_running_loop().create_future()
-    if node.call_later(lambda: reached.set_result(None)):
-        removed = [] if isinstance(node, App) else [node.task]
-        await asyncio.wait([reached, *removed], return_when=asyncio.FIRST_COMPLETED)
+    reached = asyncio.Event()
+
+    def removed(_: object) -> None:
+        reached.set()
+
+    # Unlike a method, a function given to `call_later` would have its signature inspected each time.
+    if not node.post_message(events.Callback(reached.set)):
+        return
+    if isinstance(node, App):
+        await reached.wait()
+    else:
+        task = node.task
+        task.add_done_callback(removed)
+        await reached.wait()
+        task.remove_done_callback(removed)

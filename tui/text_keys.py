@@ -5,5 +5,5 @@ from textual.binding import Binding
 CODING_KEY = Binding("C", "code", "code", tooltip="Give these uses or texts your own codes")
 SIMILAR_KEY = Binding("M", "similar", "Find more texts like this one, by meaning", show=False)
 CONVERSATION_KEY = Binding(
-    "c", "conversation", "conversation", tooltip="Read the text's whole conversation, from any list of texts"
+    "T", "conversation", "conversation", tooltip="Read the text's whole conversation, from any list of texts"
 )

@@ -191,8 +191,8 @@ class CodingDialog(Dialog[None]):
         self.codes.show(len(self._names), self.codes.cursor, empty)
         self._item.show(int(coder.item is not None), empty="Nothing is left to offer here. Escape goes back.")
         coded, listed = coder.progress
-        self.frame.border_title = plain(f"Coding {self._what} · {coded:,} of {listed:,} · {self._order}")
-        self.frame.border_subtitle = plain(record_of_guesses(given))
+        title = f"Coding {self._what} · {coded:,} of {listed:,} · {self._order}"
+        self.frame.label(title, record_of_guesses(given))
 
     @property
     def _what(self) -> str:

@@ -13,10 +13,11 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around
 from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import fitted, plain
+from polite_tui.tui.draw.text import fitted, joined, plain
 
 _WRAPPER = Console()
 _USUAL_HIT, _TAG_WIDTH = 7, 9
+_ONE_CELL_EACH = re.compile("[ -~…‘’“”–—]*")
 _UNSPACED_RUN = regex.compile(f"[{UNSPACED_LETTERS}]{{10}}")
 
 
@@ -29,12 +30,12 @@ def paragraph(
     width = max(width - mark.cell_len - 1, 8)
     room = most_lines * (width - 4) - cell_len(word)
     before = _tail(before, max(room - cell_len(after[:room]) - 8, room // 3, 1))
-    text = Text.assemble(before, standing_out(word, example, palette), after[: most_lines * width + 1])
+    text = joined(before, standing_out(word, example, palette), after[: most_lines * width + 1])
     lines = _wrapped(text, width)
     if len(lines) > most_lines:
         lines[most_lines - 1 :] = [fitted(lines[most_lines - 1] + " …", width)]
     indent = " " * mark.cell_len
-    return [Text.assemble(indent if row else mark, " ", line) for row, line in enumerate(lines)]
+    return [joined(indent if row else mark, " ", line) for row, line in enumerate(lines)]
 
 
 def concordance_line(example: Example, palette: Palette, width: int, mark: Text | None = None) -> Text:
@@ -43,7 +44,7 @@ def concordance_line(example: Example, palette: Palette, width: int, mark: Text 
     room = max((width - mark.cell_len - _USUAL_HIT) // 2, 1)  # The same for all, so that the hits line up.
     left = _tail(before, room)
     padding = " " * (room - cell_len(left) + 1)
-    return Text.assemble(mark, padding, left, standing_out(word, example, palette), after[:width])
+    return joined(mark, padding, left, standing_out(word, example, palette), after[:width])
 
 
 def outcome_mark(example: Example, palette: Palette, units: Units) -> Text | None:
@@ -60,7 +61,7 @@ def tagged(example: Example, palette: Palette, units: Units | None, tag: str) ->
 def with_tag(mark: Text, tag: str) -> Text:
     """Put a tag, such as a use's code, after its mark. A blank tag keeps the rows in line."""
     style = "dim italic" if tag == "suggested" else "italic"
-    return Text.assemble(mark, " ", fitted(plain(tag, style), _TAG_WIDTH)) if tag else mark
+    return joined(mark, " ", fitted(plain(tag, style), _TAG_WIDTH)) if tag else mark
 
 
 def standing_out(word: str, example: Example, palette: Palette) -> Text:
@@ -69,7 +70,7 @@ def standing_out(word: str, example: Example, palette: Palette) -> Text:
 
 def _wrapped(text: Text, width: int) -> list[Text]:
     """Japanese may break anywhere. Breaking at its few spaces would waste the lines that the word needs."""
-    if text.plain.isascii() and (ends := _ends_of_lines(text.plain, width)):
+    if _ONE_CELL_EACH.fullmatch(text.plain) and (ends := _ends_of_lines(text.plain, width)):
         lines = list(text.divide(ends[:-1]))  # This is several times as fast as `wrap`.
         for line in lines:
             line.truncate(width)
@@ -80,7 +81,7 @@ def _wrapped(text: Text, width: int) -> list[Text]:
 
 
 def _ends_of_lines(text: str, width: int) -> list[int]:
-    """Find where Rich would end the lines of ASCII text. The list is empty if it would have to cut a word."""
+    """Find where Rich would end lines of one-cell characters. The list is empty if it would cut a word."""
     line, ends = re.compile(rf".{{0,{width - 1}}}[^ ](?: +|$)"), [0]
     while match := line.match(text, ends[-1]):
         ends.append(match.end())

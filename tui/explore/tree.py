@@ -14,7 +14,7 @@ from polite_tui.study.coding.coded import codes_among
 from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch, WordTree
 from polite_tui.tui.draw.nodes import NodeColumns, node_name, sense_name
-from polite_tui.tui.draw.text import fitted, plain
+from polite_tui.tui.draw.text import fitted, joined, plain
 from polite_tui.tui.state import ExplorerState
 from polite_tui.tui.widgets.pane import Pane
 from polite_tui.tui.widgets.rows import Moved, Rows
@@ -113,7 +113,7 @@ class TreePane(Pane):
             handle = Text("▸" if node.index in self._folded else "▾")
         draw_name = node_name if node.kind == "gain" else sense_name
         name = draw_name(node, self.state.notes_on(branch.subject), self.state.palette)
-        return Text.assemble((guide, "dim"), handle, " ", name)
+        return joined(Text(guide, "dim"), handle, " ", name)
 
     def _columns(self, width: int) -> NodeColumns:
         root = self._lines[0][1]

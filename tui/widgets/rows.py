@@ -120,9 +120,12 @@ class Rows(Steady, can_focus=True):
         thumb = round(self.cursor / (self.count - 1) * (size.height - 1)) if scrolls else None
         lines = view + [(None, _BLANK)] * (size.height - len(view))
         self._frame = self._painter.paint(lines, self.cursor, thumb)
-        # A whole list with no border has nothing for Textual to add.
-        is_bare = crop == size.region and not any(self.styles.gutter)
-        return self._frame if is_bare else super().draw_lines(crop)
+        top, right, bottom, left = self.styles.gutter
+        if top or right or left or crop != size.region.grow((0, 0, bottom, 0)):
+            return super().draw_lines(crop)
+        # Textual is slow to pass lines through, and here it has only a lower border to add, if that.
+        below = super().draw_lines(Region(0, size.height, size.width, bottom)) if bottom else []
+        return self._frame + below
 
     def render_line(self, y: int) -> Strip:
         return self._frame[y]
