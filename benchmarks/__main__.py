@@ -28,6 +28,7 @@ WIKIPEDIA = {
     "trees": engine.trees,
     "start": explorer.warm_start,
     "moving": explorer.moving,
+    "coding": explorer.coding,
     "typing": explorer.typing,
     "launch": engine.first_verdict,
     "file": engine.classify_file,
@@ -45,7 +46,6 @@ WIKIPEDIA = {
     "overview-time": overview.added_time,
     "senses": coding.senses,
     "strategies": coding.strategies,
-    "list": explorer.contrast_list,
     "monkey": monkey.monkey,
 }
 UTTERANCES = {

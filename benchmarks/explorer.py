@@ -4,6 +4,8 @@ import csv
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
+from itertools import cycle, islice
 
 import numpy as np
 
@@ -12,11 +14,9 @@ from benchmarks.measure import COMMAND, seconds, wikipedia
 from polite_tui import Settings
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
-from polite_tui.study.findings import ContrastFilter, Findings
-from polite_tui.study.folding import Folding
 from polite_tui.study.search import search
 from polite_tui.study.vocabulary import Vocabulary
-from tests.terminal import terminal
+from tests.terminal import KEYS, terminal
 
 EMPTY_APP = """
 from textual.app import App
@@ -26,6 +26,28 @@ class Empty(App):
         yield Static("ready")
 Empty().run()
 """
+EMPTY_LIST = """
+import sys
+from textual.app import App
+from textual.widgets import OptionList
+class Empty(App):
+    def compose(self):
+        options = OptionList(*(f"ready {n}" for n in range(200)), compact=True)
+        options.styles.height = int(sys.argv[1])
+        yield options
+Empty().run()
+"""
+WIDTH, MOVES = 140, 100
+LISTS = {
+    "the vocabulary": ("g", [], "j"),
+    "the tree of `the`": ("/the\r", ["Examples · the"], "j" * 12 + "k" * 12),
+    "the examples": ("/the\r\r", ["Examples · the"], "j"),
+    "the overview": ("2", ["stability", " · mean "], "j" * 7 + "k" * 7),
+    "the contrasts": ("2v", ["beyond"], "j"),
+    "the hits of `the`": ("5the\r", [" hits by "], "j"),
+    "the groups": ("6", ["against the others"], "j" * 4 + "k" * 4),
+}
+"""Each list has the keys that lead to it, the texts that show it to be there, and the moves to repeat."""
 SELECT_ALL = "\x1b[97;6u"
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 TREE_DRAWN = (" uses ", "IG 0.", "Examples · ")
@@ -61,7 +83,12 @@ def move_seconds(opened, source):
 
 
 def warm_start():
+    """The user has been here before, so there is a history to read."""
     wikipedia()
+    with terminal(*COMMAND, "wikipedia") as screen:
+        screen.wait_for(*TREE_DRAWN)
+        screen.type("q")
+        screen.exit_status()
     empty = [sys.executable, "-c", EMPTY_APP], ["ready"]
     ours, baseline = start_seconds(([*COMMAND, "wikipedia"], TREE_DRAWN), empty)
     yield (
@@ -73,21 +100,56 @@ def warm_start():
 
 
 def moving():
-    usual, worst = move_seconds(wikipedia().opened, "wikipedia")
-    yield "Moving to the next word", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
+    """A move lasts until its last byte is written, in whichever pane and frame."""
+    for name, (keys, texts, moves) in LISTS.items():
+        with _wikipedia_after(keys, *texts) as screen:
+            redraws = [screen.redraw(key) for key in islice(cycle(moves), MOVES)]
+        yield _beside_an_empty_list(f"A move in {name}", redraws)
 
 
-def contrast_list():
-    builder = wikipedia()
-    findings = Findings(builder.build())
-    folded_rows = Folding(findings.scanned, findings.listed()).folded(ContrastFilter())[:100]
-    sizes = [[f"{side.n:,} requests" for side in (each.contrast.a, each.contrast.b)] for each in folded_rows]
-    with terminal(*COMMAND, "wikipedia") as screen:
+def coding():
+    """Each digit saves a code, fits the suggestions again, and draws the item that is offered next."""
+    lexicon = wikipedia().opened.lexicon
+    uses = len(lexicon.uses_of(lexicon.numbers["the"]))
+    with _wikipedia_after("/the\r\rC", "Coding the") as screen:
+        for count, name in enumerate(("one", "two", "three"), 1):
+            screen.press(f"n{name}\r", f" {count} of ")
+        screen.settle()
+        digits = np.random.default_rng(0).choice(list("123"), 3 * MOVES)
+        redraws = [screen.redraw(digit) for digit in digits]
+    yield _beside_an_empty_list(f"A digit to the next item, {len(digits)} of {uses:,} uses", redraws)
+
+
+@contextmanager
+def _wikipedia_after(keys, *texts):
+    """The explorer gets a data folder of its own, so that no row meets the place or the codes of another."""
+    wikipedia()
+    with (
+        tempfile.TemporaryDirectory() as data,
+        terminal(*COMMAND, "wikipedia", POLITE_TUI_DATA=data) as screen,
+    ):
         screen.wait_for(*TREE_DRAWN)
-        screen.press("2v", *sizes[0])
-        times = [screen.press("j", *both) for both in sizes[1:]]
-    usual, worst = np.percentile(times, 95), max(times)
-    yield "Moving down the contrasts", f"p95 {1000 * usual:.0f} ms, worst {1000 * worst:.0f} ms", "", ""
+        screen.press(keys, *texts)
+        screen.settle()
+        yield screen
+
+
+def _beside_an_empty_list(name, redraws):
+    """Textual's own list scrolls at each move, and is just so high that it writes as many cells as we do."""
+    times, cells = np.transpose(redraws)
+    height = round(np.median(cells) / WIDTH)
+    with terminal(sys.executable, "-c", EMPTY_LIST, str(height)) as screen:
+        screen.wait_for("ready")
+        screen.press(KEYS["Down"] * height)
+        screen.settle()
+        empty_times, empty_cells = np.transpose([screen.redraw(KEYS["Down"]) for _ in range(MOVES)])
+    ours, baseline = (1000 * np.percentile(each, 95) for each in (times, empty_times))
+    return (
+        name,
+        f"p95 {ours:.1f} ms, {np.median(cells):,.0f} cells",
+        f"p95 {baseline:.1f} ms, {np.median(empty_cells):,.0f} cells",
+        f"{ours / baseline:.2f}× the time",
+    )
 
 
 def typing():

@@ -14,6 +14,8 @@ from benchmarks.measure import COMMAND, run, seconds, wikipedia
 from polite_tui.study.vocabulary import Vocabulary
 from tests.terminal import terminal
 
+_QUERY = "\x1b[200~sorry\x1b[201~"
+"""It is pasted, or the hits of its first letters might be taken for its own."""
 _FINISHED = "–100%"
 """The end of a held-out interval, which an early tree lacks."""
 
@@ -47,12 +49,25 @@ def _row(name, ours, baseline):
 
 def opening():
     wikipedia()
-    steps = ("", "Examples · please"), ("5", "Queries"), ("sorry", " hits by ")
+    steps = ("", "Examples · please"), ("5", "Queries"), (_QUERY, " hits by ")
     empty = [sys.executable, "-c", EMPTY_APP]
     rounds = [[*_cold_seconds_to(*steps), *_seconds_to(empty, ("", "ready"))] for _ in range(7)]
     *ours, baseline = np.median(rounds, axis=0)
     for name, each in zip(("the vocabulary and examples", "Search", "a query's hits"), ours, strict=True):
         yield _row(f"Cold launch to {name}", each, baseline)
+
+    def query_seconds(command):
+        with terminal(*command, "wikipedia") as screen:
+            screen.wait_for("Examples · ")
+            time.sleep(1)
+            return screen.press(f"5{_QUERY}", " hits by ")
+
+    def cold_query_seconds():
+        with cold() as command:
+            return query_seconds(command)
+
+    ours, built = np.median([[cold_query_seconds(), query_seconds(COMMAND)] for _ in range(5)], axis=0)
+    yield _row("A query a second later, while the model loads, against one after the build", ours, built)
 
 
 def whole_build():

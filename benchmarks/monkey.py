@@ -5,17 +5,19 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.monkey import Monkey
+from tests.monkey import Monkey, write_conversations
 from tests.support import ROWS, save_model, write_csv
 
 _SEEDS, _EVENTS = 20, 1000
 
 
 def _run(seed):
+    """Every other seed gets conversations."""
     with tempfile.TemporaryDirectory() as folder:
-        rows = [(*row, "abc"[n % 3]) for n, row in enumerate(ROWS)]
-        file = write_csv(f"{folder}/requests.csv", rows, ("text", "label", "team"))
-        return Monkey(seed, folder, [file, "--model", str(save_model(Path(folder, "model")))]).run(_EVENTS)
+        file, rows = f"{folder}/requests.csv", [(*row, "abc"[n % 3]) for n, row in enumerate(ROWS)]
+        corpus = write_conversations(file) if seed % 2 else [write_csv(file, rows, ("text", "label", "team"))]
+        model = str(save_model(Path(folder, "model")))
+        return Monkey(seed, folder, [*corpus, "--model", model]).run(_EVENTS)
 
 
 def monkey():

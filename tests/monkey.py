@@ -9,11 +9,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from tests.support import AWKWARD, IMPOLITE, POLITE
+from tests.support import AWKWARD, IMPOLITE, POLITE, ROWS, write_csv
 from tests.terminal import KEYS, Display, terminal
 
 _BETWEEN_CHECKS = 125
-_LETTERS = "123456/?[]abBcdefgGhijklmnoOprstuvwxyz^$|*@"
+_LETTERS = "0123456/?[]abBcCdefgGhijklmMnoOprsStTuUvwxyz^$|*@"
 _TEXTS = [
     *AWKWARD,
     POLITE,
@@ -21,12 +21,34 @@ _TEXTS = [
     POLITE * 12,
     "please",
     "could you",
+    f"like: {POLITE}",
+    "like: like:",
+    "code:one",
+    "suggested:one",
+    "please after:thanks",
     "/(a+)+$/",
     "\u200d\u200d🙏",
     "a\nb",
 ]
 _SIZES = [(80, 24), (140, 40), (100, 30), (60, 16), (200, 60), (30, 8), (5, 3)]
 _BACK_TO_THE_TABS = KEYS["Escape"] * 5
+_SEARCH = KEYS["Alt+5"] + "/" + KEYS["End"] + KEYS["Ctrl+U"]
+_CODING = KEYS["Alt+1"] + "/please\r\rC"
+_DEEP_SCREENS = {
+    "Overview": KEYS["Alt+2"],
+    "Within ": KEYS["Alt+2"] + "\r",
+    "Coding ": f"{_CODING}none\rntwo\r",
+    "A new code": f"{_CODING}n",
+    "The code ": f"{_CODING}none\re",
+    "Merge two codes": f"{_CODING}none\rntwo\rge{KEYS['Ctrl+U']}two\r",
+    "Accept a whole leaf": f"{_CODING}none\ra",
+    "Search by meaning": f"{_SEARCH}like: please fix it\r",
+    "Coding whole texts": f"{_SEARCH}like: thanks\rC",
+    "The unit and the controls": KEYS["Alt+1"] + "U",
+    "The conversation of": f"{_SEARCH}please\rT",
+}
+"""Random keys seldom get this far. Each screen has a text that it shows, and the keys that lead to it."""
+_DIALOG_KEYS = "0123123aefnrstuyyjk \r"
 
 # Random keys name random files, and may choose a corpus that would be downloaded.
 _CONFINED = """
@@ -46,6 +68,13 @@ sys.addaudithook(confine)
 from polite_tui.cli import main
 main()
 """
+
+
+def write_conversations(path):
+    """Write the planted corpus as threads of four turns. The options that read it are returned."""
+    rows = [(*row, "abc"[n % 3], f"t{n // 4}", f"s{n % 23}") for n, row in enumerate(ROWS)]
+    write_csv(path, rows, ("text", "label", "team", "thread", "speaker"))
+    return [str(path), "--conversation-column", "thread", "--speaker-column", "speaker"]
 
 
 class Monkey:
@@ -76,11 +105,22 @@ class Monkey:
 
     def _rampage(self, screen, events):
         while events and screen.process.poll() is None:
+            if self._random.random() < 0.12:
+                self._go_deep(screen)
             burst = min(self._random.choice([1, 2, 3, 8, 25]), events)
             screen.type("".join(self._event(screen) for _ in range(burst)))
             screen.watch(self._random.choice([0.001, 0.02, 0.1, 0.25]))
             events -= burst
             self.counts["events"] += burst
+
+    def _go_deep(self, screen):
+        """The way may be barred, as by a build that is under way, so it counts where it arrives."""
+        text, keys = self._random.choice(list(_DEEP_SCREENS.items()))
+        screen.resize(140, 40)
+        self._size = 140, 40
+        screen.type(_BACK_TO_THE_TABS + keys)
+        self.counts[f"at “{text.strip()}”"] += screen.shows(text, 2)
+        screen.type("".join(self._random.choices(_DIALOG_KEYS, k=self._random.choice([0, 3, 12]))))
 
     def _event(self, screen):
         pick, chance = self._random.choice, self._random.random()

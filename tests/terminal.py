@@ -68,7 +68,7 @@ class Terminal:
         self.wait_for(*texts)
         return time.perf_counter() - start
 
-    def redraw(self, keys, quiet=0.2):
+    def redraw(self, keys, quiet=0.15):
         """Seconds from the keys to the last byte that they bring, and how many cells were written."""
         start = time.perf_counter()
         self.type(keys)
@@ -79,6 +79,11 @@ class Terminal:
             written += os.read(self._descriptor, 1 << 20)
             end = time.perf_counter()
         return end - start, len(_ESCAPES.sub("", written.decode(errors="ignore")).replace("\r\n", ""))
+
+    def settle(self):
+        """Wait until nothing has been written for a second."""
+        while self._has_output(1):
+            os.read(self._descriptor, 1 << 20)
 
     def exit_status(self):
         while self.process.poll() is None:
