@@ -45,7 +45,7 @@ LISTS = {
     "the overview": ("2", ["stability", " · mean "], "j" * 7 + "k" * 7),
     "the contrasts": ("2v", ["beyond"], "j"),
     "the hits of `the`": ("5the\r", [" hits by "], "j"),
-    "the groups": ("6", ["against the others"], "j" * 4 + "k" * 4),
+    "the groups": ("6", ["against the others"], "j" * 3 + "k" * 3),
 }
 """Each list has the keys that lead to it, the texts that show it to be there, and the moves to repeat."""
 SELECT_ALL = "\x1b[97;6u"
