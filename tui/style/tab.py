@@ -161,7 +161,7 @@ class StyleTab(Tab):
 
     async def action_back(self) -> None:
         if not (self._focused_list and self.action_travel(False)):
-            await self.screen.run_action("tab(0)")
+            await self.screen.run_action("tab('Explore')")
 
     def action_side(self, step: int) -> None:
         pane = self._focused_list
