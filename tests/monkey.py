@@ -13,6 +13,7 @@ from tests.support import AWKWARD, IMPOLITE, POLITE, ROWS, write_csv
 from tests.terminal import KEYS, Display, terminal
 
 _BETWEEN_CHECKS = 125
+_DEEP_CHANCE, _STEP_SECONDS = 0.1, 1.5
 _LETTERS = "0123456/?[]abBcCdefgGhijklmMnoOprsStTuUvwxyz^$|*@"
 _TEXTS = [
     *AWKWARD,
@@ -33,21 +34,21 @@ _TEXTS = [
 _SIZES = [(80, 24), (140, 40), (100, 30), (60, 16), (200, 60), (30, 8), (5, 3)]
 _BACK_TO_THE_TABS = KEYS["Escape"] * 5
 _SEARCH = KEYS["Alt+5"] + "/" + KEYS["End"] + KEYS["Ctrl+U"]
-_CODING = KEYS["Alt+1"] + "/please\r\rC"
+_CODING = KEYS["Alt+1"] + "/please\r\rC", "Coding please"
+_TWO_CODES = "none\rntwo\r", "2 two"
 _DEEP_SCREENS = {
-    "Overview": KEYS["Alt+2"],
-    "Within ": KEYS["Alt+2"] + "\r",
-    "Coding ": f"{_CODING}none\rntwo\r",
-    "A new code": f"{_CODING}n",
-    "The code ": f"{_CODING}none\re",
-    "Merge two codes": f"{_CODING}none\rntwo\rge{KEYS['Ctrl+U']}two\r",
-    "Accept a whole leaf": f"{_CODING}none\ra",
-    "Search by meaning": f"{_SEARCH}like: please fix it\r",
-    "Coding whole texts": f"{_SEARCH}like: thanks\rC",
-    "The unit and the controls": KEYS["Alt+1"] + "U",
-    "The conversation of": f"{_SEARCH}please\rT",
+    "overview": [(KEYS["Alt+2"], "wording")],
+    "row of the overview": [(KEYS["Alt+2"], "wording"), ("\r", "Within ")],
+    "coding": [_CODING, _TWO_CODES],
+    "new code": [_CODING, ("n", "A new code")],
+    "merging": [_CODING, _TWO_CODES, (f"ge{KEYS['Ctrl+U']}two\r", "Merge two codes")],
+    "leaf": [_CODING, _TWO_CODES, ("a", "Accept a whole leaf")],
+    "like:": [(f"{_SEARCH}like: please fix it\r", "Search by meaning")],
+    "coding texts": [(f"{_SEARCH}like: thanks\r", "Search by meaning"), ("C", "Coding whole texts")],
+    "unit": [(KEYS["Alt+1"] + "U", "The unit and the controls")],
+    "conversation": [(f"{_SEARCH}please\r", " hits by "), ("T", "The conversation of")],
 }
-"""Random keys seldom get this far. Each screen has a text that it shows, and the keys that lead to it."""
+"""Random keys seldom get this far. Each step on the way is some keys, and a text that they bring."""
 _DIALOG_KEYS = "0123123aefnrstuyyjk \r"
 
 # Random keys name random files, and may choose a corpus that would be downloaded.
@@ -105,7 +106,7 @@ class Monkey:
 
     def _rampage(self, screen, events):
         while events and screen.process.poll() is None:
-            if self._random.random() < 0.12:
+            if self._random.random() < _DEEP_CHANCE:
                 self._go_deep(screen)
             burst = min(self._random.choice([1, 2, 3, 8, 25]), events)
             screen.type("".join(self._event(screen) for _ in range(burst)))
@@ -115,11 +116,15 @@ class Monkey:
 
     def _go_deep(self, screen):
         """The way may be barred, as by a build that is under way, so it counts where it arrives."""
-        text, keys = self._random.choice(list(_DEEP_SCREENS.items()))
+        name, steps = self._random.choice(list(_DEEP_SCREENS.items()))
         screen.resize(140, 40)
         self._size = 140, 40
-        screen.type(_BACK_TO_THE_TABS + keys)
-        self.counts[f"at “{text.strip()}”"] += screen.shows(text, 2)
+        screen.type(_BACK_TO_THE_TABS)
+        for keys, text in steps:
+            screen.type(keys)
+            if not screen.shows(text, _STEP_SECONDS):
+                return
+        self.counts[f"× {name}"] += 1
         screen.type("".join(self._random.choices(_DIALOG_KEYS, k=self._random.choice([0, 3, 12]))))
 
     def _event(self, screen):

@@ -32,7 +32,7 @@ from polite_tui.userdata.history import History
 _SAVE_SECONDS = 15
 _START_SECONDS = 1
 """`launch` turns the garbage collector off for this long, since a start makes many objects and no garbage."""
-_QUICK_JOBS, _QUICK_SECONDS = ("search", "classify", "text", "similar", "ladder"), 0.5
+_QUICK_JOBS, _QUICK_SECONDS = ("search", "classify", "text", "similar", "ladder", "coding"), 0.5
 _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")
 
 

@@ -19,6 +19,7 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
+from polite_tui.cache.lazy import lazily
 
 CORPUS = Kind("corpus", 10, codec_of(Corpus))
 LEXICON = Kind("lexicon", 4, codec_of(Lexicon))
@@ -41,7 +42,7 @@ EVIDENCE = Kind("evidence", 5, codec_of(HeldOut))
 COMPARISON = Kind("comparison", 4, codec_of(Comparison))
 PHRASES = Kind("phrases", 5, codec_of(TestedPhrases))
 SENSES = Kind("senses", 3, codec_of(SenseForest))
-SENSE_NAMES = Kind("sense-names", 4, codec_of(list[Name]))
+SENSE_NAMES = Kind("sense-names", 4, lazily(codec_of(list[Name])))
 SENSE_TESTS = Kind("sense-tests", 5, codec_of(TestedSenses))
 OVERVIEW = Kind("overview", 3, codec_of(list[Chosen]))
 REPLICATION = Kind("replication", 4, codec_of(Figures))

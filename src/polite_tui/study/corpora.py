@@ -70,7 +70,7 @@ class TestedCorpus(ScannedCorpus):
 @dataclass(frozen=True, eq=False)
 class Senses:
     forest: SenseForest
-    names: list[Name]
+    names: Sequence[Name]
     """Each of the forest's nodes has a name."""
     tested: TestedSenses
 

@@ -1,6 +1,6 @@
 """A word's senses: grown without labels on all embedded texts, so that each split has a contrast."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from string import ascii_lowercase
 from typing import Self
@@ -36,7 +36,7 @@ class SenseWordTree(WordTree):
         cues: Cues,
         word: str,
         forest: SenseForest,
-        names: list[Name],
+        names: Sequence[Name],
         contrast_at: Callable[[int], Contrast | None] | None,
     ) -> None:
         """`names` and `contrast_at` go by the forest's numbering of nodes."""
