@@ -11,6 +11,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
+from polite_tui.analysis.reading.formats.convokit import sheet_file
 
 if TYPE_CHECKING:
     from polite_tui.analysis.reading.sheet import Sheet
@@ -122,8 +123,6 @@ def named_files(name: str, downloads: Path) -> list[Path]:
 def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
     """CaSiNo's first file stands for all three, since the checksums fix the content of the others."""
     if source not in NAMED_CORPORA:
-        from polite_tui.analysis.reading.formats.choosing import sheet_file
-
         return sheet_file(Path(source))
     files = named_files(source, downloads)
     for file in files:

@@ -1,11 +1,16 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
+from rich.console import Console
+from rich.style import Style
+from rich.text import Span, Text
 
 from polite_tui.analysis.corpus.labels import POLITENESS
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.uses import concordance_line, paragraph
+from polite_tui.tui.draw.segments import segments_of
+from polite_tui.tui.draw.text import joined
+from polite_tui.tui.draw.uses import _wrapped, concordance_line, paragraph
 
 PALETTE = Palette(POLITENESS)
 CONTEXT = st.lists(
@@ -44,3 +49,21 @@ def test_a_japanese_paragraph_fits_and_shows_its_word(lengths, width, most):
     assert len(lines) <= most
     assert all(cell_len(line.rstrip()) <= width for line in lines)
     assert any("本" in line for line in lines)
+
+
+@given(st.text("ab …", min_size=1, max_size=40), st.integers(2, 12))
+def test_the_quick_wrapping_equals_that_of_rich(letters, width):
+    text = Text(letters, spans=[Span(len(letters) // 2, len(letters), "bold")])
+    assert _wrapped(text, width) == list(text.wrap(Console(), width, overflow="fold"))
+
+
+STYLES = st.sampled_from(["", "bold", "red", "blue dim"])
+
+
+@given(st.lists(st.tuples(st.text("ab日", max_size=4), STYLES, STYLES), max_size=5))
+def test_each_character_gets_the_style_that_rich_gives_it(parts):
+    def styled(segments):
+        return [(letter, each.style or Style()) for each in segments for letter in each.text]
+
+    texts = [Text.assemble((letters, inner), "!", style=outer) for letters, inner, outer in parts]
+    assert styled(segments_of(joined(*texts), Style())) == styled(Text.assemble(*texts).render(Console()))

@@ -6,7 +6,7 @@ from pathlib import Path
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields
+from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields, sheet_file
 from polite_tui.analysis.reading.formats.delimited import evident_separator, read_delimited
 from polite_tui.analysis.reading.formats.folders import entries_of, has_texts, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
@@ -67,11 +67,6 @@ def read_sheet(path: Path, how: Reading) -> Sheet:
     sheet = _read_folder(path, how) if path.is_dir() else _read_file(Source(path, how.encoding), how)
     sheet.drop_raters_ids()
     return sheet
-
-
-def sheet_file(path: Path) -> Path:
-    """Return the one file that is read from a ConvoKit folder, or else the path itself."""
-    return path / CONVOKIT_FILE if (path / CONVOKIT_FILE).is_file() else path
 
 
 def _read_folder(folder: Path, how: Reading) -> Sheet:

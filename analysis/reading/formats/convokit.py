@@ -22,6 +22,11 @@ _RESERVED = {name for role, names in USUAL_NAMES.items() if role != "split" for 
 """Metadata with such a name would be taken for the text or the label."""
 
 
+def sheet_file(path: Path) -> Path:
+    """Return the one file that is read from a ConvoKit folder, or else the path itself."""
+    return path / CONVOKIT_FILE if (path / CONVOKIT_FILE).is_file() else path
+
+
 def metadata_files(file: Path) -> list[Path]:
     beside = map(file.with_name, _DESCRIBED_BY) if file.name == CONVOKIT_FILE else ()
     return [each for each in beside if each.is_file()]

@@ -13,7 +13,6 @@ from typer import Option
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.settings import Assign, Precision, Settings, Unit, quick
 from polite_tui.build.recipe import Recipe
-from polite_tui.cli.output import check_output
 from polite_tui.export.writers.formats import Format
 
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
@@ -126,6 +125,8 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
         recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)
         for target in filter(None, map(given.get, _WRITTEN_FILES)):
             crossed = Recipe(given.get("cross") or "").inputs
+            from polite_tui.cli.output import check_output
+
             check_output(target, given["force"], [*recipe.inputs, *crossed])
         command(recipe=recipe, **{name: given[name] for name in own})
 
