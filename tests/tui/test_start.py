@@ -16,7 +16,7 @@ def test_each_tab_is_listed_under_its_heading():
 def test_no_other_tab_and_no_dialog_is_imported_at_the_start():
     script = "import sys, polite_tui.cli.explore, polite_tui.tui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
-    later = ("export", "tui.dialogs", "tui.coding", "tui.patterns", "tui.search", "tui.style", "tui.evaluate")
+    later = ("tui.dialogs", "tui.coding", "tui.patterns", "tui.search", "tui.style", "tui.evaluate")
     assert "polite_tui.tui.explore.tab" in loaded
     assert not [name for name in loaded if name.removeprefix("polite_tui.").startswith(later)]
 

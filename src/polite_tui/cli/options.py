@@ -124,9 +124,9 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
             settings = quick(settings)
         recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)
         for target in filter(None, map(given.get, _WRITTEN_FILES)):
-            crossed = Recipe(given.get("cross") or "").inputs
             from polite_tui.cli.output import check_output
 
+            crossed = Recipe(given.get("cross") or "").inputs
             check_output(target, given["force"], [*recipe.inputs, *crossed])
         command(recipe=recipe, **{name: given[name] for name in own})
 

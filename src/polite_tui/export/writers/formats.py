@@ -13,7 +13,6 @@ from polite_tui.analysis.settings import require_choice
 from polite_tui.export.writers.latex import to_latex
 from polite_tui.export.writers.markdown import to_markdown
 from polite_tui.export.writers.spreadsheet import spreadsheet
-from polite_tui.present.records import to_json
 from polite_tui.present.tables import Table
 
 Format = Literal["md", "latex", "tsv", "json", "csv"]
@@ -62,6 +61,8 @@ class Writer:
 
 
 def _json(result: Exportable) -> str:
+    from polite_tui.present.records import to_json
+
     return to_json(result.record(), result.JSON_INDENT) + "\n"
 
 
