@@ -153,7 +153,7 @@ class ClassifierPane(Pane):
             )
 
     def action_ladder(self) -> None:
-        from polite_tui.tui.dialogs.ladder import LadderDialog
+        from polite_tui.tui.dialogs.ladder import LadderDialog, in_place_of
 
         self._follow_caret()
         if not ((result := self.result) and (word := self.words.word)):
@@ -161,9 +161,8 @@ class ClassifierPane(Pane):
 
         def take(rung: str) -> None:
             if self.field.value == result.text:
-                self.field.set(
-                    result.text[: word.start] + _in_case_of(word.text, rung) + result.text[word.end :]
-                )
+                rung = in_place_of(word.text, rung)
+                self.field.set(result.text[: word.start] + rung + result.text[word.end :])
                 self.field.cursor_position = word.start + len(rung)
 
         def offer(_: Progress) -> tuple["Neighbors", str | None]:
@@ -247,9 +246,3 @@ class ClassifierPane(Pane):
         if pinned and pinned.label and result.label and pinned.text != result.text:
             lines = [change_from(pinned, result), *lines]
         self._remark(lines)
-
-
-def _in_case_of(written: str, word: str) -> str:
-    if len(written) > 1 and written.isupper():
-        return word.upper()
-    return word.capitalize() if written[0].isupper() else word
