@@ -2,7 +2,7 @@ import re
 import threading
 from pathlib import Path
 
-from polite_tui.tui.explore import classifier
+from polite_tui.study import classify
 from tests.support import IMPOLITE, POLITE
 
 
@@ -45,7 +45,7 @@ async def test_a_blunt_sentence_gets_its_sum_and_a_real_example_and_a_strange_on
 
 
 async def test_typing_never_waits_and_a_stale_result_never_shows(using, monkeypatch):
-    gate, asked, real = threading.Semaphore(0), [], classifier.classify_with_advice
+    gate, asked, real = threading.Semaphore(0), [], classify.classify_with_advice
 
     def slow(built, adviser, texts, *choices):
         asked.extend(texts)
@@ -55,7 +55,7 @@ async def test_typing_never_waits_and_a_stale_result_never_shows(using, monkeypa
     async with using() as user:
         pane = user.explore.classifier
         await user.press("c", "a")
-        monkeypatch.setattr(classifier, "classify_with_advice", slow)
+        monkeypatch.setattr(classify, "classify_with_advice", slow)
         await user.pilot.press("b")
         await user.until(lambda: asked)
         await user.pilot.press(*"cde")
@@ -95,7 +95,7 @@ async def test_rewording_recall_and_similar_uses(using):
 async def test_an_error_in_a_job_shows_and_the_app_goes_on(using, monkeypatch):
     async with using() as user:
         with monkeypatch.context() as patch:
-            patch.setattr(classifier, "classify_with_advice", lambda *_: 1 / 0)
+            patch.setattr(classify, "classify_with_advice", lambda *_: 1 / 0)
             await user.type("ca")
         assert "ZeroDivisionError" in user.screen_text
         assert "errors.log" in user.explore.classifier.words._message
