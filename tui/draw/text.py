@@ -18,7 +18,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def joined(*parts: str | Text) -> Text:
-    """This is `Text.assemble` at twice the speed, for the rows that are drawn at every move."""
+    """This is a quicker `Text.assemble`, for the rows that are drawn at every move."""
     shown, spans = "", []
     for part in parts:
         if isinstance(part, str):

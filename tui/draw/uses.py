@@ -71,7 +71,7 @@ def standing_out(word: str, example: Example, palette: Palette) -> Text:
 def _wrapped(text: Text, width: int) -> list[Text]:
     """Japanese may break anywhere. Breaking at its few spaces would waste the lines that the word needs."""
     if _ONE_CELL_EACH.fullmatch(text.plain) and (ends := _ends_of_lines(text.plain, width)):
-        lines = list(text.divide(ends[:-1]))  # This is several times as fast as `wrap`.
+        lines = list(text.divide(ends[:-1]))  # This only saves time: `wrap` measures each word.
         for line in lines:
             line.truncate(width)
         return lines

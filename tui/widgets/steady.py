@@ -2,17 +2,18 @@
 
 from typing import Any, Self
 
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
 
 class Steady(Widget):
-    _kept: tuple[Region, list[Strip]] | None = None
+    _kept: tuple[tuple[Size, Region], list[Strip]] | None = None
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self._kept is None or self._kept[0] != crop:
-            self._kept = crop, self.draw_lines(crop)
+        shape = self.outer_size, crop
+        if self._kept is None or self._kept[0] != shape:
+            self._kept = shape, self.draw_lines(crop)
         return self._kept[1]
 
     def draw_lines(self, crop: Region) -> list[Strip]:
