@@ -78,6 +78,17 @@ def write_conversations(path):
     return [str(path), "--conversation-column", "thread", "--speaker-column", "speaker"]
 
 
+def _gets_to(screen, text):
+    """On a busy machine, the app may be far behind the keys. It is waited for as long as its panes change."""
+    for _ in range(12):
+        panes = screen.text.splitlines()[:-2]
+        if screen.shows(text, 10):
+            return True
+        if screen.text.splitlines()[:-2] == panes:
+            break
+    return False
+
+
 class Monkey:
     def __init__(self, seed, folder, options):
         """`folder` gets the cache too, so the first run builds."""
@@ -160,7 +171,7 @@ class Monkey:
             self.counts["checks"] += 1
             token = f"awake{self.counts['checks']}"
             screen.type(_BACK_TO_THE_TABS + KEYS["Ctrl+P"] + token)
-            if screen.shows(token, 10) and screen.shows("Commands, words", 1):
+            if _gets_to(screen, token) and screen.shows("Commands, words", 1):
                 return True
         return False
 

@@ -56,14 +56,18 @@ class OrderedApp(PatchedApp):
         self._input.put_nowait(event)
 
     async def _pass_input_on(self) -> None:
+        is_at_rest = False
         while True:
             event = await self._input.get()
             while self.must_wait(event):
+                is_at_rest = False
                 await asyncio.sleep(_POLL_SECONDS)
-            await self._come_to_rest()
+            if not is_at_rest:
+                await self._come_to_rest()
             self.call_later(self._hand_over, event)
             await self._come_to_rest()
             self._inputs_under_way -= 1
+            is_at_rest = self.has_input  # In a burst, nothing else runs before the next input is taken.
 
     async def _hand_over(self, event: events.Event) -> None:
         if isinstance(event, events.MouseEvent):
