@@ -1,9 +1,11 @@
 """What the product suggests from the user's codes. A suggestion is worked out anew, and never stored."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.likeness import code_scores
@@ -47,7 +49,9 @@ class Suggestions:
         if not codes:
             return cls([], np.zeros((count, 0)), np.full(count, NO_CODE), np.zeros(count), is_coded, is_read)
         code_of = np.array([codes.index(coded[place].code) for place in learnt])
-        of_features = code_scores(population.features, population.feature_of[learnt], code_of, len(codes))
+        # These products are small. A second thread would make them wait whenever its core is busy.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            of_features = code_scores(population.features, population.feature_of[learnt], code_of, len(codes))
         scores = of_features[population.feature_of]
         if len(codes) == 1:
             return cls(codes, scores, np.full(count, NO_CODE), scores[:, 0], is_coded, is_read)
@@ -77,6 +81,12 @@ def suggested_for(built: BuiltCorpus, code: str) -> list[Item]:
             is_suggested = (suggestions.best == suggestions.codes.index(code)) & ~suggestions.is_coded
             found += (population.items[place] for place in np.flatnonzero(is_suggested))
     return found
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding the pools takes longer than a refit, so it is done once."""
+    return ThreadpoolController()
 
 
 def _from_leaves(coded: dict[int, Given]) -> list[int]:
