@@ -51,6 +51,8 @@ class Figures:
         names = [field.name for field in fields(cls)]
         if not parts:
             return cls(**{name: np.zeros((0, 2) if name in _IN_PAIRS else 0, int) for name in names})
+        if len(parts) == 1:
+            return parts[0]
         return cls(**{name: np.concatenate([getattr(part, name) for part in parts]) for name in names})
 
     def __len__(self) -> int:
@@ -74,11 +76,13 @@ class Figures:
 
     def corrected(self) -> "Figures":
         """Add Benjamini and Hochberg's q, over all these rows."""
-        from scipy.stats import false_discovery_control
-
         if not len(self):
             return self
-        return replace(self, q=false_discovery_control(self.p), candidates=np.full(len(self), len(self)))
+        # SciPy has this too, but importing its `stats` takes longer than testing a small corpus.
+        order, q = np.argsort(self.p), np.empty(len(self))
+        scaled = self.p[order] * (len(self) / np.arange(1, len(self) + 1))
+        q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+        return replace(self, q=q, candidates=np.full(len(self), len(self)))
 
     def detectable(self) -> Array:
         """Give the effect that each row needs to be confirmed four times in five, were it the only one."""
