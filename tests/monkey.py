@@ -9,11 +9,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from tests.support import AWKWARD, IMPOLITE, POLITE
+from tests.support import AWKWARD, IMPOLITE, POLITE, ROWS, write_csv
 from tests.terminal import KEYS, Display, terminal
 
 _BETWEEN_CHECKS = 125
-_LETTERS = "123456/?[]abBcdefgGhijklmnoOprstuvwxyz^$|*@"
+_DEEP_CHANCE, _STEP_SECONDS = 0.1, 1.5
+_LETTERS = "0123456/?[]abBcCdefgGhijklmMnoOprsStTuUvwxyz^$|*@"
 _TEXTS = [
     *AWKWARD,
     POLITE,
@@ -21,12 +22,34 @@ _TEXTS = [
     POLITE * 12,
     "please",
     "could you",
+    f"like: {POLITE}",
+    "like: like:",
+    "code:one",
+    "suggested:one",
+    "please after:thanks",
     "/(a+)+$/",
     "\u200d\u200d🙏",
     "a\nb",
 ]
 _SIZES = [(80, 24), (140, 40), (100, 30), (60, 16), (200, 60), (30, 8), (5, 3)]
 _BACK_TO_THE_TABS = KEYS["Escape"] * 5
+_SEARCH = KEYS["Alt+5"] + "/" + KEYS["End"] + KEYS["Ctrl+U"]
+_CODING = KEYS["Alt+1"] + "/please\r\rC", "Coding please"
+_TWO_CODES = "none\rntwo\r", "2 two"
+_DEEP_SCREENS = {
+    "overview": [(KEYS["Alt+2"], "wording")],
+    "row of the overview": [(KEYS["Alt+2"], "wording"), ("\r", "Within ")],
+    "coding": [_CODING, _TWO_CODES],
+    "new code": [_CODING, ("n", "A new code")],
+    "merging": [_CODING, _TWO_CODES, (f"ge{KEYS['Ctrl+U']}two\r", "Merge two codes")],
+    "leaf": [_CODING, _TWO_CODES, ("a", "Accept a whole leaf")],
+    "like:": [(f"{_SEARCH}like: please fix it\r", "Search by meaning")],
+    "coding texts": [(f"{_SEARCH}like: thanks\r", "Search by meaning"), ("C", "Coding whole texts")],
+    "unit": [(KEYS["Alt+1"] + "U", "The unit and the controls")],
+    "conversation": [(f"{_SEARCH}please\r", " hits by "), ("T", "The conversation of")],
+}
+"""Random keys seldom get this far. Each step on the way is some keys, and a text that they bring."""
+_DIALOG_KEYS = "0123123aefnrstuyyjk \r"
 
 # Random keys name random files, and may choose a corpus that would be downloaded.
 _CONFINED = """
@@ -46,6 +69,24 @@ sys.addaudithook(confine)
 from polite_tui.cli import main
 main()
 """
+
+
+def write_conversations(path):
+    """Write the planted corpus as threads of four turns. The options that read it are returned."""
+    rows = [(*row, "abc"[n % 3], f"t{n // 4}", f"s{n % 23}") for n, row in enumerate(ROWS)]
+    write_csv(path, rows, ("text", "label", "team", "thread", "speaker"))
+    return [str(path), "--conversation-column", "thread", "--speaker-column", "speaker"]
+
+
+def _gets_to(screen, text):
+    """On a busy machine, the app may be far behind the keys. It is waited for as long as its panes change."""
+    for _ in range(12):
+        panes = screen.text.splitlines()[:-2]
+        if screen.shows(text, 10):
+            return True
+        if screen.text.splitlines()[:-2] == panes:
+            break
+    return False
 
 
 class Monkey:
@@ -76,11 +117,26 @@ class Monkey:
 
     def _rampage(self, screen, events):
         while events and screen.process.poll() is None:
+            if self._random.random() < _DEEP_CHANCE:
+                self._go_deep(screen)
             burst = min(self._random.choice([1, 2, 3, 8, 25]), events)
             screen.type("".join(self._event(screen) for _ in range(burst)))
             screen.watch(self._random.choice([0.001, 0.02, 0.1, 0.25]))
             events -= burst
             self.counts["events"] += burst
+
+    def _go_deep(self, screen):
+        """The way may be barred, as by a build that is under way, so it counts where it arrives."""
+        name, steps = self._random.choice(list(_DEEP_SCREENS.items()))
+        screen.resize(140, 40)
+        self._size = 140, 40
+        screen.type(_BACK_TO_THE_TABS)
+        for keys, text in steps:
+            screen.type(keys)
+            if not screen.shows(text, _STEP_SECONDS):
+                return
+        self.counts[f"× {name}"] += 1
+        screen.type("".join(self._random.choices(_DIALOG_KEYS, k=self._random.choice([0, 3, 12]))))
 
     def _event(self, screen):
         pick, chance = self._random.choice, self._random.random()
@@ -115,7 +171,7 @@ class Monkey:
             self.counts["checks"] += 1
             token = f"awake{self.counts['checks']}"
             screen.type(_BACK_TO_THE_TABS + KEYS["Ctrl+P"] + token)
-            if screen.shows(token, 10) and screen.shows("Commands, words", 1):
+            if _gets_to(screen, token) and screen.shows("Commands, words", 1):
                 return True
         return False
 

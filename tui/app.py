@@ -1,6 +1,7 @@
 """The app opens corpora, remembers where it was left, and shows what goes wrong."""
 
 import asyncio
+import gc
 import signal
 import sys
 from dataclasses import replace
@@ -19,11 +20,9 @@ from polite_tui.build.builder import Builder
 from polite_tui.build.recipe import Recipe
 from polite_tui.present.tables import harmless
 from polite_tui.study.style import VectorsFile
-from polite_tui.tui.dialogs.note import NoteDialog
-from polite_tui.tui.dialogs.picker import PickerDialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.jobs import Jobs
-from polite_tui.tui.main import TABS, MainScreen
+from polite_tui.tui.main import MainScreen
 from polite_tui.tui.ordered import OrderedApp
 from polite_tui.tui.state import ExplorerState, Results, message_of
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
@@ -31,7 +30,9 @@ from polite_tui.tui.widgets.field import Field
 from polite_tui.userdata.history import History
 
 _SAVE_SECONDS = 15
-_QUICK_JOBS, _QUICK_SECONDS = ("search", "classify", "text", "similar", "ladder"), 0.5
+_START_SECONDS = 1
+"""`launch` turns the garbage collector off for this long, since a start makes many objects and no garbage."""
+_QUICK_JOBS, _QUICK_SECONDS = ("search", "classify", "text", "similar", "ladder", "coding"), 0.5
 _EDITING_KEYS = ("backspace", "delete", "left", "right", "home", "end")
 
 
@@ -63,10 +64,13 @@ class Explorer(OrderedApp):
         yield ProgressLine(self.jobs)
         yield KeyBar()
 
+    def on_load(self) -> None:
+        self.open(self._recipe)  # The cache is read while Textual sets up the terminal.
+
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
             self._handle_signals()
-        self.open(self._recipe)
+        self.set_timer(_START_SECONDS, gc.enable)
         self.set_interval(_SAVE_SECONDS, self._save_history)
 
     def on_unmount(self) -> None:
@@ -89,7 +93,7 @@ class Explorer(OrderedApp):
             return False
         return self.jobs.youngest(*_QUICK_JOBS) < _QUICK_SECONDS
 
-    def open(self, recipe: Recipe, tab: int = 0) -> None:
+    def open(self, recipe: Recipe, tab: str = "Explore") -> None:
         def work(progress: Progress) -> ExplorerState:
             builder = recipe.open(self._warn, progress)
             builder.tell = lambda message: self.notify(harmless(message), timeout=12, markup=False)
@@ -101,9 +105,7 @@ class Explorer(OrderedApp):
             if isinstance(error, ReadingError):
                 self._choose_columns(recipe)
             else:
-                PickerDialog(self._history, recipe.settings, message_of(error)).open_over(
-                    self.screen, self.open
-                )
+                self._choose_corpus(recipe.settings, message_of(error))
 
         self._save_history()
         self._lobby.update(plain(f"Opening {recipe.source}…"))
@@ -111,7 +113,7 @@ class Explorer(OrderedApp):
 
     def action_open(self) -> None:
         if not self.screen.is_modal:
-            PickerDialog(self._history, self._recipe.settings).open_over(self.screen, self.open)
+            self._choose_corpus(self._recipe.settings)
 
     def action_columns(self) -> None:
         if not self.screen.is_modal:
@@ -124,7 +126,7 @@ class Explorer(OrderedApp):
             return
 
         def reopen(settings: Settings) -> None:
-            self.open(replace(self._recipe, settings=settings), TABS.index(type(main.tab)))
+            self.open(replace(self._recipe, settings=settings), main.tab.HEADING)
 
         ComparisonDialog(main.state).open_over(self.screen, reopen)
 
@@ -132,12 +134,17 @@ class Explorer(OrderedApp):
         if self.main and self.main.state.can_be_quicker and not self.screen.is_modal:
             self.open(replace(self._recipe, settings=quick(replace(self._recipe.settings, layers=None))))
 
+    def _choose_corpus(self, settings: Settings, problem: str = "") -> None:
+        from polite_tui.tui.dialogs.picker import PickerDialog
+
+        PickerDialog(self._history, settings, problem).open_over(self.screen, self.open)
+
     def _choose_columns(self, recipe: Recipe) -> None:
         from polite_tui.tui.dialogs.columns import ColumnsDialog
 
         ColumnsDialog(recipe, self.jobs).open_over(self.screen, self.open)
 
-    def _enter(self, tab: int, state: ExplorerState) -> None:
+    def _enter(self, tab: str, state: ExplorerState) -> None:
         self.jobs.cancel()
         while len(self.screen_stack) > 1:
             self.pop_screen()
@@ -163,6 +170,8 @@ class Explorer(OrderedApp):
 
     def _hang_up(self) -> None:
         """Save and die without drawing: the terminal is gone, so drawing could block."""
+        from polite_tui.tui.dialogs.note import NoteDialog
+
         self._save_history()
         if isinstance(self.screen, NoteDialog):
             self.screen.keep_draft()

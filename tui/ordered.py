@@ -56,14 +56,18 @@ class OrderedApp(PatchedApp):
         self._input.put_nowait(event)
 
     async def _pass_input_on(self) -> None:
+        is_at_rest = False
         while True:
             event = await self._input.get()
             while self.must_wait(event):
+                is_at_rest = False
                 await asyncio.sleep(_POLL_SECONDS)
-            await self._come_to_rest()
+            if not is_at_rest:
+                await self._come_to_rest()
             self.call_later(self._hand_over, event)
             await self._come_to_rest()
             self._inputs_under_way -= 1
+            is_at_rest = self.has_input  # In a burst, nothing else runs before the next input is taken.
 
     async def _hand_over(self, event: events.Event) -> None:
         if isinstance(event, events.MouseEvent):
@@ -87,7 +91,18 @@ class OrderedApp(PatchedApp):
 
 async def _caught_up(node: MessagePump) -> None:
     """Wait until the node has handled what it has been sent so far, or has been removed."""
-    reached = asyncio.get_running_loop().create_future()
-    if node.call_later(lambda: reached.set_result(None)):
-        removed = [] if isinstance(node, App) else [node.task]
-        await asyncio.wait([reached, *removed], return_when=asyncio.FIRST_COMPLETED)
+    reached = asyncio.Event()
+
+    def removed(_: object) -> None:
+        reached.set()
+
+    # Unlike a method, a function given to `call_later` would have its signature inspected each time.
+    if not node.post_message(events.Callback(reached.set)):
+        return
+    if isinstance(node, App):
+        await reached.wait()
+    else:
+        task = node.task
+        task.add_done_callback(removed)
+        await reached.wait()
+        task.remove_done_callback(removed)

@@ -24,8 +24,6 @@ from polite_tui.tui.state import CodesChanged, ExplorerState, message_of
 from polite_tui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
-CODING_KEY = Binding("C", "code", "code", tooltip="Give these uses or texts your own codes")
-SIMILAR_KEY = Binding("M", "similar", "Find more texts like this one, by meaning", show=False)
 _DIGITS, _NAME_WIDTH, _MOST_WORDINGS = 9, 18, 3
 
 
@@ -193,8 +191,8 @@ class CodingDialog(Dialog[None]):
         self.codes.show(len(self._names), self.codes.cursor, empty)
         self._item.show(int(coder.item is not None), empty="Nothing is left to offer here. Escape goes back.")
         coded, listed = coder.progress
-        self.frame.border_title = plain(f"Coding {self._what} · {coded:,} of {listed:,} · {self._order}")
-        self.frame.border_subtitle = plain(record_of_guesses(given))
+        title = f"Coding {self._what} · {coded:,} of {listed:,} · {self._order}"
+        self.frame.label(title, record_of_guesses(given))
 
     @property
     def _what(self) -> str:

@@ -15,8 +15,13 @@ from textual.widgets import Static
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.widgets.bars import KeyBar
 from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.titled import Titled
 
 T = TypeVar("T")
+
+
+class Frame(Vertical, Titled):
+    """A dialog's widgets stand in this box."""
 
 
 class Dialog(ModalScreen[T | None]):
@@ -24,8 +29,8 @@ class Dialog(ModalScreen[T | None]):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.frame = Vertical(classes="frame")
-        self.frame.border_title = plain(title)
+        self.frame = Frame(classes="frame")
+        self.frame.label(title)
 
     def compose(self) -> ComposeResult:
         with self.frame:

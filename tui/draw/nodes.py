@@ -11,7 +11,7 @@ from polite_tui.study.nodes import Node
 from polite_tui.study.trees import Branch
 from polite_tui.tui.draw.contrasts import short_q, standing_out_word
 from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import fitted, plain, right
+from polite_tui.tui.draw.text import fitted, joined, plain, right
 from polite_tui.userdata.placing import PlacedNote
 
 _SIGNS = {CONFIRMED: "✓", NOT_CONFIRMED: "✗", TOO_FEW: "·"}
@@ -52,15 +52,15 @@ class NodeColumns:
         node, palette = branch.node, self._palette
         cells: list[str | Text] = [fitted(lead, self._name), right(str(node.n), self._count), " "]
         if not node.counts:
-            return Text.assemble(*cells, " ", gist(branch, notes))
-        purity = Text.assemble(wording.percent(node.purity), " ", palette.mark(node.label))
+            return joined(*cells, " ", gist(branch, notes))
+        purity = joined(wording.percent(node.purity), " ", palette.mark(node.label))
         cells += [fitted(palette.bar(node.counts, self._bar), self._bar)]
         cells += [
             right(purity if node.n else "", self._purity),
             " ",
             fitted(self._evidence(branch), self._test - 1),
         ]
-        return Text.assemble(*cells, " ", fitted(gist(branch, notes), self._rest) if self._rest >= 10 else "")
+        return joined(*cells, " ", fitted(gist(branch, notes), self._rest) if self._rest >= 10 else "")
 
     def _evidence(self, branch: Branch) -> Text:
         node = branch.node
@@ -107,7 +107,7 @@ class NodeColumns:
 
 def node_name(node: Node, notes: Sequence[PlacedNote], palette: Palette) -> Text:
     name = plain(node.name) if node.children else palette.tint(node.name, node.lean, "bold")
-    return Text(" ").join([name, *map(Text, note_signs(notes))])
+    return joined(name, *(f" {sign}" for sign in note_signs(notes)))
 
 
 def sense_name(node: Node, notes: Sequence[PlacedNote], palette: Palette) -> Text:
@@ -137,9 +137,7 @@ def note_signs(notes: Sequence[PlacedNote]) -> list[str]:
 def gist(branch: Branch, notes: Sequence[PlacedNote]) -> Text:
     """The user's names for a node, and its signature."""
     names = "".join(f"“{each.note.name}” " for each in notes if each.note.name and not each.is_weak)
-    return Text.assemble(
-        plain(names, "italic"), plain(wording.traits(branch.tree.signature(branch.node)), "dim")
-    )
+    return joined(plain(names, "italic"), plain(wording.traits(branch.tree.signature(branch.node)), "dim"))
 
 
 def note_row(placed: PlacedNote, palette: Palette, width: int) -> Text:

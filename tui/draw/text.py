@@ -3,10 +3,11 @@
 from typing import Literal
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.table import Column
 from rich.table import Table as RichTable
-from rich.text import Text
+from rich.text import Span, Text
 
 from polite_tui.analysis.errors import QueryError
 from polite_tui.present.tables import Cell, Table, around, harmless
@@ -16,14 +17,36 @@ def plain(text: str, style: str = "") -> Text:
     return Text(harmless(text), style)
 
 
+def joined(*parts: str | Text) -> Text:
+    """This is a quicker `Text.assemble`, for the rows that are drawn at every move."""
+    shown, spans = "", []
+    for part in parts:
+        if isinstance(part, str):
+            shown += part
+            continue
+        start, shown = len(shown), shown + part.plain
+        if part.style:
+            spans.append(Span(start, len(shown), part.style))
+        for left, right, style in part.spans:
+            spans.append(Span(start + left, start + right, style))
+    return Text(shown, spans=spans)
+
+
 def fitted(text: str | Text, width: int, align: Literal["left", "center", "right"] = "left") -> Text:
     """Cut or pad the text to exactly `width` cells."""
-    fit = plain(text) if isinstance(text, str) else text.copy()
     if width < 1:
         return Text()
-    fit.truncate(width, overflow="ellipsis")
-    fit.align(align, width)
-    return fit
+    shown, style, spans = (
+        (harmless(text), "", []) if isinstance(text, str) else (text.plain, text.style, text.spans)
+    )
+    if (spare := width - cell_len(shown)) < 0:
+        fit = Text(shown, style, spans=list(spans))
+        fit.truncate(width, overflow="ellipsis")
+        return fit
+    before = {"left": 0, "center": spare // 2, "right": spare}[align]
+    return Text(
+        " " * before + shown + " " * (spare - before), style, spans=[span.move(before) for span in spans]
+    )
 
 
 def right(text: str | Text, width: int) -> Text:

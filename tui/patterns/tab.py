@@ -1,5 +1,7 @@
 """The Patterns tab shows one list at a time, with the selected row's sentences below it."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Literal, get_args
 
 from textual.actions import SkipAction
@@ -8,10 +10,11 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from polite_tui.analysis.corpus.uses import Uses
+from polite_tui.analysis.progress import Progress
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.overview import OverviewReport
 from polite_tui.study.contrasts import Contrast
-from polite_tui.study.overview import Overview
+from polite_tui.study.overview import Overview, OverviewRow
 from polite_tui.study.selection import Everything
 from polite_tui.study.sides import sides_of
 from polite_tui.study.subject import Subject
@@ -52,6 +55,9 @@ class PatternsTab(Tab):
         self.examples = ExamplesPane(state)
         self.clusters = ClustersPane(state, lambda: self.examples.show(self.clusters.subject))
         self._row_subject: Subject | None = None
+        self._searched: Overview | None = None
+        self._hits_of: dict[tuple[str, str | None], tuple[Contrast, Uses]] = {}
+        """The rows of the overview that was searched go by their queries and labels."""
         for widget in (self.contrasts, self.sides, self.clusters, self.examples):
             widget.display = False
 
@@ -155,23 +161,37 @@ class PatternsTab(Tab):
         self.reload()
 
     def _show_hits(self) -> None:
+        """The row's own hits come first. Those of the other rows follow, so that a move waits for nothing."""
         overview, row = self.overview_pane.overview, self.overview_pane.row
         self._row_subject = None
         if not (overview and row):
             self.hits.clear()
             return
+        if overview is not self._searched:
+            self._searched, self._hits_of = overview, {}
+        hits_of = self._hits_of
 
-        def work(_: object) -> tuple[Contrast, Uses]:
-            contrast = row.search(overview.scanned).require_contrast()
-            return contrast, sides_of(overview.scanned, contrast)[0]
+        def find(rows: Sequence[OverviewRow], progress: Progress) -> None:
+            for each in rows:
+                if (each.query, each.label) not in hits_of:
+                    contrast = each.search(overview.scanned).require_contrast()
+                    hits_of[each.query, each.label] = contrast, sides_of(overview.scanned, contrast)[0]
 
-        def show(found: tuple[Contrast, Uses]) -> None:
-            contrast, uses = found
+        def show() -> None:
+            contrast, uses = hits_of[row.query, row.label]
+            self._row_subject = Subject.of(contrast)
+            self.hits.show_side(contrast, contrast.a, uses)
+
+        def found(_: None) -> None:
             if row is self.overview_pane.row:
-                self._row_subject = Subject.of(contrast)
-                self.hits.show_side(contrast, contrast.a, uses)
+                show()
+            # A row that fails says so when the cursor gets there.
+            self.state.jobs.run("ahead", partial(find, overview.rows), lambda _: None, lambda _: None)
 
-        self.state.jobs.run("search", work, show)
+        if (row.query, row.label) in hits_of:
+            show()
+        else:
+            self.state.jobs.run("search", partial(find, [row]), found)
 
     def _show_sides(self) -> None:
         contrast, findings = self.contrasts.contrast, self.contrasts.findings

@@ -13,7 +13,6 @@ from typer import Option
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.settings import Assign, Precision, Settings, Unit, quick
 from polite_tui.build.recipe import Recipe
-from polite_tui.cli.output import check_output
 from polite_tui.export.writers.formats import Format
 
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
@@ -125,6 +124,8 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
             settings = quick(settings)
         recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)
         for target in filter(None, map(given.get, _WRITTEN_FILES)):
+            from polite_tui.cli.output import check_output
+
             crossed = Recipe(given.get("cross") or "").inputs
             check_output(target, given["force"], [*recipe.inputs, *crossed])
         command(recipe=recipe, **{name: given[name] for name in own})

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.files import digest_of
-from polite_tui.analysis.style.extras import Extras, extras_path, read_extras
-from polite_tui.analysis.style.formats import BUILT_IN, read_built_in, read_word2vec
-from polite_tui.analysis.style.vectors import StyleVectors
 from polite_tui.study.corpora import OpenCorpus
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.style.extras import Extras
+    from polite_tui.analysis.style.vectors import StyleVectors
 
 
 @dataclass(frozen=True)
@@ -19,7 +21,11 @@ class VectorsFile:
     """None for the built-in English vectors."""
     style_size: int | None = None
 
-    def open(self) -> StyleVectors:
+    def open(self) -> "StyleVectors":
+        from polite_tui.analysis.style.extras import extras_path, read_extras
+        from polite_tui.analysis.style.formats import BUILT_IN, read_built_in, read_word2vec
+        from polite_tui.analysis.style.vectors import StyleVectors
+
         if self.path is None:
             words, matrix, topical = read_built_in()
             extras = read_extras(extras_path(BUILT_IN))
@@ -40,8 +46,10 @@ def uses_of_rung(opened: OpenCorpus, rung: str) -> Uses:
     return Uses.between(opened.corpus, lexicon, first, first + len(words) - 1)
 
 
-def _extras_of(vectors: Path) -> Extras | None:
+def _extras_of(vectors: Path) -> "Extras | None":
     """Those of an earlier file of the same name would belong to other words."""
+    from polite_tui.analysis.style.extras import extras_path, read_extras
+
     if not extras_path(vectors).is_file():
         return None
     extras = read_extras(extras_path(vectors))
