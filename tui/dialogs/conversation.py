@@ -16,7 +16,7 @@ from polite_tui.tui.widgets.rows import Rows
 
 
 class ConversationDialog(Dialog[None]):
-    BINDINGS = [Binding("c,q", "cancel", show=False)]
+    BINDINGS = [Binding("T,q", "cancel", show=False)]
 
     def __init__(self, turn: Turn, example: Example, palette: Palette) -> None:
         self._thread = thread_of(turn)
