@@ -40,8 +40,6 @@ _WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
 def main() -> None:
     # At the default pace, collecting garbage costs a tenth of a start and makes the cursor stutter.
     gc.set_threshold(20_000, 1, 200)
-    # NumPy's idle threads would spin for 2**28 cycles after its import, and slow the start down.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         _run(sys.argv[1:])
     except PoliteError as error:
