@@ -3,18 +3,23 @@ BIN := .venv/bin
 # Up to the tested release, which older systems lack. Override it for another build: make run TORCH=torch
 TORCH ?= torch>=2.6,<=2.13.0
 
-.PHONY: run test test-slow bench screenshot
+.PHONY: run test lint pytest test-slow bench screenshot
 
 run: .venv/.installed
 	$(BIN)/polite-tui $(CORPUS)
 
-# Many tests start Python anew, which is slow without compiled modules.
 test: .venv/.installed-dev
+	$(MAKE) -j2 lint pytest
+
+lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=src $(BIN)/lint-imports
-	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -q -n 2 --dist loadfile -m "not slow"
+
+# Many tests start Python anew, which is slow without compiled modules. Many wait, so three share two cores.
+pytest: .venv/.installed-dev
+	env -u PYTHONDONTWRITEBYTECODE OMP_NUM_THREADS=1 $(BIN)/pytest -q -rs -n 3 --dist loadfile -m "not slow"
 
 # These tests build Wikipedia with BERT, which takes longer than all the others together.
 test-slow: .venv/.installed-dev
