@@ -147,6 +147,6 @@ def contrasts_within(scanned: ScannedCorpus, row: OverviewRow, listed: list[Cont
 
 def _words_of(scanned: ScannedCorpus, uses: Uses) -> tuple[Array, Array]:
     """Pair each of the uses with the lexicon's number for each of its words."""
-    first, last = scanned.lexicon.uses_within(uses.analysed_rows, uses.spans)
+    first, last = uses.runs_in(scanned.lexicon)
     sizes = last - first + 1
     return np.arange(len(uses)).repeat(sizes), joined_ranges(first, sizes)

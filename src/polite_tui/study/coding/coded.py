@@ -58,11 +58,9 @@ def _with_code_column(as_read: Corpus, book: Codebook, version: int) -> Corpus:
 
 def codes_by_use(opened: OpenCorpus, given: dict[Item, Given]) -> dict[int, Counter[str]]:
     """Count the codes on each of the lexicon's uses, which stands for all the copies of its text."""
-    lexicon, found = opened.lexicon, defaultdict[int, Counter[str]](Counter)
-    items = [item for item in given if item.end]
-    if items:
-        uses = uses_of(opened.as_read, items)
-        first, last = lexicon.uses_within(uses.analysed_rows, uses.spans)
+    found = defaultdict[int, Counter[str]](Counter)
+    if items := [item for item in given if item.end]:
+        first, last = uses_of(opened.as_read, items).runs_in(opened.lexicon)
         for at in np.flatnonzero(first == last).tolist():
             found[int(first[at])][given[items[at]].code] += 1
     return dict(found)

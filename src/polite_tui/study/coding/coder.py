@@ -196,7 +196,7 @@ def _in_whole_words(built: BuiltCorpus, uses: Uses) -> Uses:
     spanned = uses[uses.spans[:, 1] > 0]
     if not spanned:
         return uses
-    first, last = built.lexicon.uses_within(spanned.analysed_rows, spanned.spans)
+    first, last = spanned.runs_in(built.lexicon)
     has_words, spans = first <= last, built.lexicon.spans
     widened = np.column_stack([spans[first[has_words], 0], spans[last[has_words], 1]])
     return Uses(uses.corpus, spanned.rows[has_words], widened)

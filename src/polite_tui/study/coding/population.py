@@ -44,7 +44,7 @@ class Population:
 
 def wordings_of(opened: OpenCorpus, uses: Uses) -> Wordings:
     lexicon, spanned = opened.lexicon, uses[uses.spans[:, 1] > 0]
-    first, last = lexicon.uses_within(spanned.analysed_rows, spanned.spans)
+    first, last = spanned.runs_in(lexicon)
     runs = {tuple(lexicon.word_of[start : end + 1].tolist()) for start, end in zip(first, last, strict=True)}
     return frozenset(tuple(lexicon.words[word] for word in run) for run in runs if run)
 
