@@ -36,9 +36,13 @@ class Settings:
     budget: int = 25_000
     """Past this many distinct texts, the trees and classifiers rest on a sample of this size."""
     unit: Unit | None = None
-    """A contrast counts these. The default is `text`, or in conversations the largest with one outcome."""
+    """A contrast counts these. The default is the largest unit within which the outcome never varies."""
     control: Sequence[str] = ()
-    """A contrast holds these constant. Each is `length` or the name of a column."""
+    """A contrast holds these columns constant, as it does length."""
+    grouping: Sequence[str] = ()
+    """Rows with one value in such a column are not independent. As a rule, these are found unasked."""
+    ignore: Sequence[str] = ()
+    """These columns, or `length`, are left out of the design."""
     language: str = "en"
     """A query with `lemma:` takes its lemmas from this language, which is given by a code such as `es`."""
 
@@ -46,11 +50,17 @@ class Settings:
         require_choice("assign", self.assign, get_args(Assign))
         require_choice("precision", self.precision, get_args(Precision))
         require_choice("unit", self.unit or "text", get_args(Unit))
-        controls = [self.control] if isinstance(self.control, str) else self.control or ()
-        object.__setattr__(self, "control", tuple(controls))
+        for name in ("control", "grouping", "ignore"):
+            given = getattr(self, name) or ()
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
         require_at_least("min-count", self.min_count, 1)
         require_at_least("budget", self.budget, 1)
         require_at_least("seed", self.seed, 0)
+
+    def for_other_columns(self) -> "Settings":
+        """The unit and the named columns belong to the corpus that they were chosen for."""
+        ignored = [name for name in self.ignore if name.strip().casefold() == "length"]
+        return replace(self, unit=None, control=(), grouping=(), ignore=ignored)
 
 
 def quick(settings: Settings) -> Settings:

@@ -8,9 +8,9 @@ from benchmarks.measure import wikipedia
 from polite_tui import Settings
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.contrasts.senses import contrast_senses
+from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.settings import quick
 from polite_tui.analysis.statistics.controls import Control
-from polite_tui.analysis.statistics.units import Clustering
 from polite_tui.build.recipe import Recipe
 from tests.noise import DESIGNS, rates
 
@@ -53,30 +53,30 @@ def searches():
         yield name, f"{row}; a planted word is confirmed in {found:.0%}", "", ""
 
 
-def _confirms(built, comparison):
-    tested = contrast_phrases(built.lexicon, built.cues, comparison)
+def _confirms(built, design):
+    tested = contrast_phrases(built.lexicon, built.cues, design)
     is_word, confirmed = np.array([not part for part in tested.parts]), tested.figures.confirmed
-    senses = contrast_senses(built.senses.forest, built.lexicon, comparison).figures
+    senses = contrast_senses(built.senses.forest, built.lexicon, design).figures
     return confirmed[is_word].any(), confirmed[~is_word].any(), senses.confirmed.any()
 
 
-def _finds_planted(built, comparison, rng):
+def _finds_planted(built, design, rng):
     """Raise the units that have one word, drawn from the words that about `PLANTED_UNITS` units have."""
     lexicon = built.lexicon
-    sets = comparison.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words))
+    sets = design.sets_of_texts(lexicon.word_of, lexicon.text_of, len(lexicon.words))
     word = rng.choice(np.flatnonzero(np.abs(np.diff(sets.indptr) - PLANTED_UNITS) <= 5))
-    values = comparison.values + PLANTED * comparison.values.std() * sets[word].toarray().T
-    tested = contrast_phrases(lexicon, built.cues, replace(comparison, values=values))
+    values = design.values + PLANTED * design.values.std() * sets[word].toarray().T
+    tested = contrast_phrases(lexicon, built.cues, replace(design, values=values))
     return tested.figures.confirmed[tested.phrases.index((lexicon.words[word],))]
 
 
 def _shuffled(built, rng):
-    return replace(built.comparison, values=rng.permutation(built.comparison.values))
+    return replace(built.design, values=rng.permutation(built.design.values))
 
 
 def _dialogues_shuffled(built, rng):
     """Partners like each other to a like degree, so their two ratings move together."""
-    real = built.comparison
+    real = built.design
     pairs = np.argsort(real.clusterings[0].of_unit, kind="stable").reshape(-1, 2)
     values = np.empty_like(real.values)
     values[pairs] = real.values[rng.permutation(pairs)]
@@ -92,26 +92,26 @@ def _by_speaker(built, rng):
     of_text = np.random.default_rng(0).integers(SPEAKERS, size=opening_of.max() + 1)[opening_of]
     speaker_of = np.unique(_of_units(built, of_text), return_inverse=True)[1]
     values = rng.normal(rng.normal(size=SPEAKERS)[speaker_of])
-    return replace(built.comparison, values=values[:, None], clusterings=(Clustering("speaker", speaker_of),))
+    return replace(built.design, values=values[:, None], clusterings=(Clustering("speaker", speaker_of),))
 
 
 def _by_length(built, rng):
     lengths = _of_units(built, built.lexicon.lengths)
     values = rng.normal(0.3 * (lengths - lengths.mean()) / lengths.std(), 0.91**0.5)
-    control = Control("length", "length", built.lexicon.lengths[built.comparison.text_of])
-    return replace(built.comparison, values=values[:, None], controls=(control,))
+    control = Control("length", "length", built.lexicon.lengths[built.design.text_of])
+    return replace(built.design, values=values[:, None], controls=(control,))
 
 
 def _by_file(built, rng):
     """The files differ in wording: one has the texts that start with A to H."""
     file_of = np.array([text < "I" for text in built.corpus.texts], int)
     values = rng.normal(0.6 * _of_units(built, file_of))
-    control = Control("file", "category", file_of[built.comparison.text_of])
-    return replace(built.comparison, values=values[:, None], controls=(control,))
+    control = Control("file", "category", file_of[built.design.text_of])
+    return replace(built.design, values=values[:, None], controls=(control,))
 
 
 def _of_units(built, of_texts):
-    comparison = built.comparison
-    of_units = np.zeros(comparison.units, of_texts.dtype)
-    of_units[comparison.unit_of] = of_texts[comparison.text_of]
+    design = built.design
+    of_units = np.zeros(design.units, of_texts.dtype)
+    of_units[design.unit_of] = of_texts[design.text_of]
     return of_units

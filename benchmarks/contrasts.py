@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.measure import seconds, wikipedia
-from polite_tui import Reading
+from polite_tui import Reading, Settings
 from polite_tui.analysis.clusters.grow import WordVectors
 from polite_tui.analysis.clusters.senses import grow_sense_tree
 from polite_tui.analysis.clusters.spool import Spool
@@ -18,7 +18,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.builder import Builder
 from polite_tui.build.questions import find_contrasts
@@ -95,11 +95,11 @@ def ten_times(utterances):
     def time_for(count):
         chosen = [texts[number] for number in rng.choice(len(texts), count, replace=False)]
         sheet = sheet_of_lists({"text": chosen, "score": rng.normal(size=count).tolist()})
-        corpus = corpus_of(sheet, "texts", Reading(), 0).for_analysis()
+        corpus = corpus_of(sheet, "texts", Reading(), Settings()).for_analysis()
 
         def scan():
             lexicon = Lexicon.of(corpus.texts)
-            contrast_phrases(lexicon, Cues.of(corpus.texts, lexicon), Comparison.of(corpus, lexicon))
+            contrast_phrases(lexicon, Cues.of(corpus.texts, lexicon), Design.of(corpus, lexicon))
 
         return median(seconds(scan) for _ in range(5))
 

@@ -67,7 +67,7 @@ def train(name: str, corpus: Corpus) -> None:
 def main(names: list[str]) -> None:
     for name in names:
         require_choice("The scorer", name, tuple(SCORERS))
-    corpus = training_corpus(Recipe("wikipedia").read(), Recipe("stack-exchange").read())
+    corpus = training_corpus(Recipe("wikipedia").read(), Recipe("stack-exchange").read(as_in_paper=True))
     for name in names:
         train(name, corpus)
 

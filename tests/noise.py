@@ -6,11 +6,11 @@ import numpy as np
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
-from polite_tui.analysis.statistics.units import Clustering
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Draw:
 
     def tested(self, effect=0.0):
         rows, values = np.arange(len(self.values)), (self.values + effect * self.on_first)[:, None]
-        comparison = Comparison(
+        design = Design(
             pools=Pools(rows),
             unit_of=rows,
             text_of=rows,
@@ -34,7 +34,7 @@ class Draw:
             controls=() if self.control is None else (self.control,),
         )
         sets = sets_of_units([rows[self.on_first], rows[~self.on_first]], len(rows))
-        return contrast(Pairs.apart(sets[0], sets[1]), comparison)
+        return contrast(Pairs.apart(sets[0], sets[1]), design)
 
 
 def speakers(first, second, mixed=False):

@@ -43,7 +43,7 @@ class Explorer(OrderedApp):
     BINDINGS = [
         Binding("o", "open", "open", tooltip="Open another corpus"),
         Binding("O", "columns", "Choose the columns and rows to read", show=False),
-        Binding("U", "comparison", "Choose the unit and the controls of contrasts", show=False),
+        Binding("U", "design", "Show what each column is used for, and change it", show=False),
         Binding("Q", "quick", "While it builds: start again with the small, quick encoder", show=False),
         Binding("ctrl+l", "toggle_dark", "Switch between the light and the dark theme", show=False),
         Binding("q", "quit", "quit", tooltip="Quit (Ctrl+Q while typing)"),
@@ -119,8 +119,8 @@ class Explorer(OrderedApp):
         if not self.screen.is_modal:
             self._choose_columns(self._recipe)
 
-    def action_comparison(self) -> None:
-        from polite_tui.tui.dialogs.comparison import ComparisonDialog
+    def action_design(self) -> None:
+        from polite_tui.tui.dialogs.design import DesignDialog
 
         if (main := self.main) is None or self.screen.is_modal:
             return
@@ -128,7 +128,7 @@ class Explorer(OrderedApp):
         def reopen(settings: Settings) -> None:
             self.open(replace(self._recipe, settings=settings), main.tab.HEADING)
 
-        ComparisonDialog(main.state).open_over(self.screen, reopen)
+        DesignDialog(main.state).open_over(self.screen, reopen)
 
     def action_quick(self) -> None:
         if self.main and self.main.state.can_be_quicker and not self.screen.is_modal:

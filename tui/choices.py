@@ -1,7 +1,7 @@
 """What can be opened: the named corpora, recent ones, and the files that a typed path leads to."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from polite_tui.analysis.files import plain_suffix
@@ -26,8 +26,7 @@ def choices(typed: str, history: History, settings: Settings) -> list[Choice]:
     recent = {recipe.source: recipe for recipe, _ in history.recent}
 
     def choice(source: str, about: str) -> Choice:
-        # The unit and the controls belong to the corpus that they were chosen for.
-        recipe = Recipe(source, settings=replace(settings, unit=None, control=()))
+        recipe = Recipe(source, settings=settings.for_other_columns())
         return Choice(source, about, recent.get(recipe.location, recipe))
 
     known = NAMED_CORPORA | {

@@ -110,7 +110,11 @@ class EvaluateTab(Tab):
 
     def _run(self, plan: Plan) -> None:
         def work(progress: Progress) -> Evaluation:
-            cross = self.state.recipe.for_cross(plan.cross).read(progress) if plan.cross else None
+            cross = (
+                self.state.recipe.for_cross(plan.cross).read(progress, as_in_paper=True)
+                if plan.cross
+                else None
+            )
             return evaluate(self.state.builder, cross, plan.folds, plan.fine_tune, progress)
 
         def done(evaluation: Evaluation) -> None:

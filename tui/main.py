@@ -14,14 +14,14 @@ from textual.screen import Screen
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
-from polite_tui.present import comparison_wording, wording
+from polite_tui.present import design_wording, wording
 from polite_tui.present.tables import harmless
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.explore.tab import ExploreTab
 from polite_tui.tui.ordered import OrderedApp
 from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, SimilarWanted, message_of
 from polite_tui.tui.tabs import TABS, tab_class
-from polite_tui.tui.widgets.bars import KeyBar, ProgressLine, TitleBar
+from polite_tui.tui.widgets.bars import DesignLine, KeyBar, ProgressLine, TitleBar
 from polite_tui.tui.widgets.pane import Pane, Tab, following
 from polite_tui.tui.widgets.rows import Rows
 
@@ -72,7 +72,8 @@ class MainScreen(Screen[None]):
         yield self._title
         yield self.explore
         yield ProgressLine(self.state.jobs, "Q: quicker model" if self.state.can_be_quicker else "")
-        yield KeyBar(always=("U", comparison_wording.in_brief(self.state.opened)))
+        yield DesignLine(design_wording.in_one_line(self.state.opened.as_read))
+        yield KeyBar()
 
     def on_screen_resume(self, event: ScreenResume) -> None:
         """Textual would work out again the styles that it has only just applied."""

@@ -20,7 +20,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import DEV
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.evidence import HeldOut, weigh_evidence
+from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.analysis.statistics.lean import lean_of
 
 if TYPE_CHECKING:
@@ -173,5 +173,7 @@ class Trainer:
 
 def weigh_forest(corpus: Corpus, lexicon: Lexicon, model: FittedModel, forest: Forest) -> HeldOut:
     """Weigh the held-out evidence for each cluster of a model and forest from `Trainer.fit`."""
+    from polite_tui.analysis.statistics.held_out import weigh_evidence
+
     leaf_of = forest.leaf_of(lexicon, model.assign)
     return weigh_evidence(corpus, lexicon.text_of, leaf_of, forest.counts, model.lean_of)

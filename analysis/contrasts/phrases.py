@@ -1,6 +1,6 @@
 """Each word is set against all other texts, and each phrase against its parts. This needs no encoder."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import Phrase, Phrases
 from polite_tui.analysis.cues.runs import find_phrase
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.statistics.sets import EVERY_UNIT, Pairs, TextSets, sizes_of
 
@@ -29,40 +29,38 @@ class Candidates:
     sets: TextSets
 
     @classmethod
-    def of(
-        cls, lexicon: Lexicon, cues: Cues, comparison: Comparison, most: int | None = None
-    ) -> "Candidates":
+    def of(cls, lexicon: Lexicon, cues: Cues, design: Design, most: int | None = None) -> "Candidates":
         """With `most`, only that many of the commonest are kept. A phrase's parts are always kept with it."""
-        phrases = Phrases(lexicon, cues, LONGEST, comparison.units_per_text, FEWEST_FOR_A_PHRASE)
+        phrases = Phrases(lexicon, cues, LONGEST, design.units_per_text, FEWEST_FOR_A_PHRASE)
         is_frequent = phrases.weight >= FEWEST_FOR_A_PHRASE
         if most is not None and is_frequent.sum() > most:
             is_frequent = phrases.weight > np.partition(phrases.weight, -most)[-most]
         numbers = np.flatnonzero(is_frequent)
-        return cls(phrases, numbers, comparison.sets_of_uses(lexicon, phrases.occurrences(numbers)))
+        return cls(phrases, numbers, design.sets_of_uses(lexicon, phrases.occurrences(numbers)))
 
     def phrase(self, candidate: int) -> Phrase:
         return () if candidate == NO_PART else self.phrases.words_of(self.numbers[candidate])
 
-    def tested(self, comparison: Comparison) -> tuple[Figures, Array]:
+    def tested(self, design: Design) -> tuple[Figures, Array]:
         """Give the figures, and each row's candidate and part as (rows, 2).
 
         Phrases and single words are two families, and q is corrected within each.
         """
-        (of_longer, longer), (of_words, words) = self._longer(comparison), self._words(comparison)
+        (of_longer, longer), (of_words, words) = self._longer(design), self._words(design)
         return Figures.joined([of_longer, of_words]), np.concatenate([longer, words])
 
-    def _words(self, comparison: Comparison) -> tuple[Figures, Array]:
+    def _words(self, design: Design) -> tuple[Figures, Array]:
         """Each word is set against all the units that lack it."""
-        sizes, weights = sizes_of(self.sets), comparison.word_weights
-        has_both_sides = np.minimum(sizes, comparison.units - sizes) >= FEWEST_FOR_A_PHRASE
+        sizes, weights = sizes_of(self.sets), design.word_weights
+        has_both_sides = np.minimum(sizes, design.units - sizes) >= FEWEST_FOR_A_PHRASE
         words = np.flatnonzero((self.numbers < self.phrases.start) & has_both_sides)
         own_words = None if weights is None else weights[self.numbers[words]]
         figures = contrast(
-            Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), comparison, own_words
+            Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), design, own_words
         ).corrected()
         return figures, np.column_stack([words[figures.pair], np.full(len(figures), NO_PART)])
 
-    def _longer(self, comparison: Comparison) -> tuple[Figures, Array]:
+    def _longer(self, design: Design) -> tuple[Figures, Array]:
         """A phrase must differ from both its parts in the same direction, or it only inherits from one."""
         phrases, numbers, sizes = self.phrases, self.numbers, sizes_of(self.sets)
         longer = np.flatnonzero((phrases.length[numbers] > 1) & (sizes >= FEWEST_FOR_A_PHRASE))
@@ -72,27 +70,27 @@ class Candidates:
         # Neighbouring pairs are one phrase against each of its parts.
         pairs = Pairs(self.sets, longer[has_others].repeat(2), parts[has_others].ravel())
         own_words = None
-        if comparison.word_weights is not None:
-            weights = phrases.sum_over_words(numbers, comparison.word_weights)
+        if design.word_weights is not None:
+            weights = phrases.sum_over_words(numbers, design.word_weights)
             own_words = weights[pairs.first] - weights[pairs.whole]
-        both = contrast(pairs, comparison, own_words)
-        p, effect = both.p.reshape(-1, 2), both.tested_effect.reshape(-1, 2)
+        both = contrast(pairs, design, own_words)
+        p, effect = both.p.reshape(-1, 2), both.effect.reshape(-1, 2)
         weaker = np.where(p[:, 0] == p[:, 1], np.abs(effect).argmin(axis=1), p.argmax(axis=1))
         figures = both[2 * np.arange(len(p)) + weaker]
-        figures = replace(figures, p=np.where(effect.prod(axis=1) > 0, figures.p, 1.0)).corrected()
+        figures = figures.corrected(counts=effect.prod(axis=1) > 0)
         return figures, np.column_stack([pairs.first[figures.pair], pairs.whole[figures.pair]])
 
 
-def contrast_phrases(lexicon: Lexicon, cues: Cues, comparison: Comparison) -> TestedPhrases:
-    candidates = Candidates.of(lexicon, cues, comparison)
+def contrast_phrases(lexicon: Lexicon, cues: Cues, design: Design) -> TestedPhrases:
+    candidates = Candidates.of(lexicon, cues, design)
     candidates.phrases.forget_occurrences()
-    figures, sides = candidates.tested(comparison)
+    figures, sides = candidates.tested(design)
     spelt = {each: candidates.phrase(each) for each in distinct(sides.ravel()).tolist()}
     phrases, parts = ([spelt[each] for each in side] for side in sides.T.tolist())
     return TestedPhrases(figures, phrases, parts)
 
 
-def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, comparison: Comparison) -> Pairs:
+def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, design: Design) -> Pairs:
     """Find the same sides in another corpus, as a pair for each row."""
     numbers: dict[Phrase, int] = {}
     first = [numbers.setdefault(phrase, len(numbers)) for phrase in tested.phrases]
@@ -102,13 +100,13 @@ def phrase_pairs(tested: TestedPhrases, lexicon: Lexicon, cues: Cues, comparison
         lexicon.text_of[find_phrase(lexicon, cues, phrase)[0]] if phrase else every_text for phrase in numbers
     ]
     set_of = np.repeat(np.arange(len(rows)), list(map(len, rows)))
-    sets = comparison.sets_of_texts(set_of, np.concatenate([np.zeros(0, int), *rows]), len(rows))
+    sets = design.sets_of_texts(set_of, np.concatenate([np.zeros(0, int), *rows]), len(rows))
     return Pairs(sets, np.array(first, int), np.array(whole, int))
 
 
-def own_words_of(tested: TestedPhrases, lexicon: Lexicon, comparison: Comparison) -> Array | None:
+def own_words_of(tested: TestedPhrases, lexicon: Lexicon, design: Design) -> Array | None:
     """Say what each row's phrase adds to the prediction in another corpus, beyond what its part adds."""
-    if (weights := comparison.word_weights) is None:
+    if (weights := design.word_weights) is None:
         return None
 
     def added_by(phrase: Phrase) -> Array:

@@ -8,13 +8,13 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.statistics.sets import Pairs
 
 
-def matching_outcomes(ours: Corpus, own: Comparison, theirs: Corpus, other: Comparison) -> dict[int, int]:
+def matching_outcomes(ours: Corpus, own: Design, theirs: Corpus, other: Design) -> dict[int, int]:
     """Map the label of each of our outcomes to the number of the outcome that means the same there."""
     offered = [_high_end(theirs, label) for label in other.labels.tolist()]
     runs_the_other_way = _high_end(ours, NO_LABEL) == theirs.labels.names[0].casefold()
@@ -33,7 +33,7 @@ def matching_outcomes(ours: Corpus, own: Comparison, theirs: Corpus, other: Comp
 
 
 def replicate(
-    label_of: Array, pairs: Pairs, other: Comparison, matches: dict[int, int], own_words: Array | None = None
+    label_of: Array, pairs: Pairs, other: Design, matches: dict[int, int], own_words: Array | None = None
 ) -> Figures:
     """`label_of` and `pairs` have an entry for each of our rows. One with an empty side gets no figures."""
     has_both_sides = pairs.sizes.min(axis=1) > 0

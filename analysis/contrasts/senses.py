@@ -11,8 +11,8 @@ from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_SENSE, TestedSenses
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.sets import Pairs
 
 
@@ -35,16 +35,16 @@ def grow_senses(spool: Spool, progress: Progress, workers: Workers | None = None
     return SenseForest.of(trees, is_embedded)
 
 
-def contrast_senses(forest: SenseForest, lexicon: Lexicon, comparison: Comparison) -> TestedSenses:
-    pairs = sense_pairs(forest, forest.placed(lexicon), lexicon, comparison)
+def contrast_senses(forest: SenseForest, lexicon: Lexicon, design: Design) -> TestedSenses:
+    pairs = sense_pairs(forest, forest.placed(lexicon), lexicon, design)
     candidates = np.flatnonzero(pairs.sizes.min(axis=1) >= FEWEST_FOR_A_SENSE)
-    figures = contrast(pairs[candidates], comparison).corrected()
+    figures = contrast(pairs[candidates], design).corrected()
     nodes = forest.splits[candidates[figures.pair], 0]
     return TestedSenses(figures, nodes)
 
 
-def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, comparison: Comparison) -> Pairs:
+def sense_pairs(forest: SenseForest, leaf_of: Array, lexicon: Lexicon, design: Design) -> Pairs:
     """Give a pair for each of the forest's splits, in any corpus whose uses have been led to their leaves."""
     nodes, uses = forest.memberships(leaf_of)
-    sets = comparison.sets_of_texts(nodes, lexicon.text_of[uses], len(forest.routers.children))
+    sets = design.sets_of_texts(nodes, lexicon.text_of[uses], len(forest.routers.children))
     return Pairs.apart(sets[forest.splits[:, 1]], sets[forest.splits[:, 2]])

@@ -1,10 +1,8 @@
 """Many numbers go into a few bins, and many dates into days, months or years."""
 
 import math
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from itertools import count
 from typing import Literal
@@ -12,13 +10,13 @@ from typing import Literal
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.column_values import Categories, number_name
+from polite_tui.analysis.corpus.column import Categories, Column
+from polite_tui.analysis.corpus.dates import DAY
+from polite_tui.analysis.corpus.numbers import MOST_STEPS, number_name
 
-MOST_UNBINNED = 12
 _CUT_BETWEEN = ((0.12, 0.28), (0.32, 0.48), (0.52, 0.68), (0.72, 0.88))
 """Each cut is the roundest number between two of these quantiles, so a bin has about a fifth of the rows."""
 _LONGEST_IN_DAYS, _LONGEST_IN_MONTHS = 31, 3 * 365
-_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[t ])")
 _CHARACTERS = {"day": len("2024-01-31"), "month": len("2024-01"), "year": len("2024")}
 
 
@@ -31,34 +29,34 @@ class Binning:
     period: Literal["day", "month", "year"] | None = None
 
     @classmethod
-    def suited_to(cls, categories: Categories) -> "Binning":
-        """A column is binned if most of its different values are numbers, or dates, and they are many."""
-        fewest = max(MOST_UNBINNED, len(categories.keys) // 2) + 1
-        if np.count_nonzero(~np.isnan(categories.numbers)) >= fewest:
-            numbers = categories.numbers[categories.of_row]
-            return cls(cuts=_cuts(numbers[~np.isnan(numbers)]))
-        days = [day for key in categories.keys if (day := _day_of(key))]
-        if len(days) < fewest:
+    def suited_to(cls, column: Column) -> "Binning":
+        """Numbers and dates are binned if they are many."""
+        different = np.unique(column.values[~np.isnan(column.values)])
+        if not column.is_measured or len(different) <= MOST_STEPS:
             return cls()
-        span = (max(days) - min(days)).days
-        if span < _LONGEST_IN_DAYS:
-            return cls(period="day")
-        return cls(period="month" if span < _LONGEST_IN_MONTHS else "year")
+        if column.kind != "dates":
+            return cls(cuts=_cuts(column.numbers()[~column.is_missing]))
+        days = np.ptp(different) / DAY
+        return cls(
+            period="day" if days < _LONGEST_IN_DAYS else "month" if days < _LONGEST_IN_MONTHS else "year"
+        )
 
-    def applied_to(self, categories: Categories) -> Categories:
-        """Merge the categories of each bin. One that is no number or date, such as `unknown`, stays apart."""
+    def applied_to(self, column: Column) -> Categories:
+        """Merge the categories of each bin. One that is no number or date, such as `refused`, stays apart."""
+        categories = column.categories
         if self == Binning():
             return categories
         bins = self._bins(are_whole=not (categories.numbers % 1 > 0).any())
+        date_of = dict(zip(column.values.tolist(), column.dates, strict=False))
         merged = []
         for key, name, number in zip(
             categories.keys, categories.names, categories.numbers.tolist(), strict=True
         ):
             if self.cuts and not math.isnan(number):
                 merged.append(bins[bisect_right(self.cuts, number)])
-            elif self.period and _day_of(key):
-                period = key[: _CHARACTERS[self.period]]
-                merged.append((period, period, math.nan))
+            elif self.period and (date := date_of.get(number)):
+                period = date.isoformat()[: _CHARACTERS[self.period]]
+                merged.append((period, period, number))
             else:
                 merged.append((key, name, number))
         by_key = {key: (name, number) for key, name, number in merged}
@@ -101,10 +99,3 @@ def _roundest(above: float, at_most: float) -> float:
     steps = (Decimal(digit).scaleb(power) for power in powers for digit in (5, 1))
     nearest_the_middle = (math.floor((low + high + step) / (2 * step)) * step for step in steps)
     return float(next(number for number in nearest_the_middle if low < number <= high))
-
-
-def _day_of(key: str) -> date | None:
-    try:
-        return date.fromisoformat(key[: _CHARACTERS["day"]]) if _DATE.match(key) else None
-    except ValueError:
-        return None

@@ -1,6 +1,5 @@
 """How a cell and a column's name are compared, whatever their spacing, case or Unicode form."""
 
-import math
 import re
 import unicodedata
 
@@ -13,10 +12,6 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b").replace("\r\n", "\n"))
 
 
-def parse_number(cell: str) -> float | None:
-    try:
-        # Python would read 1_000 as a number, so an underscore is made invalid.
-        number = float(cell.replace("−", "-").replace(",", ".").replace("_", "?"))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+def words_of_title(name: str) -> list[str]:
+    """`meta.userID2` has the words meta, user and id."""
+    return [word.casefold() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]

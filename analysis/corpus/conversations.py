@@ -25,6 +25,8 @@ class Conversations:
     conversation_of: Array
     answers: Array
     """Each turn answers this turn, or NO_TURN."""
+    order: Array
+    """These are the turns from the earliest to the latest."""
 
     @property
     def of_row(self) -> Array:
@@ -34,7 +36,7 @@ class Conversations:
     @cached_property
     def first_answer(self) -> Array:
         """Each turn is first answered by this turn, or by NO_TURN."""
-        answered, first = np.unique(self.answers, return_index=True)
+        answered, first = np.unique(self.answers[self.order], return_index=True)
         first_answer = np.full(len(self.answers), NO_TURN)
-        first_answer[answered[answered != NO_TURN]] = first[answered != NO_TURN]
+        first_answer[answered[answered != NO_TURN]] = self.order[first[answered != NO_TURN]]
         return first_answer

@@ -8,8 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges, stable_order
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.column import Column, Notation
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.corpus.plan import ColumnPart, Plan
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN
 from polite_tui.analysis.errors import CorpusError
@@ -35,6 +38,13 @@ class Origin:
     has_stanford_columns: bool = False
     outcome_column: str | None = None
     """The scores or the labels were read from the column of this name."""
+    speaker_column: str | None = None
+    conversation_column: str | None = None
+    """Where only the replies tell the conversations, this is a name that no column has."""
+    read_columns: tuple[ColumnPart, ...] = ()
+    """These gave the texts, the outcome and the split."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """These columns are no part of the design, each for the reason given."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,6 +53,8 @@ class Corpus:
 
     name: str
     texts: list[str]
+    as_written: dict[int, str] = field(default_factory=dict)
+    """These rows' texts were mended or cleaned. A stored note or code may know them as they were."""
     text_numbers: Array | None = None
     """This is `distinct.of_row`, kept so that the texts are sorted only once. Other texts need None here."""
     lines: Array
@@ -54,13 +66,15 @@ class Corpus:
     scores: Array | None = None
     """The labels may have been cut from these ratings. A row without one has NaN."""
     columns: dict[str, list[str]] = field(default_factory=dict)
+    notation: Notation = field(default_factory=Notation)
+    plan: Plan = field(default_factory=Plan)
     speakers: list[str] | None = None
     """These people wrote the rows. They are known only if a column names them."""
     conversations: Conversations | None = None
     template_of: Array | None = None
     """Texts that are near copies of each other share a number. Any other row has NO_TEMPLATE."""
     kin_of: Array | None = None
-    """(ties, rows) Rows share a number if their texts have the same speaker, conversation or template."""
+    """(groupings, rows) Rows share a number if their texts have the same speaker, thread or the like."""
     block_of: Array | None = None
     """Rows that share a number stay on one side of a drawn split, and in one fold."""
     untrainable: str | None = None
@@ -78,7 +92,7 @@ class Corpus:
     """These sentences are shown as warnings when the corpus is opened."""
     where: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
-    origin: Origin = Origin()
+    origin: Origin = field(default_factory=Origin)
 
     @cached_property
     def texts_digest(self) -> str:
@@ -139,6 +153,33 @@ class Corpus:
             chosen &= ~np.isin(self.template_of, trained[trained != NO_TEMPLATE])
         return chosen
 
+    def title_of(self, name: str) -> str:
+        """A column's name may be typed in another case or spacing, and without ConvoKit's `meta.`."""
+        if name in self.columns:
+            return name
+        found = [
+            each
+            for each in self.columns
+            if column_key(name) in (column_key(each), column_key(each.removeprefix("meta.")))
+        ]
+        if len(found) == 1:
+            return found[0]
+        cause = f"Several columns are called {name!r}." if found else f"There is no column {name!r}."
+        listed = ", ".join(map(repr, self.columns)) or "none"
+        raise CorpusError(f"{cause} Beside the text and the label there are: {listed}.")
+
+    def column(self, name: str) -> Column:
+        title = self.title_of(name)
+        if title not in self._columns_read:
+            is_named = title in (self.origin.speaker_column, self.origin.conversation_column)
+            read = Column.of(title, self.columns[title], self.notation, "names" if is_named else None)
+            self._columns_read[title] = read
+        return self._columns_read[title]
+
+    @cached_property
+    def _columns_read(self) -> dict[str, Column]:
+        return {}
+
     @property
     def title(self) -> str:
         return f"{self.name} where {', '.join(self.where)}" if self.where else self.name
@@ -187,6 +228,7 @@ class Corpus:
         return replace(
             self,
             texts=distinct.texts,
+            as_written={},
             text_numbers=np.arange(len(distinct)),
             lines=self.lines[rows],
             label_of=distinct.majority(self.label_of),

@@ -1,4 +1,4 @@
-"""Texts are kin if they share a speaker, a conversation or a template, and then they are not independent."""
+"""Texts are kin if they share a grouping or a template. A split keeps them on one side."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,9 +9,11 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
 from polite_tui.analysis.corpus.pools import Pools, connected
 from polite_tui.analysis.corpus.splits import TRAIN
+from polite_tui.analysis.corpus.units import each_alone, groups_of_rows
 
 _SPEAKER, _CONVERSATION, _TEMPLATE = "speaker", "conversation", "template"
-_FEWEST_BLOCKS = 5
+_FEWEST_BLOCKS, _FEWEST_FOUND_BLOCKS = 5, 20
+"""Nobody asked to be tested on one topic in five, so a grouping that was found needs more values."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,38 +22,40 @@ class Blocks:
 
     of_text: Array
     ties: tuple[str, ...]
-    """A block holds all the texts of a speaker, a conversation or a template, if that is named here."""
+    """A block holds all the texts of a speaker, a template and so on, if that is named here."""
 
 
 class Kinship:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._text_of = corpus, corpus.distinct.of_row
-        found = {}
-        if corpus.speakers is not None:
-            numbers: dict[str | int, int] = {}
-            names = (name or row for row, name in enumerate(corpus.speakers))
-            found[_SPEAKER] = np.array([numbers.setdefault(name, len(numbers)) for name in names])
-        if corpus.conversations is not None:
-            found[_CONVERSATION] = _renumbered(corpus.conversations.of_row)
+        plan, origin = corpus.plan, corpus.origin
+        tie_of = {name: f"value of {name!r}" for name in plan.columns("grouping", "unit")}
+        of_format = {origin.speaker_column: _SPEAKER, origin.conversation_column: _CONVERSATION}
+        tie_of = {name: tie for name, tie in of_format.items() if name and name in tie_of} | {
+            name: tie for name, tie in tie_of.items() if name not in of_format
+        }
+        self._found = {tie_of[name] for name in plan.columns("grouping") if name not in plan.named}
+        groups = {tie: each_alone(groups_of_rows(corpus, name)) for name, tie in tie_of.items()}
         # A Stanford file's few near copies are left alone, so that its figures stay the paper's.
         if corpus.template_of is not None and not corpus.as_published:
             is_alone = corpus.template_of == NO_TEMPLATE
-            found[_TEMPLATE] = _renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
-        self._group_of = {tie: group_of for tie, group_of in found.items() if self._joins_texts(group_of)}
+            groups[_TEMPLATE] = _renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
+        self._group_of = {tie: group_of for tie, group_of in groups.items() if self._joins_texts(group_of)}
         self.ties = tuple(self._group_of)
 
     def kin_of(self) -> Array | None:
-        """Give each row's group under each tie, as (ties, rows). The copies of a text get the same."""
-        groups = [self._owners(group_of, self._text_of) for group_of in self._group_of.values()]
+        """Give each row's group in each grouping, as (groupings, rows). The copies of a text get the same."""
+        groups = [self._owners(self._group_of[tie], self._text_of) for tie in self.ties if tie != _TEMPLATE]
         return np.array(groups)[:, self._text_of] if groups else None
 
     def choices(self) -> Iterator[Blocks]:
         """Yield the ways to form blocks that leave enough to split, the strictest first."""
         is_counted = self._corpus.distinct.count(self._corpus.is_labelled) > 0
-        for blocks, is_chained in self._every_choice():
+        for blocks, may_be_a_lump in self._every_choice():
             sizes = np.bincount(blocks.of_text[is_counted])
-            is_one_lump = is_chained and sizes.max() > sizes.sum() / 2
-            if np.count_nonzero(sizes) >= _FEWEST_BLOCKS and not is_one_lump:
+            is_one_lump = may_be_a_lump and sizes.max() > sizes.sum() / 2
+            fewest = _FEWEST_FOUND_BLOCKS if self._found.intersection(blocks.ties) else _FEWEST_BLOCKS
+            if np.count_nonzero(sizes) >= fewest and not is_one_lump:
                 yield blocks
 
     def leaks(self, split_of: Array) -> dict[str, float]:
@@ -62,6 +66,7 @@ class Kinship:
         return {
             tie: float(np.isin(group_of[held_out], group_of[in_training]).mean())
             for tie, group_of in self._group_of.items()
+            if tie in (_SPEAKER, _CONVERSATION, _TEMPLATE)
         }
 
     def _joins_texts(self, group_of: Array) -> bool:
@@ -70,9 +75,11 @@ class Kinship:
 
     def _every_choice(self) -> Iterator[tuple[Blocks, bool]]:
         template = (_TEMPLATE,) if _TEMPLATE in self.ties else ()
-        for wanted in ((_SPEAKER, _CONVERSATION), (_CONVERSATION,), (_SPEAKER,)):
-            if not set(wanted) <= set(self.ties):
-                continue
+        groupings = tuple(tie for tie in self.ties if tie != _TEMPLATE)
+        named = tuple(tie for tie in groupings if tie not in self._found)
+        alone = sorted(groupings, key=lambda tie: (tie != _CONVERSATION, tie in self._found))
+        for wanted in filter(None, dict.fromkeys([groupings, named, *zip(alone)])):
+            may_be_a_lump = len(wanted) > 1 or wanted[0] in self._found
             if template:
                 yield (
                     Blocks(self._owners(self._chained(wanted + template), self._text_of), wanted + template),
@@ -80,7 +87,7 @@ class Kinship:
                 )
             # A template that would chain too much together is treated like a text that many share.
             whole_of = self._group_of.get(_TEMPLATE, self._text_of)
-            yield Blocks(self._owners(self._chained(wanted), whole_of), wanted + template), len(wanted) > 1
+            yield Blocks(self._owners(self._chained(wanted), whole_of), wanted + template), may_be_a_lump
         if template:
             yield Blocks(self._owners(self._group_of[_TEMPLATE], self._text_of), template), False
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-import numpy as np
-
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
 
 
@@ -46,8 +44,8 @@ class ThreadedTurn:
 def thread_of(turn: Turn) -> list[ThreadedTurn]:
     """List the turn's conversation, with each branch whole before the next one starts."""
     conversations = turn.conversations
-    conversation_of = conversations.conversation_of
-    members = np.flatnonzero(conversation_of == conversation_of[turn.number]).tolist()
+    conversation_of, order = conversations.conversation_of, conversations.order
+    members = order[conversation_of[order] == conversation_of[turn.number]].tolist()
     answers_to: defaultdict[int, list[int]] = defaultdict(list)
     for member in members:
         answered = int(conversations.answers[member])

@@ -8,6 +8,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array, first_places
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.rewording import moved
 from polite_tui.analysis.corpus.splits import SPLIT_NAMES
 from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.words import sentences, word_spans
@@ -170,6 +171,16 @@ class Uses:
     def digests(self) -> list[str]:
         spans = self.spans.tolist()
         return [use_digest(text, *span) for text, span in zip(self.texts, spans, strict=True)]
+
+    def digests_as_written(self) -> dict[str, str]:
+        """For the uses in texts that were mended or cleaned, map the digest that each had to its own."""
+        changed = self[np.isin(self.rows, list(self.corpus.as_written))]
+        found = {}
+        for row, (start, end) in zip(changed.rows.tolist(), changed.spans.tolist(), strict=True):
+            text, written = self.corpus.texts[row], self.corpus.as_written[row]
+            if span := moved((start, end), text, written):
+                found[use_digest(written, *span)] = use_digest(text, start, end)
+        return found
 
 
 def use_digest(text: str, start: int, end: int) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.statistics.controls import Regression
+from polite_tui.analysis.statistics.mixed import MixedModel
 from polite_tui.analysis.statistics.sets import TextSets, sizes_of
 
 MOST_WORDINGS = 6
@@ -28,7 +28,7 @@ class Choice:
 
     sets: TextSets
     values: Array
-    regression: Regression
+    model: MixedModel
     confirmed_sign: Array
     """(candidates,) A row starts from a confirmed candidate, in its direction. The others have 0."""
     meanings: Array | None
@@ -42,7 +42,7 @@ class Choice:
 
     def _best_row(self, fit: "_Fit") -> Row:
         starts = np.setdiff1d(np.flatnonzero(self.confirmed_sign), fit.used)
-        gains = fit.gains(fit.totals(self.sets[starts]), self.confirmed_sign[starts])
+        gains = fit.gains(self.sets[starts], self.confirmed_sign[starts])
         best = np.argsort(-gains, kind="stable")[:_STARTS_TRIED]
         grown = [self._grown(fit, int(starts[at]), gains[at]) for at in best if gains[at] > _LEAST_GAIN]
         return max(grown, key=lambda each: each[1])[0] if grown else ()
@@ -56,7 +56,7 @@ class Choice:
         near_sets = self.sets[near]
         while len(near) and len(row) < MOST_WORDINGS:
             has = units_with(self.sets, tuple(row))
-            joined = fit.totals(sparse.csr_matrix(has)) + fit.totals(near_sets @ sparse.diags(1 - has))
+            joined = (near_sets + sparse.csr_matrix(has)[np.zeros(len(near), int)]).sign()
             gains = fit.gains(joined, self.confirmed_sign[start])
             if gains.max() <= gain + _LEAST_GAIN:
                 break
@@ -70,28 +70,28 @@ class Choice:
 
 
 class _Fit:
-    """This is the least-squares fit of the outcome on the controls and on the rows so far."""
+    """This is the fit of the outcome on the design and on the rows so far."""
 
     def __init__(self, choice: Choice, rows: list[Row]) -> None:
         self.used = np.array([candidate for row in rows for candidate in row], int)
-        self._regression = regression = choice.regression
-        basis = np.linalg.qr(regression.residuals(indicators(choice.sets, rows)))[0]
-        residuals = regression.residuals(choice.values)
-        residuals = residuals - basis @ (basis.T @ residuals)
-        freedom = max(len(residuals) - regression.rank - len(rows), 1)
+        self._model = model = choice.model
+        has = indicators(choice.sets, rows)
+        left = model.residuals(has)
+        whitening = np.linalg.inv(np.linalg.cholesky(has.T @ left)).T
+        basis = left @ whitening
+        residuals = model.residuals(choice.values) - basis @ (basis.T @ choice.values)
+        freedom = max(len(residuals) - model.rank - len(rows), 1)
         # Rows that explain everything leave only rounding errors, which must not pass for a gain.
-        self._variance = max(residuals @ residuals / freedom, 1e-6 * choice.values.var(), 1e-300)
-        self._columns = np.column_stack([np.ones(len(residuals)), residuals, basis])
+        self._variance = max(choice.values @ residuals / freedom, 1e-6 * choice.values.var(), 1e-300)
+        self._columns = np.column_stack([residuals, basis])
 
-    def totals(self, sets: TextSets) -> Array:
-        """Give each set's size, its sum of residuals, and its coordinates in the fit. They are additive."""
-        return np.hstack([sets @ self._columns, self._regression.projections(sets)[:-1]])
-
-    def gains(self, totals: Array, sign: Array) -> Array:
+    def gains(self, sets: TextSets, sign: Array) -> Array:
         """Say by how many residual variances each set would reduce the sum of squares, in that direction."""
-        size, residual = totals[:, 0], totals[:, 1]
-        left = size - (totals[:, 2:] ** 2).sum(axis=1)
-        is_usable = (left > _LEAST_NEW * size) & (residual * sign > 0)
+        sums, alone = sets @ self._columns, self._model.left_of(sets)
+        residual, left = sums[:, 0], alone - (sums[:, 1:] ** 2).sum(axis=1)
+        is_usable = (left > _LEAST_NEW * np.maximum(alone, _LEAST_NEW * sizes_of(sets))) & (
+            residual * sign > 0
+        )
         # Rounded, so that wordings with the same texts tie on every processor.
         return np.where(is_usable, residual**2 / left.clip(min=1e-9) / self._variance, 0).round(6)
 

@@ -13,10 +13,11 @@ from polite_tui.analysis.cues.phrases import START, Phrase
 from polite_tui.analysis.overview.choosing import Choice, Row, indicators
 from polite_tui.analysis.overview.chosen import Chosen, ChosenRow
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
-from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.design import Design
+from polite_tui.analysis.statistics.figures import TESTED, Figures
+from polite_tui.analysis.statistics.mixed import MixedModel
 from polite_tui.analysis.statistics.ridge import FOLDS, ridge_out_of_fold
 from polite_tui.analysis.statistics.sets import Pairs, TextSets, sizes_of
 
@@ -29,37 +30,42 @@ _SAME_UNITS = 0.5
 def choose_overviews(
     candidates: Candidates,
     tested: TestedPhrases,
-    comparison: Comparison,
+    design: Design,
     meanings: Array | None,
     most_rows: int,
     progress: Progress,
 ) -> list[Chosen]:
-    """Give an overview of each of the comparison's outcomes."""
+    """Give an overview of each of the design's outcomes."""
 
-    def choose(sets: TextSets, within: Comparison, figures: Figures, candidate_of: Array) -> list[list[Row]]:
+    def choose(sets: TextSets, within: Design, figures: Figures, candidate_of: Array) -> list[list[Row]]:
         signs = _confirmed_signs(figures, candidate_of, within.labels, sets.shape[0]) * says_something
-        choices = zip(within.values.T, signs, strict=True)
         return [
-            Choice(sets, values, within.regression, sign, meanings).rows(most_rows)
-            for values, sign in choices
+            Choice(sets, within.values[:, outcome], _model_of(within, outcome), sign, meanings).rows(
+                most_rows
+            )
+            for outcome, sign in enumerate(signs)
         ]
 
     def choose_without(fold: int) -> list[list[Row]]:
         progress("Choosing the overview", fold, FOLDS)
-        is_seen = comparison.fold_of != fold
-        seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), comparison.within(is_seen)
+        is_seen = design.fold_of != fold
+        seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), design.within(is_seen)
         figures, sides = seen.tested(within)
         return choose(seen.sets, within, figures, sides[:, 0])
 
     number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
     says_something = np.array(list(map(_says_something, number_of)))
     candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)
-    chosen = choose(candidates.sets, comparison, tested.figures, candidate_of)
+    chosen = choose(candidates.sets, design, tested.figures, candidate_of)
     in_folds = list(map(choose_without, range(FOLDS)))
     return [
-        _measured(candidates, comparison.only(outcome), rows, [each[outcome] for each in in_folds])
+        _measured(candidates, design.only(outcome), rows, [each[outcome] for each in in_folds])
         for outcome, rows in enumerate(chosen)
     ]
+
+
+def _model_of(design: Design, outcome: int) -> MixedModel:
+    return design.outcome(outcome).model(design.controls, within=True)
 
 
 def _says_something(phrase: Phrase) -> bool:
@@ -73,23 +79,19 @@ def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, candi
     signs = np.zeros((len(labels), candidates))
     rows = figures.confirmed & (candidate_of >= 0)
     outcome_of = np.searchsorted(labels, figures.label[rows])
-    signs[outcome_of, candidate_of[rows]] = np.sign(figures.tested_effect[rows])
+    signs[outcome_of, candidate_of[rows]] = np.sign(figures.effect[rows])
     return signs
 
 
-def _measured(
-    candidates: Candidates, comparison: Comparison, rows: list[Row], in_folds: list[list[Row]]
-) -> Chosen:
-    sets, fold_of, regression = candidates.sets, comparison.fold_of, comparison.regression
-    left = regression.residuals(comparison.values[:, 0])
+def _measured(candidates: Candidates, design: Design, rows: list[Row], in_folds: list[list[Row]]) -> Chosen:
+    sets, fold_of, model = candidates.sets, design.fold_of, _model_of(design, 0)
+    left = model.residuals(design.values[:, 0])
     has, fold_has = indicators(sets, rows), [indicators(sets, each).astype(bool) for each in in_folds]
     measured = []
     for number, row in enumerate(rows):
-        figures = _beside_the_others(comparison, has, number)
-        low, high = (
-            figures.controlled_interval if len(rows) > 1 or comparison.controls else figures.interval
-        )[0]
-        if np.isnan(low):
+        figures = _beside_the_others(design, has, number)
+        low, high = figures.interval[0]
+        if figures.untested[0] != TESTED:
             continue  # Later rows have come to cover it.
         again = [_is_among(row, has[:, number], *each) for each in zip(in_folds, fold_has, strict=True)]
         commonest_first = sorted(row, key=lambda candidate: -sizes_of(sets)[candidate])
@@ -97,7 +99,7 @@ def _measured(
             ChosenRow(
                 phrases=list(map(candidates.phrase, commonest_first)),
                 n=int(figures.n[0, 0]),
-                effect=float(figures.tested_effect[0]),
+                effect=float(figures.effect[0]),
                 interval=(float(low), float(high)),
                 stability=float(np.mean(again)),
             )
@@ -105,13 +107,13 @@ def _measured(
     predicted = np.zeros(len(left))
     for fold, its_rows in enumerate(fold_has):
         predictors, is_seen = (
-            np.column_stack([np.ones(len(left)), regression.residuals(its_rows)]),
+            np.column_stack([np.ones(len(left)), model.residuals(its_rows)]),
             fold_of != fold,
         )
         predicted[~is_seen] = predictors[~is_seen] @ np.linalg.lstsq(predictors[is_seen], left[is_seen])[0]
     by_all = (ridge_out_of_fold(sets, left[:, None], fold_of, penalty)[0][:, 0] for penalty in _PENALTIES)
     return Chosen(
-        label=int(comparison.labels[0]),
+        label=int(design.labels[0]),
         rows=measured,
         variance=float(left.var()),
         explained=_explained(left, predicted) if measured else 0.0,
@@ -119,10 +121,12 @@ def _measured(
     )
 
 
-def _beside_the_others(comparison: Comparison, has: Array, row: int) -> Figures:
+def _beside_the_others(design: Design, has: Array, row: int) -> Figures:
     """A row's effect is its contrast with all other units, with the other rows among the controls."""
-    others = (Control("row", "number", each[comparison.unit_of]) for each in np.delete(has, row, axis=1).T)
-    controlled = replace(comparison, controls=(*comparison.controls, *others))
+    others = (
+        Control("row", "terms", each[design.unit_of].astype(int)) for each in np.delete(has, row, axis=1).T
+    )
+    controlled = replace(design, controls=(*design.controls, *others))
     return contrast(Pairs.each_against_the_rest(sparse.csr_matrix(has[:, row])), controlled)
 
 

@@ -4,14 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from polite_tui.analysis.corpus.cells import column_key, parse_number
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.column import Column
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
+from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.reading.columns import ReadingError
-from polite_tui.analysis.reading.row_labels import Column, Labelling
+from polite_tui.analysis.reading.row_labels import Labelling, missing_cells
 
 _CONVOKIT_CLASSES = {"-1": "impolite", "0": "", "1": "polite"}
-_LOOKS_MISSING = ("na", "n/a", "#n/a", "nan", "null")
 _LIST_OF_IDS = re.compile(r"\d+(, ?\d+)+")
 
 Key = tuple[str, ...]
@@ -24,7 +25,7 @@ def has_lists_of_ids(column: Column) -> bool:
     It lists classes if most rows have a single number, the parts of nearly every list occur alone too, and
     the lists do not all end alike, as halves would.
     """
-    counts = Counter(filter(None, column.cells))
+    counts = Counter(filter(None, column.cells()))
     single = {cell for cell in counts if cell.isdecimal()}
     lists = [_parts(cell) for cell in counts if _LIST_OF_IDS.fullmatch(cell)]
     mostly_single = sum(counts[cell] for cell in single) > counts.total() / 2
@@ -35,7 +36,8 @@ def has_lists_of_ids(column: Column) -> bool:
 def name_classes(column: Column, has_ids: bool) -> Labelling:
     """A set of named labels is a class of its own, unless there are too many of them."""
     spellings: defaultdict[Key, Counter[str]] = defaultdict(Counter)
-    for cell, count in Counter(filter(None, column.cells)).items():
+    cells = column.cells()
+    for cell, count in Counter(filter(None, cells)).items():
         spellings[_key(cell, has_ids)][cell] = count
     several = [key for key in spellings if len(key) > 1]
     are_ids = all(part.isdecimal() for key in several for part in key)
@@ -62,21 +64,16 @@ def name_classes(column: Column, has_ids: bool) -> Labelling:
             if len(counts) > 1:
                 notes.append(f"{' and '.join(map(repr, counts))} are one label.")
     labels = Labels.of(set(name_of.values()))
-    labelling = Labelling(
-        labels, labels.indices_of(name_of.get(cell, "") for cell in column.cells), notes=notes
-    )
-    labelling.refusals = {row: why_not[cell] for row, cell in enumerate(column.cells) if cell in why_not}
+    labelling = Labelling(labels, labels.indices_of(name_of.get(cell, "") for cell in cells), notes=notes)
+    labelling.refusals = {row: why_not[cell] for row, cell in enumerate(cells) if cell in why_not}
+    gaps = missing_cells(column, "label")
+    labelling.refusals |= {row: reason for row, reason in gaps.items() if not cells[row]}
     if has_ids:
         labelling.notices.append(
             "A cell such as 0,3 is read as two labels. If it is a score, give --score-column."
         )
     if combined := [name_of[min(spellings[key])] for key in several if key not in refused]:
         notes.append(f"A set of labels, such as {combined[0]!r}, is a class of its own, in any order.")
-    labelling.notices += [
-        f"{name!r} is read as a label. If it means that there is none, give --where '{column.title}!={name}'."
-        for name in labels.names
-        if name.casefold() in _LOOKS_MISSING
-    ]
     return labelling
 
 

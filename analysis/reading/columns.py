@@ -1,5 +1,6 @@
 """Finding a column by the name that the user gave, or else by its usual names."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -38,7 +39,7 @@ class Reading:
     label_names: str | None = None
     """The names for the two sides of the cut, the low one first: `impolite,polite`."""
     speaker_column: str | None = None
-    """The column that says who wrote each text. Contrasts then take the speaker as the independent unit."""
+    """The column that says who wrote each text. One person's texts are then not independent."""
     no_header: bool = False
     """The first row is a text too, and the columns are called 1, 2 and so on."""
     labels_file: Sequence[str] = ()
@@ -59,12 +60,23 @@ class Reading:
     """With `reply`, each text takes the label or score of its first answer."""
     strip: Sequence[str] = ()
     """`html` leaves the markup out of each text, and `replies` its quoted mail and signature."""
+    missing: Sequence[str] = ()
+    """More spellings of a missing cell. With `none`, only empty cells are missing."""
+    levels: Sequence[str] = ()
+    """A score's worded answers, the lowest first: `rude,plain,kind`."""
 
     def __post_init__(self) -> None:
-        for name in ("labels_file", "where"):
+        for name in ("labels_file", "where", "missing"):
             given = getattr(self, name) or ()
-            listed = [given] if isinstance(given, str | PathLike) else given
+            listed = [given] if isinstance(given, str | PathLike | int) else given
             object.__setattr__(self, name, tuple(map(str, listed)))
+        levels = self.levels or ()
+        listed = next(csv.reader([levels], skipinitialspace=True)) if isinstance(levels, str) else levels
+        object.__setattr__(self, "levels", tuple(" ".join(level.split()) for level in listed))
+        if levels and len({level.casefold() for level in self.levels if level}) < max(len(listed), 2):
+            raise CorpusError(
+                "--levels takes two or more different answers, the lowest first: rude,plain,kind."
+            )
         object.__setattr__(self, "strip", kinds_to_strip(self.strip))
         if self.join:
             object.__setattr__(self, "join", str(self.join))

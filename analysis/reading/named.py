@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.convokit import sheet_file
+from polite_tui.analysis.settings import Settings
 
 if TYPE_CHECKING:
     from polite_tui.analysis.reading.sheet import Sheet
@@ -44,8 +46,8 @@ CASINO_SHA256 = {
 MISMATCHED_ROWS = range(4003, 6400)
 """In roughly these rows of Stack Exchange's file, from 0, the ratings are unrelated to the texts."""
 _MISMATCH = (
-    "In the published Stack Exchange file, the ratings of rows 4,004 to about 6,350 are unrelated to their "
-    "texts, which weakens every effect. The corpus stack-overflow has only sound rows of that file."
+    "In the published Stack Exchange file, the ratings of rows 4,004 to 6,400 belong to other texts, "
+    "so those rows have none here."
 )
 STANFORD_CREDIT = "Stanford Politeness Corpus (Danescu-Niculescu-Mizil et al. 2013), CC BY 4.0."
 CASINO_CREDIT = "CaSiNo (Chawla, Ramirez, Clever, Lucas, May and Gratch 2021), CC BY 4.0."
@@ -53,9 +55,18 @@ _SAMPLE_CREDIT = "The sample is model-written and model-labelled. For real data,
 
 
 def load_corpus(
-    sources: str | Sequence[str], how: Reading, seed: int, downloads: Path, progress: Progress = silent
+    sources: str | Sequence[str],
+    how: Reading,
+    settings: Settings,
+    downloads: Path,
+    progress: Progress = silent,
+    *,
+    as_in_paper: bool = False,
 ) -> Corpus:
-    """Each source is a name or a path. Several sources are joined into one corpus."""
+    """Each source is a name or a path. Several sources are joined into one corpus.
+
+    To repeat the paper's table, `as_in_paper` keeps the ratings that belong to other texts.
+    """
     from polite_tui.analysis.reading.formats.choosing import add_joined_table
     from polite_tui.analysis.reading.reader import corpus_of
 
@@ -64,11 +75,9 @@ def load_corpus(
     first, *others = files.values()
     as_published = not others and first.is_file() and digest_of(first) in STANFORD_SHA256.values()
     as_published &= "stack-overflow" not in listed
-    sheet = read_sources(listed, files, how)
+    sheet = read_sources(listed, files, how, as_in_paper)
     add_joined_table(sheet, how)
-    corpus = corpus_of(sheet, " + ".join(files), how, seed, as_published=as_published)
-    if "stack-exchange" in listed and not how.where:
-        corpus = replace(corpus, notices=(*corpus.notices, _MISMATCH))
+    corpus = corpus_of(sheet, " + ".join(files), how, settings, as_published=as_published)
     if "sample" in listed:
         return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
     credits = [STANFORD_CREDIT] if STANFORD_FILE_OF.keys() & listed else []
@@ -76,18 +85,20 @@ def load_corpus(
     return replace(corpus, credit=" ".join(credits))
 
 
-def read_sources(sources: Sequence[str], files: dict[str, Path], how: Reading) -> "Sheet":
+def read_sources(
+    sources: Sequence[str], files: dict[str, Path], how: Reading, as_in_paper: bool = False
+) -> "Sheet":
     """Read the files that `corpus_files` gave for these sources as one sheet."""
     from polite_tui.analysis.reading.formats.choosing import combine_sheets
 
     sheets = {
-        name: _sheet_of(source, file, how)
+        name: _sheet_of(source, file, how, as_in_paper)
         for source, (name, file) in zip(sources, files.items(), strict=True)
     }
     return combine_sheets(sheets, how)
 
 
-def _sheet_of(source: str, file: Path, how: Reading) -> "Sheet":
+def _sheet_of(source: str, file: Path, how: Reading, as_in_paper: bool) -> "Sheet":
     from polite_tui.analysis.reading.formats.casino import read_casino
     from polite_tui.analysis.reading.formats.choosing import read_corpus_sheet
 
@@ -96,7 +107,17 @@ def _sheet_of(source: str, file: Path, how: Reading) -> "Sheet":
     sheet = read_corpus_sheet(file, how)
     if source == "stack-overflow":
         sheet.rows = [row for row in sheet.rows if row.cells[0] == _STACK_OVERFLOW]
+    elif not as_in_paper and _is_stack_exchange(sheet, file):
+        ratings = [at for at, title in enumerate(sheet.columns) if "Score" in title]
+        for row, column in product(MISMATCHED_ROWS, ratings):
+            sheet.rows[row].cells[column] = ""
+        sheet.notices.append(_MISMATCH)
     return sheet
+
+
+def _is_stack_exchange(sheet: "Sheet", file: Path) -> bool:
+    is_alike = "Normalized Score" in sheet.columns and file.is_file()
+    return is_alike and digest_of(file) == STANFORD_SHA256["stack-exchange"]
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:

@@ -1,22 +1,27 @@
 """From a sheet to a labelled, split corpus. Every row that is left out is accounted for."""
 
+import re
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.column import Column
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.corpus import Corpus, Origin
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
+from polite_tui.analysis.corpus.plan import ColumnPart
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.roles import Roles, suggest_unused_columns
-from polite_tui.analysis.reading.row_labels import Column, Labelling, drop_rare_labels
+from polite_tui.analysis.reading.planning import with_plan
+from polite_tui.analysis.reading.roles import Roles
+from polite_tui.analysis.reading.row_labels import Labelling, drop_rare_labels
 from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_column, looks_like_scores
+from polite_tui.analysis.reading.scorer_columns import ScoredColumns, is_added
 from polite_tui.analysis.reading.sheet import Row, Sheet
 from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
@@ -24,19 +29,24 @@ from polite_tui.analysis.reading.stripped_column import strip_texts, suggest_str
 from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
+from polite_tui.analysis.settings import Settings
 
 _STANFORD_COLUMNS = {"community", "request", "normalized score"}
+_BARE_ESCAPE = re.compile(r"u(0[01]|2[01]|[4-9][\da-f])[\da-f]{2}|x[a-f]\d|xbf")
+"""Stanford's Wikipedia file has lost the backslashes of its escapes: `u2014` is a dash."""
 _STANFORD_MEANING = (
     "A request's score is how polite five crowd workers found it: the mean of their ratings, "
     "each standardised for its rater, so that 0 is average and higher is more polite."
 )
 
 
-def corpus_of(sheet: Sheet, name: str, how: Reading, seed: int, *, as_published: bool = False) -> Corpus:
+def corpus_of(
+    sheet: Sheet, name: str, how: Reading, settings: Settings, *, as_published: bool = False
+) -> Corpus:
     if not sheet.rows:
         raise CorpusError(f"{name} has a header but no rows under it. Add a row for each text.")
     try:
-        return _Reader(sheet, name, sheet.with_defaults(how), as_published).read(seed)
+        return _Reader(sheet, name, sheet.with_defaults(how), as_published).read(settings)
     except ReadingError as error:
         raise sheet.asking(f"{name}: {error}") from None
 
@@ -54,6 +64,11 @@ def other_columns(sheet: Sheet, rows: list[Row], taken: list[int | None]) -> dic
     return columns
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    """An accent on its own was typed for an apostrophe."""
+    return chr(int(escape[0][1:], 16)).replace("´", "’")
+
+
 class _Reader:
     def __init__(self, sheet: Sheet, name: str, how: Reading, as_published: bool) -> None:
         self._sheet, self._name, self._how, self._as_published = sheet, name, how, as_published
@@ -62,7 +77,10 @@ class _Reader:
         self._has_stanford_columns = _STANFORD_COLUMNS.issubset(self._keys)
         self._notes = sheet.notes
         self._notes.append(f"Texts from column {sheet.columns[self._roles.text]!r}.")
-        everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how.where)
+        everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how)
+        if self._has_stanford_columns:
+            for entry in (each for each in everything if "Wikipedia" in each.row.cells):
+                entry.text = _BARE_ESCAPE.sub(_unescaped, entry.text)
         if how.strip:
             strip_texts(sheet, everything, how.strip)
         self._has_text = [bool(entry.text) for entry in everything]
@@ -75,12 +93,11 @@ class _Reader:
         self._distinct = DistinctTexts.of([entry.text for entry in self._entries])
         self._paper_split: Array | None = None
 
-    def read(self, seed: int) -> Corpus:
+    def read(self, settings: Settings) -> Corpus:
         self._account_for_rows()
         speakers, conversations = self._speakers_and_conversations()
         if self._how.outcome_of:
             self._take_outcomes_of_replies(conversations)
-        suggest_unused_columns(self._sheet, self._roles)
         roles, entries = self._roles, self._entries
         texts = list(self._distinct.texts_of_rows)
         suggest_stripping(self._sheet, texts, self._how.strip)
@@ -97,6 +114,12 @@ class _Reader:
         corpus = Corpus(
             name=self._name,
             texts=texts,
+            as_written={
+                row: written
+                for row, entry in enumerate(entries)
+                if entry.text != entry.row.cells[roles.text]
+                and entry.text != (written := tidy(entry.row.cells[roles.text]))
+            },
             text_numbers=self._distinct.of_row,
             lines=np.array([entry.row.line for entry in entries]),
             labels=labelling.labels,
@@ -104,6 +127,7 @@ class _Reader:
             split_of=given_split,
             scores=labelling.scores,
             columns=columns,
+            notation=self._sheet.notation(self._how),
             speakers=speakers,
             conversations=conversations,
             outcome_meaning=self._outcome_meaning(),
@@ -119,13 +143,19 @@ class _Reader:
                 given_split=None if roles.split is None else given_split,
                 has_stanford_columns=self._has_stanford_columns,
                 outcome_column=None if roles.value is None else self._sheet.columns[roles.value],
+                speaker_column=None if roles.speaker is None else self._sheet.columns[roles.speaker],
+                conversation_column=self._conversation_column() if conversations else None,
+                read_columns=self._read_columns(labelling),
+                set_aside=self._set_aside(),
             ),
         )
         column = None if roles.split is None else self._sheet.columns[roles.split]
         published = self._paper_split
         if published is None and self._as_published and column is None:
             published = in_file_order(labelling.label_of)
-        return with_split(corpus, SplitSource(seed, column, published, is_optional))
+        return with_split(
+            with_plan(corpus, settings), SplitSource(settings.seed, column, published, is_optional)
+        )
 
     def _account_for_rows(self) -> None:
         if where := self._how.where:
@@ -143,15 +173,20 @@ class _Reader:
         if self._roles.value is None:
             return Labelling(Labels(()), np.full(len(self._entries), NO_LABEL))
         title = self._sheet.columns[self._roles.value]
-        whole = _column(title, self._with_text)
+        whole = self._outcomes(self._with_text)
         has_ids = not self._roles.holds_scores and has_lists_of_ids(whole)
         chosen_as_labels = bool(self._how.label_column) or title in self._sheet.class_names
         if self._roles.holds_scores or (not has_ids and looks_like_scores(whole, chosen_as_labels)):
             return self._cut(whole).only(self._kept)
-        labelling = name_classes(_column(title, self._entries) if self._how.where else whole, has_ids)
+        labelling = name_classes(self._outcomes(self._entries) if self._how.where else whole, has_ids)
         if names := self._given_names():
             rename_classes(labelling, names, self._sheet.class_names.get(title, ()))
         return labelling
+
+    def _outcomes(self, entries: list[CheckedRow]) -> Column:
+        assert self._roles.value is not None
+        title, notation = self._sheet.columns[self._roles.value], self._sheet.notation(self._how)
+        return Column.of(title, [entry.value for entry in entries], notation, "scores")
 
     def _cut(self, whole: Column) -> Labelling:
         """All rows are cut together, so that --where changes no row's label."""
@@ -202,9 +237,12 @@ class _Reader:
     def _speakers_and_conversations(self) -> tuple[list[str] | None, Conversations | None]:
         """Both are worked out on all rows, so that --where changes no row's place in its conversation."""
         sheet, column = self._sheet, self._roles.speaker
-        names = [""] * len(sheet.rows) if column is None else sheet.keys_of(column)
+        names = [""] * len(sheet.rows)
+        if column is not None:
+            people = sheet.ids_in(column, self._how).categories
+            names = [people.names[person] for person in people.of_row.tolist()]
         names = list(compress(names, self._has_text))
-        found = find_conversations(sheet, self._roles, self._has_text, names)
+        found = find_conversations(sheet, self._roles, self._how, self._has_text, names)
         conversations = found and replace(found, turn_of_row=self._kept)
         if column is None:
             return None, conversations
@@ -240,6 +278,30 @@ class _Reader:
             return _STANFORD_MEANING
         return self._sheet.meanings.get(title, "")
 
+    def _conversation_column(self) -> str:
+        column = self._roles.conversation
+        return "thread of replies" if column is None else self._sheet.columns[column]
 
-def _column(title: str, entries: list[CheckedRow]) -> Column:
-    return Column(title, [entry.value for entry in entries], [entry.row.line for entry in entries])
+    def _read_columns(self, labelling: Labelling) -> tuple[ColumnPart, ...]:
+        roles, titles = self._roles, self._sheet.columns
+        without_text = sum(bool(entry.problem and not entry.text) for entry in self._wanted)
+        parts = [ColumnPart(titles[roles.text], "text", without_text, "text", "its wording is studied")]
+        if roles.value is not None:
+            scores = labelling.scores
+            missing = np.count_nonzero(labelling.label_of == NO_LABEL if scores is None else np.isnan(scores))
+            reason = f"it holds the {'labels' if scores is None else 'scores'}"
+            parts.append(ColumnPart(titles[roles.value], labelling.kind, int(missing), "outcome", reason))
+            if roles.split is not None:
+                parts.append(ColumnPart(titles[roles.split], "names", 0, "split", "it tells train from test"))
+        return tuple(parts)
+
+    def _set_aside(self) -> dict[str, str]:
+        sheet = self._sheet
+        ours = list(filter(is_added, sheet.columns)) if ScoredColumns.among(sheet.columns) else []
+        ours += [title_of_originals(sheet)] if self._how.strip else []
+        links = [sheet.columns[at] for at in (self._roles.id, self._roles.reply) if at is not None]
+        return (
+            sheet.set_aside
+            | dict.fromkeys(ours, "polite-tui wrote it")
+            | dict.fromkeys(links, "it links the replies")
+        )

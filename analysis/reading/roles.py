@@ -11,10 +11,6 @@ from polite_tui.analysis.reading.scorer_columns import CIRCULAR, ScoredColumns
 from polite_tui.analysis.reading.sheet import Sheet
 
 _IF_NO_HEADER = "If the first row is a text and no header, give --no-header."
-_TELLING_NAMES = {
-    "speaker": ("speaker", "speaker id", "author", "author id"),
-    "conversation": ("conversation", "conversation id", "dialogue id", "dialog id", "thread id"),
-}
 _ROWS_SAMPLED = 100
 
 
@@ -61,23 +57,6 @@ def _thread_columns(sheet: Sheet, how: Reading) -> list[int | None]:
         find_column(sheet.columns, role, how.column(role)) if how.column(role) else None
         for role in THREAD_ROLES
     ]
-
-
-def suggest_unused_columns(sheet: Sheet, roles: Roles) -> None:
-    """Warn of a column whose name and recurring values show that the rows are not independent."""
-    for role, names in _TELLING_NAMES.items():
-        if getattr(roles, role) is not None:
-            continue
-        for column, title in enumerate(sheet.columns):
-            if column_key(title.removeprefix("meta.")) not in names or column in (roles.text, roles.value):
-                continue
-            cells = list(filter(None, sheet.cells_of(column)))
-            if 1 < len(set(cells)) < len(cells):
-                sheet.notices.append(
-                    f"Column {title!r} is not used, so the texts of one {role} count as independent. "
-                    f"Give --{role}-column {shlex.quote(title)}."
-                )
-                break
 
 
 def columns_of_lists(sheet: Sheet) -> list[str]:
@@ -141,18 +120,18 @@ def possible_labels(sheet: Sheet, text: int) -> list[int]:
 def _value_column(sheet: Sheet, how: Reading, text: int) -> tuple[int | None, bool]:
     if how.label_column and how.score_column:
         raise ReadingError("Give --label-column or --score-column, not both.")
-    wants_scores = (how.score_column or how.cut) and not how.label_column
+    wants_scores = (how.score_column or how.cut or how.levels) and not how.label_column
     for role in ("score", "label") if wants_scores else ("label", "score"):
         if (column := find_column(sheet.columns, role, how.column(role))) is not None:
-            return column, role == "score" or bool(how.cut)
+            return column, role == "score" or bool(how.cut or how.levels)
     keys = list(map(column_key, sheet.columns))
     if "meta.binary" in keys:
         return keys.index("meta.binary"), False
     if how.no_header and (column := _numbered_value_column(sheet, text)) is not None:
         sheet.notices.append(f"The labels are taken from column {column + 1}; --label-column changes that.")
-        return column, bool(how.cut)
-    if how.cut or how.label_names:
-        option = "--cut" if how.cut else "--label-names"
+        return column, bool(how.cut or how.levels)
+    if how.cut or how.label_names or how.levels:
+        option = "--cut" if how.cut else "--levels" if how.levels else "--label-names"
         raise ReadingError(f"{option} needs a --score-column or a --label-column, and none has a usual name.")
     others = ", ".join(repr(name) for column, name in enumerate(sheet.columns) if column != text and name)
     cure = f" To use one of {others}, give --label-column or --score-column." if others else ""

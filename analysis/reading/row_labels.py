@@ -5,19 +5,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.column import Column, Kind
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.errors import CorpusError
 
 FEWEST_PER_LABEL, FEWEST_TEXTS = 3, 10
-
-
-@dataclass(frozen=True)
-class Column:
-    title: str
-    cells: list[str]
-    """Each row's cell as it was written, or an empty string."""
-    lines: list[int]
 
 
 @dataclass
@@ -30,12 +24,29 @@ class Labelling:
     refusals: dict[int, str] = field(default_factory=dict)
     """For each row whose cell gives neither a label nor a score, the reason."""
     notices: list[str] = field(default_factory=list)
+    kind: Kind = "names"
 
     def only(self, rows: Array) -> "Labelling":
         """Keep only the rows with these indices."""
         refusals = {new: self.refusals[old] for new, old in enumerate(rows.tolist()) if old in self.refusals}
         scores = None if self.scores is None else self.scores[rows]
         return replace(self, label_of=self.label_of[rows], scores=scores, refusals=refusals)
+
+
+def missing_cells(column: Column, what: str) -> dict[int, str]:
+    """Give the reason for each row whose cell is not empty, and yet holds no value."""
+    reasons = {}
+    for row in np.flatnonzero(column.is_missing).tolist():
+        spelling = column.spelling_of[row]
+        if cell := column.spellings[spelling]:
+            why = "which marks a missing value" if column.is_gap[spelling] else _why_no_number(cell)
+            reasons[row] = f"has the {what} {cell[:40]!r}, {why}"
+    return reasons
+
+
+def _why_no_number(cell: str) -> str:
+    has_sign_last = cell.endswith(("-", "−", "+")) and parse_number(cell[:-1]) is not None
+    return "whose sign stands after the number" if has_sign_last else "which is not on the scale"
 
 
 def drop_rare_labels(labelling: Labelling, distinct: DistinctTexts, corpus_name: str) -> None:

@@ -1,49 +1,27 @@
-"""Reading numbers as people write them, and cutting scores into two labels."""
-
-import re
-from collections import Counter
-from collections.abc import Sequence
+"""Cutting scores into two labels."""
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.cells import parse_number
+from polite_tui.analysis.corpus.column import Column
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.limits import MAX_LABELS
+from polite_tui.analysis.corpus.numbers import MOST_STEPS, parse_number
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.reading.columns import ReadingError
-from polite_tui.analysis.reading.row_labels import Column, Labelling
+from polite_tui.analysis.reading.row_labels import FEWEST_PER_LABEL, Labelling, missing_cells
 
 BY_VERDICT = "verdict"
 """A classifier's scores are cut by their sign, even if all of them have the same sign."""
 BY_ZERO = "zero"
 """This cut asks only whether a score is zero, so the amounts are not kept."""
-_MOST_NUMBERED_CLASSES = 12
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
-
-
-def parse_score(cell: str) -> float | None:
-    """A score in brackets is negative, as accountants write it: `(3.5)` is −3.5."""
-    is_bracketed = cell.startswith("(") and cell.endswith(")")
-    return parse_number(f"-{cell[1:-1].strip()}" if is_bracketed else cell)
-
-
-def check_commas(cells: Sequence[tuple[int, str]]) -> None:
-    """Refuse `1,234` as ambiguous, unless another cell shows that the column's commas mark decimals."""
-    with_comma = [(line, cell) for line, cell in cells if "," in cell and parse_score(cell) is not None]
-    if with_comma and all(_GROUPED.fullmatch(cell) for _, cell in with_comma):
-        line, cell = with_comma[0]
-        raise ReadingError(
-            f"Line {line}: the comma in the score {cell} could mark decimals or thousands. "
-            "Save the scores without thousands separators, and with a decimal point."
-        )
 
 
 def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
     """Return each score's side (0, 1, or NO_LABEL in the middle and for NaN), and the rule in words."""
     known = scores[~np.isnan(scores)]
     if cut == "quartiles":
-        low, high = np.percentile(known, [25, 75])
+        low, high = _quartiles(known)
         rule = f"cut at the quartiles, below {low:.3g} and above {high:.3g}"
     else:
         named = {"median": float(np.median(known)), "sign": 0.0, BY_VERDICT: 0.0}
@@ -62,40 +40,42 @@ def cut_scores(scores: Array, cut: str) -> tuple[Array, str]:
     return sides, rule
 
 
+def _quartiles(scores: Array) -> tuple[float, float]:
+    """Where a quarter of the scores are the very highest, those are the high side. So too the lowest."""
+    low, high = np.percentile(scores, [25, 75])
+    values = np.unique(scores)
+    if np.count_nonzero(scores > high) < FEWEST_PER_LABEL and (below := values[values < high]).size:
+        high = (below[-1] + high) / 2 if np.count_nonzero(scores == high) > 1 else high
+    low = min(low, high)
+    if np.count_nonzero(scores < low) < FEWEST_PER_LABEL and (above := values[values > low]).size:
+        low = (above[0] + low) / 2 if np.count_nonzero(scores == low) > 1 else low
+    return low, max(low, high)
+
+
 def looks_like_scores(column: Column, chosen_as_labels: bool) -> bool:
     """A column holds scores if most cells are numbers, with too many different ones to be classes."""
-    counts = Counter(filter(None, column.cells))
-    numbers = {cell: number for cell in counts if (number := parse_score(cell)) is not None}
-    are_whole = all(number.is_integer() for number in numbers.values())
-    most_classes = MAX_LABELS if are_whole and chosen_as_labels else _MOST_NUMBERED_CLASSES
-    numeric_rows = sum(counts[cell] for cell in numbers)
-    return len(set(numbers.values())) > most_classes and numeric_rows > counts.total() / 2
-
-
-def _why_no_number(cell: str) -> str:
-    has_sign_last = cell.endswith(("-", "−", "+")) and parse_number(cell[:-1]) is not None
-    return "whose sign stands after the number" if has_sign_last else "not a number"
+    numbers = np.unique(column.values[~np.isnan(column.values)])
+    most_classes = MAX_LABELS if chosen_as_labels and not (numbers % 1).any() else MOST_STEPS
+    return column.kind == "numbers" and len(numbers) > most_classes
 
 
 def cut_column(column: Column, poles: Labels, cut: str | None, distinct: DistinctTexts | None) -> Labelling:
     """With `distinct`, the rows of one text are cut together, by their mean score."""
-    check_commas(list(zip(column.lines, column.cells, strict=True)))
-    scores = np.array([parse_score(cell) for cell in column.cells], np.float64)
-    is_scored = ~np.isnan(scores)
-    refusals = {
-        row: f"has the score {cell[:40]!r}, {_why_no_number(cell)}"
-        for row, cell in enumerate(column.cells)
-        if cell and not is_scored[row]
-    }
-    if is_scored.sum() <= len(refusals):
-        first = next((f": line {column.lines[row]} {why}" for row, why in refusals.items()), "")
+    if not column.is_measured or column.is_missing.all():
+        words = [cell[:40] for cell in column.spellings if cell and parse_number(cell) is None]
+        examples = ", ".join(map(repr, words[:7])) or "nothing"
         raise ReadingError(
-            f"Column {column.title!r} does not hold numbers{first}. "
-            "Write each score like -0.5, or, if those are classes, use --label-column."
+            f"Column {column.title!r} does not hold numbers, but {examples}. "
+            "If those are answers on a scale, give their order with --levels, the lowest first. "
+            "If they are classes, use --label-column."
         )
+    scores, refusals = column.numbers(), missing_cells(column, "score")
+    is_scored = ~np.isnan(scores)
     if cut == BY_ZERO:
         note = f"Labels from {column.title!r}, zero against any other number: {' and '.join(poles.names)}."
-        return Labelling(poles, np.where(is_scored, scores != 0, NO_LABEL), None, cut, [note], refusals)
+        return Labelling(
+            poles, np.where(is_scored, scores != 0, NO_LABEL), None, cut, [note], refusals, kind=column.kind
+        )
     if not cut:
         values = np.unique(scores[is_scored])
         # Two values need no quartiles: they are the two sides already.
@@ -106,8 +86,16 @@ def cut_column(column: Column, poles: Labels, cut: str | None, distinct: Distinc
         side_of_text, rule = cut_scores(distinct.mean(scores), cut)
         label_of = np.where(is_scored, side_of_text[distinct.of_row], NO_LABEL)
     notes = [f"Labels from the scores in {column.title!r}, {rule}: {' and '.join(poles.names)}."]
-    if any(cell.startswith("(") for cell in column.cells):
+    if column.kind == "ordered":
+        steps = {
+            value: cell
+            for value, cell in zip(column.values, column.spellings, strict=True)
+            if not np.isnan(value)
+        }
+        listed = (f"{value:g} for {steps[value]!r}" for value in sorted(steps))
+        notes.append(f"The scores are {', '.join(listed)}.")
+    if any(cell.startswith("(") for cell in column.spellings):
         notes.append("A score in brackets is negative.")
     if middle := np.count_nonzero(is_scored & (label_of == NO_LABEL)):
         notes.append(f"Rows on neither side of the cut, left without a label: {middle:,}.")
-    return Labelling(poles, label_of, scores, cut, notes, refusals)
+    return Labelling(poles, label_of, scores, cut, notes, refusals, kind=column.kind)

@@ -50,6 +50,11 @@ class ScoredColumns:
         return None
 
 
+def is_added(title: str) -> bool:
+    """Say whether `score` may have written a column of a table that it scored."""
+    return re.sub(r"_\d+$", "", title) in (TEXT_COPY, *_FLAGS) or title.startswith("p_")
+
+
 def _is_found(columns: Sequence[str], text: str) -> bool:
     try:
         return find_column(columns, "text", None) == columns.index(text)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from polite_tui.analysis.corpus import limits
-from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.column import Column, Holds, Notation
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 
@@ -15,8 +16,8 @@ _RATERS_IDS = re.compile(r"turk ?id ?\d*|meta\.annotations(\..*)?")
 """The Stanford corpus's columns that identify the people who rated it."""
 _MOST_LISTED, _LONGEST_LISTED = 40, 200
 _MOST_LINES = 20
-_WHOLE_FLOAT = re.compile(r"-?\d+\.0")
-_MISSING = ("nan", "NaT", "<NA>")
+_NULL_OBJECTS = ("nan", "NaT", "<NA>")
+"""NumPy and pandas print their missing values so."""
 
 
 @dataclass(slots=True)
@@ -46,6 +47,10 @@ class Sheet:
     """The format itself sets these fields of a `Reading`, unless the user does."""
     meanings: dict[str, str] = field(default_factory=dict)
     """For some columns, a sentence that says what their scores or labels mean."""
+    decimal_mark: str | None = "."
+    """The format or the numbers of all columns show this one. It settles a cell such as `1.500`."""
+    set_aside: dict[str, str] = field(default_factory=dict)
+    """These columns are no part of the design, each for the reason given."""
 
     def with_defaults(self, how: Reading) -> Reading:
         unset: dict[str, Any] = {name: each for name, each in self.defaults.items() if not getattr(how, name)}
@@ -57,10 +62,16 @@ class Sheet:
     def cells_of(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows]
 
-    def keys_of(self, column: int) -> list[str]:
-        """Give the cells as identifiers. In a column with gaps, pandas writes the id 3 as 3.0."""
-        cells = map(tidy, self.cells_of(column))
-        return [cell[:-2] if _WHOLE_FLOAT.fullmatch(cell) else cell for cell in cells]
+    def notation(self, how: Reading) -> Notation:
+        return Notation(tuple(how.missing), tuple(how.levels), self.decimal_mark)
+
+    def column(self, column: int, how: Reading, holds: Holds | None = None) -> Column:
+        return Column.of(self.columns[column], self.cells_of(column), self.notation(how), holds)
+
+    def ids_in(self, column: int, how: Reading) -> Column:
+        ids = self.column(column, how, "names")
+        ids.require_trust()
+        return ids
 
     def report(self, what: str, rows: Sequence[int], consequence: str) -> None:
         """Warn of the rows at these positions, if there are any, and name their lines."""
@@ -120,4 +131,4 @@ def cell_of(value: object) -> str:
         value = value.tolist()  # type: ignore[attr-defined]
     if isinstance(value, list) and len(value) <= 1:
         return cell_of(value[0]) if value else ""
-    return "" if value is None or str(value) in _MISSING else str(value)
+    return "" if value is None or str(value) in _NULL_OBJECTS else str(value)

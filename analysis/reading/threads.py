@@ -4,37 +4,44 @@ from collections import defaultdict
 
 import numpy as np
 
+from polite_tui.analysis.arrays import Array, stable_order
+from polite_tui.analysis.corpus import column
 from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
-from polite_tui.analysis.reading.columns import ReadingError
+from polite_tui.analysis.corpus.dates import looks_like_a_date
+from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.reading.usable_rows import NO_VALUE, CheckedRow
 
-_NO_REPLY = {"", "none", "null", "nan", "na", "-1"}
+_NO_REPLY = {"", "-1", *column.NO_VALUE}
 
 
 def find_conversations(
-    sheet: Sheet, roles: Roles, has_text: list[bool], speakers: list[str]
+    sheet: Sheet, roles: Roles, how: Reading, has_text: list[bool], speakers: list[str]
 ) -> Conversations | None:
     """Link all rows of the sheet, of which those with a text are the turns. `speakers` has each turn's."""
     if roles.conversation is None and roles.reply is None:
         return None
     turn_rows = np.flatnonzero(has_text)
-    names = [""] * len(has_text) if roles.conversation is None else sheet.keys_of(roles.conversation)
+    names = (
+        [""] * len(has_text) if roles.conversation is None else sheet.ids_in(roles.conversation, how).keys()
+    )
     if roles.conversation is not None and not any(names):
         title = sheet.columns[roles.conversation]
         raise ReadingError(f"Column {title!r} is empty. Choose another --conversation-column.")
-    row_of_id = {} if roles.id is None else _rows_by_id(sheet, names, sheet.keys_of(roles.id))
+    row_of_id = {} if roles.id is None else _rows_by_id(sheet, names, sheet.ids_in(roles.id, how).keys())
     parents = [NO_TURN] * len(names)
     if roles.reply is not None:
-        parents = _parents(sheet, names, sheet.keys_of(roles.reply), row_of_id)
+        parents = _parents(sheet, names, sheet.ids_in(roles.reply, how).keys(), row_of_id)
     roots = _roots(sheet, parents)
     numbers: dict[str | int, int] = {}
     keys = [names[row] or roots[row] for row in turn_rows.tolist()]
     conversation_of = [numbers.setdefault(key, len(numbers)) for key in keys]
+    order = _order_in_time(sheet, roles, how, turn_rows, np.array(conversation_of), speakers)
     if roles.reply is None:
-        answers = np.array(_answers_by_order(conversation_of, speakers), np.int64)
+        answers = np.array(_answers_by_order(order.tolist(), conversation_of, speakers), np.int64)
         rule = "the latest earlier turn" + (" by another speaker" if any(speakers) else "")
     else:
         turn_of_row = np.full(len(names) + 1, NO_TURN)  # The extra, last entry is the one that NO_TURN finds.
@@ -52,17 +59,18 @@ def find_conversations(
         speakers=speakers,
         conversation_of=np.array(conversation_of, np.int64),
         answers=answers,
+        order=order,
     )
 
 
 def take_outcomes_of_replies(turns: list[CheckedRow], conversations: Conversations) -> str:
-    """Give each turn the label or score of its first answer in the file, and say so in a sentence."""
-    values: dict[int, str] = {}
-    for turn, answered in zip(turns, conversations.answers.tolist(), strict=True):
-        values.setdefault(answered, turn.value)
-    for number, turn in enumerate(turns):
+    """Give each turn the label or score of its first answer, and say so in a sentence."""
+    values = [
+        "" if answer == NO_TURN else turns[answer].value for answer in conversations.first_answer.tolist()
+    ]
+    for turn, value in zip(turns, values, strict=True):
         if turn.problem in (None, NO_VALUE):
-            turn.value, turn.problem = values.get(number, ""), None
+            turn.value, turn.problem = value, None
     without = sum(not turn.value for turn in turns)
     return f"Each turn takes the label or score of its first answer. Turns left without one: {without:,}."
 
@@ -83,8 +91,7 @@ def _parents(
 ) -> list[int]:
     parents = [row_of_id.get(key, NO_TURN) for key in zip(names, replies, strict=True)]
     is_missing = (
-        parent == NO_TURN and reply.casefold() not in _NO_REPLY
-        for parent, reply in zip(parents, replies, strict=True)
+        parent == NO_TURN and reply not in _NO_REPLY for parent, reply in zip(parents, replies, strict=True)
     )
     missing = [row for row, lacks in enumerate(is_missing) if lacks]
     sheet.report("Replies to a row that is missing from their conversation", missing, "They answer nothing.")
@@ -111,14 +118,44 @@ def _roots(sheet: Sheet, parents: list[int]) -> list[int]:
     return [roots[row] for row in range(len(parents))]
 
 
-def _answers_by_order(conversation_of: list[int], speakers: list[str]) -> list[int]:
-    answers: list[int] = []
+def _order_in_time(
+    sheet: Sheet, roles: Roles, how: Reading, turn_rows: Array, conversation_of: Array, speakers: list[str]
+) -> Array:
+    """Sort the turns by the column of dates that tells most of them apart, if the file has one."""
+    in_file, by_conversation = np.arange(len(turn_rows)), stable_order(conversation_of)
+    goes_on = np.diff(conversation_of[by_conversation]) == 0
+    people = Pools(np.unique(speakers, return_inverse=True)[1])
+    best, most_steps = in_file, 0
+    for at in set(range(len(sheet.columns))) - {roles.text, roles.value}:
+        dates = sheet.column(at, how)
+        if dates.kind != "dates":
+            if dates.doubt and roles.reply is None and any(map(looks_like_a_date, dates.spellings)):
+                sheet.notices.append(f"The turns keep the file's order: column {dates.title!r} {dates.doubt}")
+            continue
+        seconds = dates.numbers()[turn_rows]
+        if people.sizes.max() > 2 and not np.less(*people.bounds(seconds)).any():
+            continue  # It is the speaker's own, such as the day on which they joined.
+        # A turn without a date stays behind the one before it.
+        seconds = seconds[np.maximum.accumulate(np.where(np.isnan(seconds), 0, in_file))]
+        steps = np.diff(seconds[by_conversation])[goes_on]
+        later, earlier = int((steps > 0).sum()), int((steps < 0).sum())
+        if later + earlier > most_steps:
+            most_steps, title = later + earlier, dates.title
+            # In a file with the newest first, so are the turns of the same minute.
+            best = np.lexsort((-in_file if earlier > later else in_file, seconds)) if earlier else in_file
+    if best is not in_file:
+        sheet.notes.append(f"The turns are in the order of column {title!r}, not in that of the file.")
+    return best
+
+
+def _answers_by_order(order: list[int], conversation_of: list[int], speakers: list[str]) -> list[int]:
+    answers = [NO_TURN] * len(order)
     latest: dict[int, int] = {}
-    for turn, (conversation, speaker) in enumerate(zip(conversation_of, speakers, strict=True)):
-        before = latest.get(conversation, NO_TURN)
-        goes_on = before != NO_TURN and speaker and speakers[before] == speaker
-        answers.append(answers[before] if goes_on else before)
-        latest[conversation] = turn
+    for turn in order:
+        before = latest.get(conversation_of[turn], NO_TURN)
+        goes_on = before != NO_TURN and speakers[turn] and speakers[before] == speakers[turn]
+        answers[turn] = answers[before] if goes_on else before
+        latest[conversation_of[turn]] = turn
     return answers
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from polite_tui.analysis.corpus.cells import column_key, tidy
+from polite_tui.analysis.corpus.column import SPREADSHEET_ERRORS
 from polite_tui.analysis.corpus.corpus import Skipped
 from polite_tui.analysis.corpus.limits import MAX_CHARACTERS, check_length
+from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME, TEST, TRAIN
 from polite_tui.analysis.corpus.words import has_words
 from polite_tui.analysis.reading.roles import Roles
-from polite_tui.analysis.reading.score_column import parse_score
 from polite_tui.analysis.reading.sheet import Row, Sheet
 
 NO_VALUE = "has no label or score"
@@ -54,6 +55,8 @@ def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
     if len(written) > MAX_CHARACTERS:
         check_length(written, f"The text on line {row.line} of {row.file or name}")
     text = tidy(written)
+    if text in SPREADSHEET_ERRORS:
+        return CheckedRow(row, "", problem=f"has the spreadsheet's error {text} in place of its text")
     if row.fault or not has_words(text):
         return CheckedRow(row, "", problem=row.fault or "has no text")
     split = "train" if roles.split is None else _split_named(row.cells[roles.split])
@@ -80,7 +83,7 @@ def _refuse_summaries(entries: list[CheckedRow], roles: Roles) -> None:
     """Leave out the totals and means that a spreadsheet has under its scores."""
     for entry in (entry for entry in reversed(entries) if entry.text):
         is_score = roles.holds_scores or "." in entry.value
-        if not (_SUMMARY.fullmatch(entry.text) and is_score and parse_score(entry.value) is not None):
+        if not (_SUMMARY.fullmatch(entry.text) and is_score and parse_number(entry.value) is not None):
             return
         entry.refuse(f"is a summary row ({entry.text!r}), and no text")
         entry.text = ""

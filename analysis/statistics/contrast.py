@@ -1,199 +1,262 @@
-"""The one test of two sets of units. Words, phrases, senses, queries and groups all come here."""
+"""The one test of two sets of units. Words, phrases, senses, clusters, queries and groups all come here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.corpus.plan import LENGTH
+from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.evidence import wilson_bounds
-from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, TESTED, Figures
-from polite_tui.analysis.statistics.outcome import Outcome
+from polite_tui.analysis.statistics.figures import DETERMINED, NONE, REVERSED, TESTED, Figures
+from polite_tui.analysis.statistics.mixed import NO_SPREAD, Information
+from polite_tui.analysis.statistics.outcome import Fit, Outcome
 from polite_tui.analysis.statistics.permutation import permutation_p
 from polite_tui.analysis.statistics.sets import Pairs
-from polite_tui.analysis.statistics.spread import NO_SPREAD, Spread, freedom_of
+from polite_tui.analysis.statistics.spread import Spread, welch_of
 
-_LEAST_LEFT = 0.02
-"""What leaves less than this share of the difference between two sides is taken to determine them."""
+LEVEL = 0.05
+_DETERMINED, _COINCIDING = 0.02, 0.1
+"""What leaves less than these shares of the information on two sides determines them, or all but does."""
+_NOTABLE_LOSS, _NOTABLE_SHARE = 0.2, 0.05
+"""A checked column weakens a result if it takes both this many standard errors and this share of them."""
 
 
-def contrast(pairs: Pairs, comparison: Comparison, own_words: Array | None = None) -> Figures:
+def contrast(pairs: Pairs, design: Design, own_words: Array | None = None, tries: int = 1) -> Figures:
     """Give a row for each pair and outcome, the first outcome's rows first. No side may be empty.
 
     `own_words` is (pairs, outcomes): how much more the first side's own words add to its prediction than the
     second side's do. They are no part of the "other words" that a difference is beyond.
+    If the best of several `tries` is to be picked, p and the interval allow for that, as Bonferroni has it.
     """
-    if not (comparison.units and len(pairs)):
+    if not (design.units and len(pairs)):
         return Figures.joined([])
-    outcomes = len(comparison.labels)
-    own = np.zeros((len(pairs), outcomes)) if own_words is None else own_words
-    return Figures.joined([_of_outcome(pairs, comparison, each, own[:, each]) for each in range(outcomes)])
+    own = np.zeros((len(pairs), len(design.labels))) if own_words is None else own_words
+    parts = []
+    for number in range(len(design.labels)):
+        test = _Test(design, design.outcome(number), tries)
+        batches = (replace(test.of(batch, own[at, number]), pair=at) for at, batch in pairs.in_batches())
+        figures = Figures.joined(list(batches))
+        parts.append(figures[np.argsort(figures.pair)])
+    return Figures.joined(parts)
 
 
-def _of_outcome(pairs: Pairs, comparison: Comparison, number: int, own_words: Array) -> Figures:
-    outcome = comparison.outcome(number)
+class _Test:
+    """Each method tests under one more rule of the design, and leaves the others to the next."""
 
-    def of_batch(chosen: Array, batch: Pairs) -> Figures:
-        figures = _contrast(_ControlledSides.of(batch, comparison), comparison, outcome, own_words[chosen])
-        return replace(figures, pair=chosen)
+    def __init__(self, design: Design, outcome: Outcome, tries: int) -> None:
+        self._design, self._outcome, self._tries = design, outcome, tries
 
-    figures = Figures.joined([of_batch(*each) for each in pairs.in_batches()])
-    return figures[np.argsort(figures.pair)]
-
-
-@dataclass(frozen=True, eq=False)
-class _ControlledSides:
-    """The outcome is regressed on the controls, on being in the pair, and on being on its first side.
-
-    By Frisch, Waugh and Lovell, that last coefficient needs only sums of the outcome's residuals.
-    """
-
-    pairs: Pairs
-    first_share: Array
-    """The first side is this share of the pair, once the controls are allowed for."""
-    information: Array
-    left: Array
-    """The controls leave this share of the information that the sides would have without them."""
-
-    @classmethod
-    def of(cls, pairs: Pairs, comparison: Comparison) -> "_ControlledSides":
-        n = pairs.sizes
-        total, uncontrolled = n.sum(axis=1), n.prod(axis=1) / n.sum(axis=1)
-        if not comparison.controls:
-            return cls(pairs, n[:, 0] / total, uncontrolled, np.ones(len(pairs)))
-        explained = comparison.regression.projections(pairs.sets)
-        first, whole = explained[pairs.first], explained[pairs.whole]
-        shared, of_whole = n[:, 0] - (first * whole).sum(axis=1), total - (whole**2).sum(axis=1)
-        share = np.divide(shared, of_whole, out=n[:, 0] / total, where=of_whole > 1e-6 * total)
-        information = (n[:, 0] - (first**2).sum(axis=1) - share * shared).clip(min=NO_SPREAD)
-        return cls(pairs, share, information, information / uncontrolled)
-
-    def effects(self, sums: Array) -> Array:
-        """Give the first side's coefficient, from (pairs, 2) sums of residuals."""
-        return np.asarray((sums[:, 0] - self.first_share * sums.sum(axis=1)) / self.information)
-
-
-def _contrast(sides: _ControlledSides, comparison: Comparison, outcome: Outcome, own_words: Array) -> Figures:
-    pairs, n, is_binary, scale = sides.pairs, sides.pairs.sizes, outcome.is_binary, outcome.scale
-    raw, expected_variance, *of_prediction = np.moveaxis(pairs.sums(outcome.summands), 2, 0)
-    mean, spread = raw / n, Spread.of(pairs, outcome.plain)
-    if is_binary:
-        interval, odds_ratio = (
-            _newcombe_interval(mean, n / spread.design_effect[:, None]),
-            _odds_ratio(mean, n),
+    def of(self, pairs: Pairs, own: Array) -> Figures:
+        """Length is let go where it all but is the wording. Other controls then leave nothing to test."""
+        design, outcome = self._design, self._outcome
+        figures = self._checked(pairs, own, design.controls)
+        if not len(rows := np.flatnonzero(figures.left < _COINCIDING)):
+            return figures
+        doubtful, asked = (
+            pairs[rows].trimmed(),
+            tuple(each for each in design.controls if each.name != LENGTH),
         )
-    else:
-        interval = _interval(_difference(mean), scale**2 * spread.variance, spread.freedom)
-        odds_ratio = np.full(len(pairs), np.nan)
+        models = (
+            outcome.fit(design.controls, False).model,
+            outcome.model(asked),
+            outcome.model((), held=False),
+        )
+        in_full, without_length, bare = (each.information(doubtful).of_first for each in models)
+        if (is_length := in_full < _COINCIDING * without_length).any():
+            plain = self._checked(doubtful[is_length], own[rows[is_length]], asked)
+            figures = figures.with_rows(rows[is_length], replace(plain, inseparable=plain.inseparable | 1))
+        rows = rows[without_length < _DETERMINED * bare]
+        return figures.with_rows(rows, self._untested(figures[rows], DETERMINED))
 
-    inflation = 1 / sides.left
-    if comparison.controls:
-        spread = Spread.of(pairs, outcome.tested)
-        inflation *= (comparison.units - 1) / max(comparison.units - comparison.regression.rank, 1)
-    effect = sides.effects(spread.sums[:, :, 0])
-    unequal = (expected_variance / n**2).sum(axis=1) / scale**2 if is_binary else spread.welch
-    # A share near 0 or 1 has hardly any spread of its own, and an interval from that would be too narrow.
-    variance = inflation * (np.maximum(spread.welch, spread.alike * is_binary) + spread.clustered)
+    def _checked(self, pairs: Pairs, own: Array, controls: tuple[Control, ...]) -> Figures:
+        """Test with each checked column, with all and with none. The weakest result stands."""
+        weakest = plain = self._within(pairs, own, controls)
+        checked = self._design.checked
+        trials: list[tuple[int, tuple[Control, ...]]] = [
+            (2 << at, (each,)) for at, each in enumerate(checked)
+        ]
+        goes_with, inseparable = np.zeros((2, len(pairs)), np.int64)
+        is_reversed, every_mark = np.zeros(len(pairs), bool), sum(mark for mark, _ in trials)
+        for mark, added in [*trials, (0, checked)] if len(checked) > 1 else trials:
+            tried = self._within(pairs, own, (*controls, *added))
+            coincides = tried.left < _COINCIDING * plain.left
+            is_turned = tried.effect * plain.effect < 0
+            loss = _deviate(plain) - np.where(is_turned, -1, 1) * _deviate(tried)
+            is_weaker = ~coincides & (loss > np.maximum(_NOTABLE_SHARE * _deviate(plain), _NOTABLE_LOSS))
+            inseparable |= mark * coincides
+            goes_with |= (mark or every_mark * (goes_with == 0)) * is_weaker
+            is_reversed |= is_weaker & is_turned
+            rows = np.flatnonzero(is_weaker & (tried.p > weakest.p))
+            weakest = weakest.with_rows(rows, tried[rows])
+        weakest = replace(weakest, goes_with=goes_with, inseparable=inseparable, left=plain.left)
+        rows = np.flatnonzero(is_reversed & (weakest.p <= LEVEL))
+        return weakest.with_rows(rows, self._untested(weakest[rows], REVERSED))
 
-    untested = np.where(spread.fewest_clusters < FEWEST_CLUSTERS, FEW_CLUSTERS, TESTED)
-    untested[sides.left < _LEAST_LEFT] = DETERMINED
-    effect = np.where(untested == DETERMINED, np.nan, effect)
-    beyond, beyond_variance = _beyond(sides, spread, of_prediction, effect, own_words / scale, variance)
-    beyond[np.abs(beyond) > outcome.range / scale * (1 + 1e-6)] = np.nan
-    controlled = scale * effect if comparison.controls else np.full(len(pairs), np.nan)
-    p = _p_value(pairs, outcome, effect / np.sqrt(inflation), spread, unequal)
-    return Figures(
-        pair=np.arange(len(pairs)),
-        label=np.full(len(pairs), outcome.label),
-        n=n,
-        mean=mean,
-        interval=interval,
-        odds_ratio=odds_ratio,
-        controlled=controlled,
-        controlled_interval=_interval(controlled, scale**2 * variance, spread.freedom),
-        adjusted=scale * beyond,
-        adjusted_interval=_interval(scale * beyond, scale**2 * beyond_variance, spread.freedom),
-        chance_error=scale
-        * np.sqrt(inflation * (outcome.tested.variance * (1 / n).sum(axis=1) + spread.clustered)),
-        p=np.where(untested == TESTED, p, 1.0),
-        untested=untested,
-        q=np.full(len(pairs), np.nan),
-        candidates=np.ones(len(pairs), int),
-    )
+    def _within(self, pairs: Pairs, own: Array, controls: tuple[Control, ...]) -> Figures:
+        """Where most of the information lies within groups that differ much, give the effect within them."""
+        outcome = self._outcome
+        random = outcome.fit(controls, False)
+        information = random.model.information(pairs)
+        if not outcome.within:
+            return self._figures(pairs, own, random, information)
+        within = outcome.fit(controls, True)
+        inside = within.model.information(pairs)
+        cells = pairs.cells(finest := max(outcome.within, key=lambda each: each.count))
+        varies_in = cells.over_first(1.0 * (cells.first_sizes < cells.whole_sizes)).astype(int)
+        place = np.full(len(pairs), self._design.groupings.index(finest))
+        figures = replace(self._figures(pairs, own, within, inside), within=place, varies_in=varies_in)
+        if len(rows := np.flatnonzero(inside.of_first < information.of_first / 2)):
+            between = Information(information.of_first[rows], information.first_share[rows])
+            figures = figures.with_rows(
+                rows, self._figures(pairs[rows].trimmed(), own[rows], random, between)
+            )
+        return figures
+
+    def _figures(self, pairs: Pairs, own: Array, fit: Fit, information: Information) -> Figures:
+        outcome, n, scale = self._outcome, pairs.sizes, self._outcome.scale
+        sums, left = pairs.sums(fit.residuals.moments), information.of_first * (1 / n).sum(axis=1)
+        spread = Spread.of(pairs, fit.residuals, sums, information.of_first)
+        expected_variance, *of_prediction = np.moveaxis(pairs.sums(fit.summands), 2, 0)
+        effect = information.effects(sums[:, :, 0])
+        unequal = (expected_variance / n**2).sum(axis=1) if outcome.is_binary else spread.welch
+        p = _p_value(pairs, outcome, fit, effect * np.sqrt(left), spread, unequal)
+
+        # A share near 0 or 1 has hardly any spread of its own, and an interval from that would be too narrow.
+        variance = np.maximum(spread.welch, spread.alike * outcome.is_binary) + spread.added
+        freedom, error = spread.freedom(variance, spread.welch), np.sqrt(variance / left)
+        critical = stdtrit(freedom, 1 - LEVEL / 2 / self._tries)
+        reach = error * _reach(np.abs(effect) / error, -stdtrit(freedom, p.clip(min=1e-30) / 2), critical)
+        beyond, widening = _beyond(n, information, sums, of_prediction, effect, own / scale)
+        beyond[np.abs(beyond) > outcome.range / scale * (1 + 1e-6)] = np.nan
+        # No share differs by more than everything, though a straight line may say so.
+        most = np.inf if outcome.label < 0 else 1
+        mean, raw_interval, odds_ratio = _plain(pairs, outcome)
+        figures = Figures(
+            pair=np.arange(len(pairs)),
+            label=np.full(len(pairs), outcome.label),
+            n=n,
+            mean=mean,
+            effect=(scale * effect).clip(-most, most),
+            interval=_around(scale * effect, scale * reach).clip(-most, most),
+            raw_interval=raw_interval,
+            odds_ratio=odds_ratio,
+            adjusted=scale * beyond,
+            adjusted_interval=_around(scale * beyond, scale * reach * widening),
+            chance_error=scale
+            * np.sqrt((fit.residuals.variance * (1 / n).sum(axis=1) + spread.added) / left),
+            left=left,
+            design_effect=spread.design_effect,
+            p=(p * self._tries).clip(max=1),
+            untested=np.full(len(pairs), TESTED),
+            goes_with=np.zeros(len(pairs), np.int64),
+            inseparable=np.zeros(len(pairs), np.int64),
+            within=np.full(len(pairs), NONE),
+            varies_in=np.zeros(len(pairs), int),
+            q=np.full(len(pairs), np.nan),
+            candidates=np.ones(len(pairs), int),
+        )
+        rows = np.flatnonzero(spread.too_few != NONE)
+        places = np.array([self._design.groupings.index(each) for each in outcome.watched], int)
+        return figures.with_rows(rows, self._untested(figures[rows], places[spread.too_few[rows]]))
+
+    def _untested(self, figures: Figures, reason: Array | int) -> Figures:
+        """The plain difference stands, and its interval rules out nothing."""
+        count, span = len(figures), self._outcome.range
+        return replace(
+            figures,
+            effect=figures.raw,
+            interval=np.tile([-span, span], (count, 1)),
+            adjusted=np.full(count, np.nan),
+            p=np.ones(count),
+            untested=np.full(count, reason),
+            within=np.full(count, NONE),
+        )
 
 
-def _p_value(pairs: Pairs, outcome: Outcome, effect: Array, spread: Spread, unequal: Array) -> Array:
+def _p_value(
+    pairs: Pairs, outcome: Outcome, fit: Fit, effect: Array, spread: Spread, unequal: Array
+) -> Array:
     """The permutation test gives the shape of the tail, and the variances say how far out the effect is.
 
     That test takes the sides to be alike in spread. Where they are not, and that makes the difference stray
     more, its deviate shrinks by as much, and is read from a t distribution.
     """
-    levels, counts, is_binary = outcome.levels, pairs.sums(outcome.in_level), outcome.is_binary
-    permuted = permutation_p(levels, counts / spread.design_effect[:, None, None])
+    levels, counts, is_binary = fit.steps, pairs.sums(fit.in_step), outcome.is_binary
+    step = fit.residuals.kept / outcome.scale if is_binary else None
+    permuted = permutation_p(levels, counts / spread.design_effect[:, None, None], step)
     deviate = -ndtri(np.maximum(permuted, 1e-300) / 2)
 
     # The permutation test saw the levels, not the values, so its own z is that of the levels.
     of_levels = counts.sum(axis=1) / pairs.sizes.sum(axis=1, keepdims=True)
     level_variance = (of_levels @ levels**2 - (of_levels @ levels) ** 2) * (1 / pairs.sizes).sum(axis=1)
-    level_effect = np.abs(_difference(counts @ levels / pairs.sizes))
+    level_effect = np.abs(np.diff(counts @ levels / pairs.sizes)[:, 0])
     permuted_z = level_effect / np.sqrt(np.maximum(level_variance * spread.design_effect, NO_SPREAD))
-    # Controls may uncover an effect where the permutation test sees none, and so says nothing of the tail.
-    is_uncovered = (permuted_z < 1) & (np.abs(effect) > 2 * level_effect + NO_SPREAD)
-    shape = np.where(is_uncovered, 1, deviate / np.maximum(permuted_z, NO_SPREAD))
-
     excess = (unequal - spread.alike).clip(min=0)
-    variance = np.maximum(spread.alike + spread.clustered + excess, NO_SPREAD)
-    estimated = [(excess * (not is_binary), spread.welch_freedom), (spread.clustered, spread.cluster_freedom)]
-    return np.asarray(
-        2 * stdtr(freedom_of(variance, *estimated), -shape * np.abs(effect) / np.sqrt(variance))
-    )
+    variance = np.maximum(spread.alike + spread.added + excess, NO_SPREAD)
+    z = np.abs(effect) / np.sqrt(variance)
+    # The model may uncover an effect where the permutation test sees none, and so says nothing of the tail.
+    is_uncovered = (permuted_z < 1) & (z > 2 * permuted_z + NO_SPREAD)
+    shape = np.where(is_uncovered, 1, deviate / np.maximum(permuted_z, NO_SPREAD))
+    return np.asarray(2 * stdtr(spread.freedom(variance, excess * (not is_binary)), -shape * z))
+
+
+def _reach(t: Array, t_of_p: Array, critical: Array) -> Array:
+    """Give half the interval in standard errors, such that it leaves out zero just if p is below the level.
+
+    Near that border it moves by what the shape of the tail has moved p. Far beyond, it is the usual one.
+    """
+    reach = critical + (t - t_of_p) * (2 - t_of_p / critical).clip(0, 1)
+    most = np.where(t_of_p > critical, t * (1 + critical / np.maximum(t_of_p, critical)) / 2, np.inf)
+    return np.asarray(np.minimum(reach, most))
 
 
 def _beyond(
-    sides: _ControlledSides,
-    spread: Spread,
+    n: Array,
+    information: Information,
+    sums: Array,
     of_prediction: list[Array],
     effect: Array,
     own_words: Array,
-    variance: Array,
 ) -> tuple[Array, Array]:
-    """Give the side's coefficient beside the prediction from the other words, and its variance."""
-    n = sides.pairs.sizes
-    value, value_square = np.moveaxis(spread.sums, 2, 0)
+    """Give the side's coefficient beside the prediction from the other words, and how much wider it is."""
+    value, value_square, _ = np.moveaxis(sums, 2, 0)
     prediction, prediction_square, product = of_prediction
     of_values = (value_square - value**2 / n).sum(axis=1).clip(min=NO_SPREAD)
     of_predictions = (prediction_square - prediction**2 / n).sum(axis=1).clip(min=NO_SPREAD)
     together = (product - value * prediction / n).sum(axis=1)
     slope = np.where(of_predictions > NO_SPREAD, together / of_predictions, 0)
-    gap = sides.effects(prediction) - own_words
+    gap = information.effects(prediction) - own_words
     unexplained = (1 - slope * together / of_values).clip(0, 1)
     # If the other words alone tell the sides apart, no text shows what one side adds to them.
-    overlap = of_predictions / (of_predictions + gap**2 * sides.information)
-    beyond = np.where(overlap < _LEAST_LEFT, np.nan, effect - slope * gap)
-    return beyond, variance * unexplained / np.maximum(overlap, _LEAST_LEFT)
+    overlap = of_predictions / (of_predictions + gap**2 * information.of_first)
+    beyond = np.where(overlap < _DETERMINED, np.nan, effect - slope * gap)
+    return beyond, np.sqrt(unexplained / np.maximum(overlap, _DETERMINED))
 
 
-def _difference(sides: Array) -> Array:
-    return np.subtract(sides[:, 0], sides[:, 1])
-
-
-def _interval(effect: Array, variance: Array, freedom: Array) -> Array:
-    reach = stdtrit(freedom, 0.975) * np.sqrt(variance)
-    return np.column_stack([effect - reach, effect + reach])
-
-
-def _newcombe_interval(share: Array, n: Array) -> Array:
-    low, high = wilson_bounds(share * n, n)
-    below, above = share - low, high - share
+def _plain(pairs: Pairs, outcome: Outcome) -> tuple[Array, Array, Array]:
+    """Give the means, the interval of their difference (Welch's or Newcombe's), and a label's odds ratio."""
+    n, (raw, total, squares) = pairs.sizes, np.moveaxis(pairs.sums(outcome.moments), 2, 0)
+    mean = raw / n
+    difference = mean[:, 0] - mean[:, 1]
+    if not outcome.is_binary:
+        variance, freedom = welch_of(n, total, squares, 1.0, 1.0)
+        reach = outcome.scale * stdtrit(freedom, 1 - LEVEL / 2) * np.sqrt(variance)
+        return mean, _around(difference, reach), np.full(len(pairs), np.nan)
+    low, high = wilson_bounds(raw, n)
+    below, above = mean - low, high - mean
     down, up = np.hypot(below[:, 0], above[:, 1]), np.hypot(above[:, 0], below[:, 1])
-    return np.column_stack([_difference(share) - down, _difference(share) + up])
+    # With an empty cell, half a text is added to all four, so that the ratio is finite.
+    half = np.where((raw * (n - raw) == 0).any(axis=1, keepdims=True), 0.5, 0)
+    odds = (raw + half) / (n - raw + half)
+    return mean, np.column_stack([difference - down, difference + up]), odds[:, 0] / odds[:, 1]
 
 
-def _odds_ratio(share: Array, n: Array) -> Array:
-    """With an empty cell, half a text is added to all four, so that the ratio is finite."""
-    having = np.round(share * n)
-    lacking = n - having
-    half = np.where((having * lacking == 0).any(axis=1, keepdims=True), 0.5, 0)
-    odds = (having + half) / (lacking + half)
-    return np.asarray(odds[:, 0] / odds[:, 1])
+def _deviate(figures: Figures) -> Array:
+    return np.asarray(-ndtri(figures.p.clip(min=1e-300) / 2))
+
+
+def _around(middle: Array, reach: Array) -> Array:
+    return np.column_stack([middle - reach, middle + reach])

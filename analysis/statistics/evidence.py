@@ -1,4 +1,4 @@
-"""Whether a cluster's lean holds on texts that its tree never saw. It never feeds a classifier."""
+"""How each cluster fared on texts that its tree never saw."""
 
 import math
 from dataclasses import dataclass
@@ -6,9 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.statistics.lean import expected_label
 
 FEWEST_TO_TEST = 5
 FALSE_DISCOVERY_RATE = 0.05
@@ -24,7 +21,7 @@ class Evidence:
     right: int
     """Those with the label that the cluster leans to; without a lean, with its majority label."""
     q: float | None
-    """The binomial test against the label's base rate, after Benjamini–Hochberg; None if untested."""
+    """The one-sided test against the other held-out texts, after Benjamini–Hochberg; None if untested."""
     design_effect: float = 1.0
     """This many texts tell as much as one independent text, since they share speakers or the like."""
 
@@ -67,48 +64,6 @@ class HeldOut:
         """The tested nodes, strongest first."""
         nodes = np.flatnonzero(self.q <= (FALSE_DISCOVERY_RATE if confirmed_only else 1))
         return nodes[np.lexsort((-self.right[nodes] / self.n[nodes], self.q[nodes]))]
-
-
-def weigh_evidence(corpus: Corpus, row_of: Array, node_of: Array, counts: Array, lean_of: Array) -> HeldOut:
-    """`row_of` and `node_of` have an entry for each use, the latter negative where it is in no cluster.
-
-    `counts` and `lean_of` are the nodes' own, from training.
-    """
-    from scipy.special import betainc
-    from scipy.stats import false_discovery_control
-
-    has_lean = lean_of != NO_LABEL
-    expected = expected_label(counts, lean_of)
-    counted = corpus.held_out[row_of] & (node_of >= 0)
-    nodes, rows = np.unique(np.stack([node_of[counted], row_of[counted]]), axis=1)
-    n = np.bincount(nodes, minlength=len(counts))
-    is_right = corpus.label_of[rows] == expected[nodes]
-    right = np.bincount(nodes[is_right], minlength=len(counts))
-    base_rate = corpus.label_shares(corpus.held_out)[expected]
-    design_effect = np.ones(len(counts))
-    for group_of in () if corpus.kin_of is None else corpus.kin_of:
-        of_tie = _design_effects(nodes, group_of[rows], is_right - base_rate[nodes], len(counts))
-        design_effect = np.maximum(design_effect, of_tie)
-    q = np.full(len(counts), np.nan)
-    if len(tested := np.flatnonzero(n >= FEWEST_TO_TEST)):
-        # This is the binomial tail, in a form that takes the fractional counts of independent texts.
-        hits, misses = (right / design_effect)[tested], ((n - right) / design_effect)[tested]
-        p = np.where(hits > 0, betainc(hits, misses + 1, base_rate[tested]), 1.0)
-        # A cluster without a lean makes no claim, so there is nothing to confirm.
-        q[tested] = false_discovery_control(np.where(has_lean[tested], p, 1.0))
-    return HeldOut(n, right, q, design_effect)
-
-
-def _design_effects(nodes: Array, groups: Array, surprise: Array, count: int) -> Array:
-    """Give each node's variance with groups as units, over that with texts.
-
-    Both are taken around the base rate, so twenty texts of one speaker that all agree count as one.
-    """
-    width = int(groups.max(initial=0)) + 1
-    cells, cell_of = np.unique(nodes.astype(np.int64) * width + groups, return_inverse=True)
-    by_groups = np.bincount(cells // width, np.bincount(cell_of, surprise) ** 2, count)
-    by_texts = np.bincount(nodes, surprise**2, count)
-    return np.asarray(np.divide(by_groups, by_texts, out=np.ones(count), where=by_texts > 0))
 
 
 def wilson_interval(right: float, n: float) -> tuple[float, float]:

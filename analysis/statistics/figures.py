@@ -10,10 +10,10 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
 
 POWER = 0.8
-FEWEST_CLUSTERS = 4
-TESTED, FEW_CLUSTERS, DETERMINED = range(3)
-"""A pair is not tested if a side has too few clusters, or if the controls determine who is on which side."""
-_IN_PAIRS = ("n", "mean", "interval", "controlled_interval", "adjusted_interval")
+FEWEST_GROUPS = 4
+NONE = TESTED = -1
+DETERMINED, REVERSED = -2, -3
+_IN_PAIRS = ("n", "mean", "interval", "raw_interval", "adjusted_interval")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +26,34 @@ class Figures:
     """(rows, 2) units."""
     mean: Array
     """(rows, 2)"""
+    effect: Array
+    """This is the first side's coefficient under the design. The interval and p are of the same model."""
     interval: Array
+    """(rows, 2) 95%"""
+    raw_interval: Array
     """(rows, 2) 95%, of the first mean less the second."""
     odds_ratio: Array
-    """It is NaN for scores."""
-    controlled: Array
-    """This is the effect when the controls are held constant. It is NaN without controls."""
-    controlled_interval: Array
+    """It is that of the two shares, and NaN for scores."""
     adjusted: Array
     """This is the effect beyond the other words. It is NaN where those alone tell the sides apart."""
     adjusted_interval: Array
     chance_error: Array
     """The effect would have this standard error if the sides were alike."""
+    left: Array
+    """The design leaves this share of the information that the sides would have without it."""
+    design_effect: Array
     p: Array
     untested: Array
-    """This is TESTED, or else the reason why p is 1."""
+    """TESTED; DETERMINED by the controls; REVERSED by a checked column; or the place of a grouping of
+    which a side has too few groups."""
+    goes_with: Array
+    """Each bit stands for one of the design's `suspects`, and is set if that one weakened the result."""
+    inseparable: Array
+    """These bits are set for the suspects that all but coincide with the sides, and were let go."""
+    within: Array
+    """The effect is that within the groups of the grouping at this place in the design, or this is NONE."""
+    varies_in: Array
+    """This many of those groups have both sides."""
     q: Array
     """It is NaN for single tests."""
     candidates: Array
@@ -61,27 +74,25 @@ class Figures:
     def __getitem__(self, rows: Array) -> "Figures":
         return Figures(**{field.name: getattr(self, field.name)[rows] for field in fields(self)})
 
-    @property
-    def effect(self) -> Array:
-        return np.subtract(self.mean[:, 0], self.mean[:, 1])
+    def with_rows(self, rows: Array, others: "Figures") -> "Figures":
+        if not len(rows):
+            return self
+        changed = {field.name: getattr(self, field.name).copy() for field in fields(self)}
+        for name, column in changed.items():
+            column[rows] = getattr(others, name)
+        return Figures(**changed)
 
     @property
-    def tested_effect(self) -> Array:
-        """p and q are of this effect: the controlled one, if there is one."""
-        return np.where(np.isnan(self.controlled), self.effect, self.controlled)
+    def raw(self) -> Array:
+        return np.subtract(self.mean[:, 0], self.mean[:, 1])
 
     @property
     def confirmed(self) -> Array:
         return np.less_equal(self.q, FALSE_DISCOVERY_RATE)
 
-    def corrected(self) -> "Figures":
-        """Add Benjamini and Hochberg's q, over all these rows."""
-        if not len(self):
-            return self
-        # SciPy has this too, but importing its `stats` takes longer than testing a small corpus.
-        order, q = np.argsort(self.p), np.empty(len(self))
-        scaled = self.p[order] * (len(self) / np.arange(1, len(self) + 1))
-        q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    def corrected(self, counts: Array | bool = True) -> "Figures":
+        """Add q, over all these rows. A row that does not count can never be confirmed."""
+        q = corrected(np.where(counts, self.p, 1.0))
         return replace(self, q=q, candidates=np.full(len(self), len(self)))
 
     def detectable(self) -> Array:
@@ -91,3 +102,11 @@ class Figures:
             POWER
         )
         return np.multiply(errors, self.chance_error)
+
+
+def corrected(p: Array) -> Array:
+    """Give Benjamini and Hochberg's q. Importing SciPy's takes longer than testing a small corpus."""
+    order, q = np.argsort(p), np.empty(len(p))
+    scaled = p[order] * (len(p) / np.arange(1, len(p) + 1))
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    return q

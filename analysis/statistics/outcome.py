@@ -1,44 +1,114 @@
-"""One outcome of a comparison, made ready once, so that a test costs only as much as its sides are large."""
+"""One outcome of a design, made ready once, so that a test costs only as much as its sides are large."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import sparse
 
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
+from polite_tui.analysis.corpus.units import AT_ALL, SURELY, is_constant_in, p_of_groups
+from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.groupings import Grouping
+from polite_tui.analysis.statistics.mixed import NO_SPREAD, Levels, MixedModel, fit_levels
 from polite_tui.analysis.statistics.permutation import levels_of
 from polite_tui.analysis.statistics.sets import Summands, sets_of_sorted
-from polite_tui.analysis.statistics.spread import NO_SPREAD, Variable
+from polite_tui.analysis.statistics.spread import FEWEST_TO_MEASURE, Residuals
 
 if TYPE_CHECKING:
-    from polite_tui.analysis.statistics.comparison import Comparison
+    from polite_tui.analysis.statistics.design import Design
 
-_MOST_DENSE_LEVELS = 2
+_MOST_SOLVED, _MOST_HELD = 600, 2500
+"""Beside the largest grouping, so many levels are solved for. A grouping with more only widens intervals."""
+_STRONG = 2
+"""Comparing within groups must be this many times worth the information that it gives up."""
+
+
+class Fit:
+    """This is what one model leaves of the outcome."""
+
+    def __init__(self, outcome: "Outcome", model: MixedModel) -> None:
+        self.model = model
+        residuals, predicted = map(model.residuals, (outcome.values, outcome.predicted))
+        self.residuals = Residuals(outcome.values, residuals, model, outcome.watched)
+        # A label's variance follows from its chance, which differs from unit to unit only under controls.
+        chance = (outcome.raw - outcome.scale * residuals).clip(0, 1)
+        variance = chance * (1 - chance) * (np.ptp(chance) >= NO_SPREAD) / outcome.scale**2
+        self.summands = Summands(np.column_stack([variance, predicted, predicted**2, residuals * predicted]))
+        """The columns are a label's variance, and three moments of the prediction from the words."""
+        self.steps, step_of = levels_of(residuals, outcome.is_binary)
+        self.in_step = Summands(sets_of_sorted(step_of, np.arange(len(residuals) + 1), len(self.steps)))
 
 
 class Outcome:
-    def __init__(self, comparison: "Comparison", number: int) -> None:
-        raw = comparison.values[:, number]
-        self.label = comparison.labels[number]
+    def __init__(self, design: "Design", number: int) -> None:
+        self._design, self.label = design, design.labels[number]
+        self.raw = raw = design.values[:, number]
         self.is_binary = self.label != NO_LABEL and bool(((raw == 0) | (raw == 1)).all())
         self.scale, self.range = raw.std() or 1.0, np.ptp(raw)
         # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
-        values, predicted = (
-            (each - raw.mean()) / self.scale for each in (raw, comparison.predicted[:, number])
+        self.values, self.predicted = (
+            (each - raw.mean()) / self.scale for each in (raw, design.predicted[:, number])
         )
-        self.plain = Variable(values, comparison.clusterings)
-        self.tested = self.plain
-        """This is what the controls leave of the outcome."""
-        if comparison.controls:
-            values, predicted = map(comparison.regression.residuals, (values, predicted))
-            self.tested = Variable(values, comparison.clusterings)
+        self.moments = Summands(np.column_stack([raw, self.values, self.values**2]))
+        p_of = {
+            each: p_of_groups(raw[:, None], each.of_unit) if each.kind == "found" else 0
+            for each in design.groupings
+        }
+        self.groupings = [each for each, p in p_of.items() if p < AT_ALL]
+        in_model = _solvable(self.groupings, raw)
+        self.watched = [each for each in self.groupings if p_of[each] < SURELY or each not in in_model]
+        """The variance that these add is also measured for each pair, with no trust in the model."""
+        self.levels = fit_levels(self._terms(design.controls), in_model, self.values)
+        self.within = [each.grouping for each in self.levels if _is_strong(each)]
+        """The groups of these differ so much that a wording is compared within them where it can be."""
+        self.fit = cache(self._fit)
 
-        # A label's variance follows from its chance, which differs from unit to unit only under controls.
-        chance = raw - self.scale * values
-        variance = chance.clip(0, 1) * (1 - chance.clip(0, 1)) * (np.ptp(chance) >= NO_SPREAD)
-        self.summands = Summands(
-            np.column_stack([raw, variance, predicted, predicted**2, values * predicted])
+    def model(self, controls: Sequence[Control], *, within: bool = False, held: bool = True) -> MixedModel:
+        levels = [
+            Levels(grouping, 0.0 if within and grouping in self.within else penalty)
+            for grouping, penalty in self.levels
+            if held or grouping.kind != "held"
+        ]
+        return MixedModel(self._terms(controls), levels)
+
+    def _fit(self, controls: tuple[Control, ...], within: bool) -> Fit:
+        return Fit(self, self.model(controls, within=within))
+
+    def _terms(self, controls: Sequence[Control]) -> Any:
+        design = self._design
+        blocks = (each.terms(design.unit_of, design.is_pooled) for each in controls)
+        return sparse.hstack([sparse.csr_matrix(np.ones((design.units, 1))), *blocks], format="csr")
+
+
+def _solvable(groupings: list[Grouping], values: Array) -> list[Grouping]:
+    """Choose the groupings that get levels. The one that is to be absorbed comes first."""
+    with_levels = [
+        each
+        for each in groupings
+        if each.kind == "held"
+        or (each.kind in ("named", "found") and not is_constant_in(values, each.of_unit))
+    ]
+    if not with_levels:
+        return []
+    first = max(with_levels, key=lambda each: (each.kind == "held" and each.count > _MOST_SOLVED, each.count))
+    chosen, solved = [first], 0
+    for each in sorted(with_levels, key=lambda each: each.count):
+        if each is not first and (each.kind == "held" or solved + each.count <= _MOST_SOLVED):
+            chosen.append(each)
+            solved += each.count
+    if solved > _MOST_HELD:
+        raise CorpusError(
+            f"The controls {first.name!r} and {chosen[-1].name!r} both have thousands of values. "
+            "Give one of them as --grouping instead."
         )
-        """The columns are the outcome, a label's variance, and three moments of the prediction."""
-        self.levels, level_of = levels_of(values)
-        in_level = sets_of_sorted(level_of, np.arange(len(values) + 1), len(self.levels))
-        self.in_level = Summands(in_level if len(self.levels) > _MOST_DENSE_LEVELS else in_level.toarray())
+    return chosen
+
+
+def _is_strong(levels: Levels) -> bool:
+    grouping = levels.grouping
+    others_in_a_group = len(grouping.of_unit) / grouping.count - 1
+    return others_in_a_group >= _STRONG * levels.penalty and grouping.worth >= FEWEST_TO_MEASURE

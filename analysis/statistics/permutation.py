@@ -9,24 +9,31 @@ from scipy.special import expit, ndtr
 
 from polite_tui.analysis.arrays import Array
 
-_MOST_LEVELS = 32
+_MOST_LEVELS, _MOST_LEVELS_OF_A_LABEL = 32, 8
 _MOST_STEPS = 200
 _TOLERANCE = 1e-7
 _NO_EVIDENCE = 0.05
 """Standard errors. Nearer to zero the formula divides nothing by nothing, and p is about 1 anyway."""
 
 
-def levels_of(values: Array) -> tuple[Array, Array]:
-    """The levels, and each value's. Past 32 different values, near ones share their mean as a level."""
-    distinct, level_of = np.unique(values, return_inverse=True)
-    if len(distinct) > _MOST_LEVELS:
-        starts = distinct[np.linspace(0, len(distinct), _MOST_LEVELS, endpoint=False).astype(int)]
-        level_of = np.searchsorted(starts, values, side="right") - 1
+def levels_of(values: Array, is_label: bool) -> tuple[Array, Array]:
+    """Give a few levels, and each value's. Near values share their mean as a level.
+
+    Cuts at quantiles tell the bulk of the values apart, and cuts at even distances their tail.
+    """
+    distinct, level_of = np.unique(values.round(9), return_inverse=True)
+    if len(distinct) > (most := _MOST_LEVELS_OF_A_LABEL if is_label else _MOST_LEVELS):
+        shares = np.linspace(0, 1, most // 2 + 1)[1:-1]
+        cuts = np.append(np.quantile(distinct, shares), distinct[0] + shares * np.ptp(distinct))
+        level_of = np.unique(np.searchsorted(np.sort(cuts), distinct), return_inverse=True)[1][level_of]
     return np.bincount(level_of, values) / np.bincount(level_of), level_of
 
 
-def permutation_p(levels: Array, counts: Array) -> Array:
-    """Twice the smaller tail. `counts` is (pairs, 2, levels), and need not be whole numbers."""
+def permutation_p(levels: Array, counts: Array, label_step: float | None = None) -> Array:
+    """Twice the smaller tail. `counts` is (pairs, 2, levels), and need not be whole numbers.
+
+    A label moves a sum by `label_step`, however the controls have blurred its two values.
+    """
     p = np.ones(len(counts))
     occupied = (counts.sum(axis=1) > 0).sum(axis=1)
     varied = np.flatnonzero(occupied > 1)
@@ -35,11 +42,14 @@ def permutation_p(levels: Array, counts: Array) -> Array:
 
     # Standardised within each pair, and turned so that the first side lies above the mean.
     scale = np.where(whole > 0, levels - (whole @ levels / total)[:, None], 0)
-    scale /= np.sqrt((whole * scale**2).sum(axis=1) / total)[:, None]
+    spread = np.sqrt((whole * scale**2).sum(axis=1) / total)
+    scale /= spread[:, None]
     observed = (first * scale).sum(axis=1)
     scale[observed < 0] *= -1
     # Sums move in steps, and the tail starts half a step before the observed one.
     step = np.ptp(scale, axis=1) / (occupied[varied] - 1)
+    if label_step:
+        step = np.minimum(np.maximum(step, label_step / spread), np.ptp(scale, axis=1))
     border = np.abs(observed) - step / 2
     far = border > _NO_EVIDENCE * np.sqrt(size * (1 - size / total))
     p[varied[far]] = 2 * _upper_tail(scale[far], whole[far], size[far], border[far], step[far])

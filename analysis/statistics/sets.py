@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from polite_tui.analysis.arrays import Array, batches, is_new, marked, offsets_of, stable_order
+from polite_tui.analysis.statistics.groupings import Cells, Grouping
 
 TextSets = Any
 """A sparse (sets, units) matrix of ones, or of True where memory matters."""
@@ -106,9 +107,9 @@ class Pairs:
         work = sizes[self.first[order]] + sizes[wholes] * opens_group
         for groups, _ in batches(offsets_of(work)[starts], _UNITS_AT_ONCE):
             chosen = order[starts[groups.start] : starts[groups.stop]]
-            yield chosen, self[chosen]._trimmed()
+            yield chosen, self[chosen].trimmed()
 
-    def _trimmed(self) -> "Pairs":
+    def trimmed(self) -> "Pairs":
         is_needed = marked(np.concatenate([self.first, self.whole]), self.sets.shape[0])
         new_number = np.append(np.cumsum(is_needed) - 1, EVERY_UNIT)
         sets = self.sets if is_needed.all() else self.sets[np.flatnonzero(is_needed)]
@@ -119,6 +120,15 @@ class Pairs:
     def sizes(self) -> Array:
         """(pairs, 2)"""
         return self.on_sides(np.append(sizes_of(self.sets), self.sets.shape[1]))
+
+    def cells(self, grouping: Grouping) -> Cells:
+        if grouping not in self._cells:
+            self._cells[grouping] = Cells(self, grouping)
+        return self._cells[grouping]
+
+    @cached_property
+    def _cells(self) -> dict[Grouping, Cells]:
+        return {}
 
     def sums(self, summands: Summands) -> Array:
         """Sum over each side, which gives (pairs, 2, columns)."""

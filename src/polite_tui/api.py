@@ -43,7 +43,6 @@ from polite_tui.export.subjects import SubjectsReport
 from polite_tui.export.writers.formats import Exportable, Format, format_of, require_suffix, save_text
 from polite_tui.export.writers.latex import REPLACED
 from polite_tui.export.writers.latex_text import escape
-from polite_tui.present.comparison_wording import confounds
 from polite_tui.present.contrast_wording import Units, why_nothing
 from polite_tui.present.overview_wording import why_no_rows
 from polite_tui.study.advice import Advice
@@ -113,7 +112,7 @@ class Study:
         """Find the few ways of wording that together account for most of the label."""
         wanted = label_named(self._as_read.labels, label)
         found = find_overview(self._builder, rows).of_label(wanted)
-        for message in filter(None, [why_no_rows(found), *confounds(found.scanned)]):
+        if message := why_no_rows(found):
             warn(message)
         return found
 
@@ -136,7 +135,7 @@ class Study:
             require_word(self._builder.opened, word_key(word.strip()))
         wanted = ContrastFilter(kind, word, label_named(self._as_read.labels, label), punctuation)
         findings = find_contrasts(self._builder, kind, cross._builder if cross else None)
-        for message in filter(None, [why_nothing(findings), *confounds(findings.scanned)]):
+        if message := why_nothing(findings):
             warn(message)
         found = findings.listed(wanted, sort, unconfirmed=unconfirmed)
         return ContrastList(found, self._as_read.labels, Units.of(findings.scanned.corpus))
@@ -157,8 +156,6 @@ class Study:
         """Test one query's texts against another's, or against all other texts. It is a single test."""
         selections, label = selections_of(query, against), label_named(self._as_read.labels, label)
         found = search(self._builder.ready_for(selections), selections, label)
-        for message in confounds(found.scanned):
-            warn(message)
         return replicate_search(found, cross._builder) if cross else found.require_contrast()
 
     def groups(self, by: str | Sequence[str], *, queries: str | Sequence[str] = ()) -> Groups:
@@ -379,7 +376,7 @@ def from_frame(
     sheet = sheet_of_frame(frame, reading)
     sheet.drop_raters_ids()
     add_joined_table(sheet, reading)
-    return Study(Builder(corpus_of(sheet, name, reading, settings.seed), settings, open_store(warn), warn))
+    return Study(Builder(corpus_of(sheet, name, reading, settings), settings, open_store(warn), warn))
 
 
 def to_table(results: object) -> list[dict[str, Any]]:
@@ -403,7 +400,7 @@ def from_texts(
     columns: dict[str, list[object]] = {"text": list(texts), "label": list(labels)}
     if splits is not None:
         columns["split"] = list(splits)
-    corpus = corpus_of(sheet_of_lists(columns), name, Reading(label_column="label"), settings.seed)
+    corpus = corpus_of(sheet_of_lists(columns), name, Reading(label_column="label"), settings)
     return Study(Builder(corpus, settings, open_store(warn), warn))
 
 

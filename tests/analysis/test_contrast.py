@@ -1,4 +1,4 @@
-"""The one comparison of two sets of texts, against SciPy and against noise."""
+"""The one design of two sets of texts, against SciPy and against noise."""
 
 from dataclasses import replace
 
@@ -8,20 +8,20 @@ from scipy import stats
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.statistics import sets
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
 from polite_tui.analysis.statistics.spread import Spread, Variable
-from polite_tui.analysis.statistics.units import Clustering
 from tests import noise
 
 
 def outcomes_of(values, label=NO_LABEL, predicted=None, controls=()):
     values, rows = np.asarray(values, float)[:, None], np.arange(len(values))
     predicted = np.zeros_like(values) if predicted is None else predicted[:, None]
-    return Comparison(
+    return Design(
         pools=Pools(rows),
         unit_of=rows,
         text_of=rows,
@@ -32,8 +32,8 @@ def outcomes_of(values, label=NO_LABEL, predicted=None, controls=()):
     )
 
 
-def by_speakers(comparison, speaker_of):
-    return replace(comparison, clusterings=(Clustering("speaker", speaker_of),))
+def by_speakers(design, speaker_of):
+    return replace(design, clusterings=(Clustering("speaker", speaker_of),))
 
 
 def sets_of(members, units):

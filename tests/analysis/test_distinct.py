@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polite_tui import Reading
+from polite_tui import Reading, Settings
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from tests.support import ROWS, write_csv
@@ -17,7 +17,7 @@ SCORED = [(text, n % 17 / 3) for n, (text, _) in enumerate(ROWS)]
 
 def analysed(rows, header=("text", "label"), seed=0):
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
-    return corpus_of(sheet_of_lists(columns), "rows", Reading(), seed).for_analysis()
+    return corpus_of(sheet_of_lists(columns), "rows", Reading(), Settings(seed=seed)).for_analysis()
 
 
 def splits(rows, **how):

@@ -18,7 +18,7 @@ from polite_tui.analysis.statistics.lean import lean_of
 
 
 def read(texts, labels, **more):
-    return corpus_of(sheet_of_lists({"text": texts, "label": labels} | more), "texts", Reading(), 0)
+    return corpus_of(sheet_of_lists({"text": texts, "label": labels} | more), "texts", Reading(), Settings())
 
 
 def texts_of(count, words, tag=0):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from polite_tui import Reading
+from polite_tui import Reading, Settings
 from polite_tui.analysis.classify.accuracy import folds_of
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
 from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
@@ -25,7 +25,7 @@ def read(texts, labels, speakers=None, conversations=None, **more):
     if speakers is not None:
         columns["who"] = [f"s{speaker}" for speaker in speakers]
     how = Reading(label_column="label", speaker_column=None if speakers is None else "who")
-    corpus = corpus_of(sheet_of_lists(columns), "texts", how, 0)
+    corpus = corpus_of(sheet_of_lists(columns), "texts", how, Settings())
     if conversations is None:
         return corpus
     rows = np.arange(len(texts))

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from polite_tui import PoliteError, Reading
+from polite_tui import PoliteError, Reading, Settings
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.analysis.reading import named
 from tests.support import write_csv
@@ -31,7 +31,7 @@ def served(tmp_path, monkeypatch):
 
 def test_a_corpus_is_downloaded_once(served, tmp_path):
     for _ in range(2):
-        corpus = named.load_corpus("wikipedia", Reading(), 0, tmp_path / "corpora")
+        corpus = named.load_corpus("wikipedia", Reading(), Settings(), tmp_path / "corpora")
         assert corpus.label_counts == {"impolite": 20, "polite": 20}
         assert corpus.split_of[corpus.is_labelled].tolist() == [2] * 8 + [1] * 4 + [0] * 28
         served.unlink(missing_ok=True)
@@ -41,12 +41,12 @@ def test_a_corpus_is_downloaded_once(served, tmp_path):
 def test_a_bad_download_leaves_nothing_and_says_where_the_file_goes(served, tmp_path, spoil):
     spoil(served)
     with pytest.raises(PoliteError, match=r"save it as .*corpora/wikipedia\.annotated\.csv"):
-        named.load_corpus("wikipedia", Reading(), 0, tmp_path / "corpora")
+        named.load_corpus("wikipedia", Reading(), Settings(), tmp_path / "corpora")
     assert not list((tmp_path / "corpora").glob("*"))
 
 
 def test_the_sample_is_balanced_and_has_the_key_words_on_both_sides(tmp_path):
-    sample = named.load_corpus("sample", Reading(), 0, tmp_path)
+    sample = named.load_corpus("sample", Reading(), Settings(), tmp_path)
     assert len(set(sample.texts)) >= 600
     assert sample.label_counts["polite"] == sample.label_counts["impolite"]
     assert "model-written and model-labelled" in sample.credit
@@ -83,11 +83,11 @@ def test_casino_is_downloaded_and_scored_by_the_partners_liking(served, tmp_path
         content = json.dumps([negotiation(3 * part + n) for n in range(3)]).encode()
         served.with_name(name).write_bytes(content)
         monkeypatch.setitem(named.CASINO_SHA256, name, hashlib.sha256(content).hexdigest())
-    corpus = named.load_corpus("casino", Reading(), 0, tmp_path / "corpora")
+    corpus = named.load_corpus("casino", Reading(), Settings(), tmp_path / "corpora")
     assert corpus.scores.tolist() == [2, 5] * 9
     assert corpus.label_counts == {"less liked": 9, "more liked": 9}
     assert corpus.split_of.tolist() == [0] * 6 + [1] * 6 + [2] * 6
     assert (corpus.columns["age"][:2], corpus.columns["no-need"][:2]) == (["20", "50"], ["", "yes"])
     assert (len(set(corpus.speakers)), corpus.noun, corpus.credit) == (18, "turns", named.CASINO_CREDIT)
-    other = named.load_corpus("casino", Reading(score_column="age"), 0, tmp_path / "corpora")
+    other = named.load_corpus("casino", Reading(score_column="age"), Settings(), tmp_path / "corpora")
     assert (other.labels.names, other.outcome_meaning) == (("low", "high"), "")

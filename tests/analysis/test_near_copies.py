@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from polite_tui import Settings
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE
 from polite_tui.analysis.corpus.near_copies import list_templates
 from polite_tui.analysis.reading.columns import Reading
@@ -18,7 +19,7 @@ def noise(count, seed=0, words=12):
 
 def read(tmp_path, texts):
     path = write_csv(tmp_path / "texts.csv", [[text] for text in texts], ["text"])
-    return load_corpus(str(path), Reading(), 0, tmp_path)
+    return load_corpus(str(path), Reading(), Settings(), tmp_path)
 
 
 def test_one_template_is_found_among_noise_in_any_order(tmp_path):
@@ -54,5 +55,5 @@ def test_a_long_template_is_found_even_if_it_is_most_of_the_corpus(tmp_path):
 
 @needs_shared
 def test_a_bots_two_messages_are_found(tmp_path):
-    corpus = load_corpus(str(SHARED / "holistic/english_val.csv"), Reading(), 0, tmp_path)
+    corpus = load_corpus(str(SHARED / "holistic/english_val.csv"), Reading(), Settings(), tmp_path)
     assert [each.n for each in list_templates(corpus) if "fellow Wikipedians" in each.example] == [14, 3]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from polite_tui import Settings
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
@@ -12,16 +13,16 @@ from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 
 WORDS = ["red", "green", "blue", "cat", "dog", "owl", "runs", "sits", "eats", "here", "there", "now"]
 
 
 def scanned(reading=Reading(), **columns):
-    corpus = corpus_of(sheet_of_lists(columns), "texts", reading, 0)
+    corpus = corpus_of(sheet_of_lists(columns), "texts", reading, Settings())
     texts = corpus.for_analysis().texts
     lexicon = Lexicon.of(texts)
-    return lexicon, Cues.of(texts), Comparison.of(corpus, lexicon)
+    return lexicon, Cues.of(texts), Design.of(corpus, lexicon)
 
 
 def confirmed(tested):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from polite_tui import Settings
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues import matching
 from polite_tui.analysis.cues.cues import Cues
@@ -18,7 +19,7 @@ TEXTS = [
     "I’ve paid $5 | 2*3 to @kim_2, a_b, and/or ^ x. Please <url>",
     "a" * 60 + "!",
 ]
-CORPUS = corpus_of(sheet_of_lists({"text": TEXTS}), "texts", Reading(), 0)
+CORPUS = corpus_of(sheet_of_lists({"text": TEXTS}), "texts", Reading(), Settings())
 LEXICON, CUES = Lexicon.of(TEXTS), Cues.of(TEXTS)
 
 

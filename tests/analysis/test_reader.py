@@ -8,7 +8,7 @@ import pyarrow
 import pytest
 from pyarrow import parquet
 
-from polite_tui import PoliteError, Reading
+from polite_tui import PoliteError, Reading, Settings
 from polite_tui.analysis.corpus import limits
 from polite_tui.analysis.reading import sheet
 from polite_tui.analysis.reading.formats import records, source
@@ -21,7 +21,7 @@ SCORED = [(f"text {n}", f"{n / 8 - 2.25}") for n in range(40)]
 
 
 def read(path, **how):
-    return load_corpus(path if isinstance(path, list) else str(path), Reading(**how), 0, Path())
+    return load_corpus(path if isinstance(path, list) else str(path), Reading(**how), Settings(), Path())
 
 
 def assert_clean(corpus):

@@ -117,7 +117,7 @@ def test_rows_stand_beside_distinct_texts_with_a_warning_if_they_disagree():
 def test_a_pool_in_several_groups_gives_each_the_rate_of_its_own_rows(recipe, monkeypatch):
     rows = [(f"{'Sorry' if n % 2 else 'Fine'} {n}", "ab"[n % 2], n) for n in range(20)]
     scanned = open_rows(recipe, rows, ("text", "team", "score"), model="./nowhere").scan()
-    in_pairs = replace(scanned.comparison, pools=Pools(np.arange(20) // 2))
+    in_pairs = replace(scanned.design, pools=Pools(np.arange(20) // 2))
     monkeypatch.setattr(type(in_pairs), "parted_by", lambda *_: in_pairs)
     found = find_groups(scanned, "team", ["sorry"])
     assert [(group.n, group.queries["sorry"]) for group in found.groups] == [(10, 0), (10, 1)]

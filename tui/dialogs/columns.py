@@ -15,7 +15,7 @@ from textual.widgets import Label, Select, Static
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.stripped_column import first_stripped
-from polite_tui.build.preview import Preview, command_line, preview
+from polite_tui.build.preview import Preview, command_line, levels_as_typed, preview
 from polite_tui.build.recipe import Recipe
 from polite_tui.present import wording
 from polite_tui.tui.dialogs.base import Dialog
@@ -40,6 +40,7 @@ _GRID = (
     ("Where", "Reply to"),
     ("Join table", "On"),
     ("More files", "Labels in"),
+    ("Missing", "Levels"),
     ("Strip",),
 )
 _STRIPS = {"nothing": "", "HTML": "html", "quotes, signature": "replies", "both": "html replies"}
@@ -76,6 +77,8 @@ class ColumnsDialog(Dialog[Recipe]):
             "Join table": Field(str(how.join or ""), "a file of more columns"),
             "On": Field(how.on or "", "its key: dialogue,role"),
             "More files": Field(shlex.join(recipe.more_sources), "files of more rows"),
+            "Missing": Field(shlex.join(how.missing), "-1 refused"),
+            "Levels": Field(levels_as_typed(how.levels), "rude,plain,kind"),
             "Labels in": Field(shlex.join(how.labels_file), "a parallel file"),
         }
         chosen = {
@@ -160,6 +163,8 @@ class ColumnsDialog(Dialog[Recipe]):
             no_header=bool(self.header.selection),
             labels_file=_words(typed["Labels in"]),
             where=_words(typed["Where"]),
+            missing=_words(typed["Missing"]),
+            levels=typed["Levels"],
             strip=(self.strip.selection or "").split(),
         )
         return replace(self._recipe, reading=reading, more_sources=_words(typed["More files"]))

@@ -49,7 +49,7 @@ class ContrastColumns:
             interval_plot(contrast, contrast.confirmed, palette, self._plot, self._reach),
             palette.mark(contrast.label),
             Text(f"{contrast.a.n:>4} : {contrast.b.n:<4}", "dim"),
-            palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean, "bold"),
+            palette.tint(units.difference(contrast, contrast.effect), contrast.lean, "bold"),
             Text(units.difference(contrast, contrast.adjusted)),
             Text(short_q(contrast), "" if contrast.confirmed else "dim"),
             self._there(contrast),
@@ -58,10 +58,10 @@ class ContrastColumns:
     def _there(self, contrast: Contrast) -> Text:
         if not (contrast.cross and contrast.replication):
             return Text("–", "dim")
-        effect = self._units.difference(contrast.cross, contrast.cross.tested.effect)
+        effect = self._units.difference(contrast.cross, contrast.cross.effect)
         return Text(
             f"{_REPLICATIONS[contrast.replication]} {effect}",
-            "bold" if contrast.cross.tested.is_sure else "dim",
+            "bold" if contrast.cross.is_sure else "dim",
         )
 
     def _row(self, names: list[Text], plot: Text, label: Text, *figures: Text) -> Text:
@@ -94,13 +94,13 @@ def interval_plot(contrast: Measured, is_confirmed: bool, palette: Palette, widt
     middle = width // 2
     low, point, high = (round(middle * (1 + value / reach)) for value in _bounds_and_effect(contrast))
     cells = ["━" if low <= cell <= high else " " for cell in range(width)]
-    cells[middle] = "┿" if contrast.tested.interval[0] <= 0 <= contrast.tested.interval[1] else "│"
+    cells[middle] = "┿" if contrast.interval[0] <= 0 <= contrast.interval[1] else "│"
     if low < 0:
         cells[0] = "◄"
     if high >= width:
         cells[-1] = "►"
     if point == middle and is_confirmed:
-        point += 1 if contrast.tested.effect > 0 else -1
+        point += 1 if contrast.effect > 0 else -1
     cells[min(max(point, 0), width - 1)] = "●" if is_confirmed else "○"
     plot = palette.tint("".join(cells), contrast.lean)
     plot.highlight_words(["│"], "dim default")
@@ -109,7 +109,7 @@ def interval_plot(contrast: Measured, is_confirmed: bool, palette: Palette, widt
 
 def reach_of(contrasts: Sequence[Measured]) -> float:
     """All effects fit, and most intervals."""
-    return 1.15 * max((abs(contrast.tested.effect) for contrast in contrasts), default=0) or 1
+    return 1.15 * max((abs(contrast.effect) for contrast in contrasts), default=0) or 1
 
 
 def short_q(contrast: Contrast) -> str:
@@ -137,4 +137,4 @@ def standing_out_word(name: str, word: str | None) -> Text:
 
 
 def _bounds_and_effect(contrast: Measured) -> tuple[float, float, float]:
-    return contrast.tested.interval[0], contrast.tested.effect, contrast.tested.interval[1]
+    return contrast.interval[0], contrast.effect, contrast.interval[1]

@@ -79,7 +79,7 @@ class NodeColumns:
         if contrast is None:
             return Text(_SIGNS[TOO_FEW] if branch.node.index else "", "dim")
         figures = _SIGNS[CONFIRMED if contrast.confirmed else NOT_CONFIRMED]
-        figures += units.difference(contrast, contrast.tested.effect)
+        figures += units.difference(contrast, contrast.effect)
         if self._is_wide:
             figures = f"{figures:<7} {short_q(contrast):<5}"
             if len(self._palette.labels) > 2:

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from polite_tui.export.searches import SearchReport
-from polite_tui.present.contrast_wording import Units, verdict
+from polite_tui.present.contrast_wording import Units, caveats, verdict
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import plain
 
@@ -17,7 +17,7 @@ def about_lines(report: SearchReport, palette: Palette, units: Units) -> list[Te
         compared = f"{means[0]} against {means[1]} for {contrast.b.wording}"
         if search.against and contrast.a.n < search.n:
             compared += f"; {search.n - contrast.a.n:,} with both or no label are left out"
-        tested = f"{units.effect(contrast)}, {verdict(contrast)}"
+        tested = " · ".join([f"{units.effect(contrast)}, {verdict(contrast)}", *caveats(contrast)])
         beyond = f" · beyond {units.estimate(contrast, contrast.beyond)}"
         lines = [
             ("means", plain(compared)),

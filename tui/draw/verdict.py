@@ -86,7 +86,7 @@ def advice_line(advice: "Advice", palette: Palette, units: Units) -> Text:
         (f"{advice.finding} ", "dim"),
         plain(advice.wording, "bold"),
         " ",
-        palette.tint(units.difference(contrast, contrast.tested.effect), contrast.lean),
+        palette.tint(units.difference(contrast, contrast.effect), contrast.lean),
         ("; compare " if contrast.b.selection.words else ", as in ", "dim"),
         (before, "italic"),
         standing_out(word, advice.example, palette),

@@ -235,12 +235,10 @@ class ContrastsPane(Pane):
             parts.append("senses await the build")
         if self.findings and self.findings.replication:
             parts.append(f"there: {self.findings.replication.name}")
-        if self.findings:
-            parts += [
-                f"{each.name} matters: U controls it" for each in self.findings.scanned.comparison.confounds
-            ]
-        if not wanted.punctuation:
-            parts.append("punctuation hidden")
+        if self._folding and not wanted.punctuation:
+            passing = sum(map(replace(wanted, punctuation=True).passes, self._folding.contrasts))
+            if hidden := passing - count:
+                parts.append(f"{hidden:,} with punctuation hidden")
         return " · ".join(parts)
 
     def _cursor_moved(self) -> None:

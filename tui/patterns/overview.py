@@ -67,13 +67,12 @@ class OverviewPane(Pane):
             foot.append(f"{self.state.units.effect(row)} beside the other rows")
             if not overview.has_alternatives:
                 foot.append("alternatives await the build")
-            foot += [f"{each.name} matters: U controls it" for each in overview.scanned.comparison.confounds]
         self.label(overview_wording.headline(overview.of_label(row.label if row else None)), " · ".join(foot))
         self._moved()
 
     def _heading(self, width: int) -> Text:
         assert self.overview
-        counted, plot = Text(f"{self.overview.scanned.comparison.unit}s"), _plot_width(width)
+        counted, plot = Text(f"{self.overview.scanned.design.unit}s"), _plot_width(width)
         cells = [Text("wording"), Text("label"), counted, plot_heading(self.state.palette, plot)]
         return Text.assemble(
             self._line(width, *cells, Text("effect"), Text("95%"), Text("stability")), style="dim"
@@ -99,7 +98,7 @@ class OverviewPane(Pane):
     def _line(self, width: int, wording: Text, *figures: Text) -> Text:
         assert self.overview
         label, count, plot, effect, interval, stability = figures
-        count_width = len(self.overview.scanned.comparison.unit) + 3
+        count_width = len(self.overview.scanned.design.unit) + 3
         cells = [fitted(label, _LABEL)] if self.overview.by_label else []
         cells += [right(count, count_width), Text("  "), plot, right(effect, _EFFECT)]
         if width >= _WIDE_FROM:

@@ -12,8 +12,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
 from polite_tui.export.groups import GroupsReport
 from polite_tui.study.coding.coded import with_code_column
-from polite_tui.study.grouping import groupable_columns
 from polite_tui.study.groups import find_groups
+from polite_tui.study.partition import groupable_columns
 from polite_tui.study.sides import sides_of
 from polite_tui.study.subject import Subject
 from polite_tui.tui.dialogs.base import AskDialog

@@ -53,13 +53,18 @@ class TitleBar(_Clickable):
         return Text.assemble(fitted(Text.assemble(brand, " ", plain(" · ".join(facts))), room), tabs)
 
 
+class DesignLine(_Clickable):
+    def __init__(self, line: str) -> None:
+        super().__init__()
+        self._line = line
+
+    def render(self) -> Text:
+        key = self.button("U", " ", self.accent("U"), " changes ")
+        return Text.assemble(" ", fitted(plain(self._line, "dim"), self.size.width - key.cell_len - 1), key)
+
+
 class KeyBar(_Clickable):
     """The bar shows the keys that work now and fit. Help and quit always show."""
-
-    def __init__(self, always: tuple[str, str] | None = None) -> None:
-        """`always` is one more key that always shows, with the text that stands beside it."""
-        super().__init__()
-        self._always = always
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
@@ -71,10 +76,6 @@ class KeyBar(_Clickable):
                 key = self.accent(self.app.get_key_display(binding))
                 keys[binding.description] = self.button(binding.key, " ", key, f" {binding.description} ")
         last = [keys.pop(name) for name in _LAST_KEYS if name in keys]
-        if self._always:
-            name, text = self._always[0], plain(f" {self._always[1]} ")
-            text.truncate(self.size.width * 2 // 5, overflow="ellipsis")
-            last.insert(0, self.button(name, " ", self.accent(name), text))
         room, shown = self.size.width - sum(key.cell_len for key in last), []
         for key in keys.values():
             room -= key.cell_len

@@ -53,7 +53,7 @@ def add_joined_table(sheet: Sheet, how: Reading) -> None:
         table = read_sheet(
             path, Reading(encoding=how.encoding, no_header=how.no_header, id_column=how.on.partition(",")[0])
         )
-        add_by_key(sheet, table, path.name, how.on)
+        add_by_key(sheet, table, path.name, how)
     elif how.join or how.on:
         raise ReadingError("--join and --on go together: a second table, and the columns that both have.")
 

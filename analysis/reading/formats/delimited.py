@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from polite_tui.analysis.corpus.numbers import evident_decimal_mark
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.header import name_columns
@@ -16,6 +17,7 @@ from polite_tui.analysis.reading.sheet import Row, Sheet, limited
 _WHOLE_LINES = "\x1f"
 _SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", _WHOLE_LINES: "nothing"}
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 1 << 18
+_NUMBERS_WITHIN = 1000
 
 csv.field_size_limit(LONGEST_LINE)
 
@@ -30,6 +32,9 @@ def read_delimited(source: Source, how: Reading) -> Sheet:
     rows = limited(split_rows(source.each_line(), separator, source.name), source.name)
     sheet = name_columns(rows, source.name, how, note)
     remove_guards(sheet)
+    sheet.decimal_mark = evident_decimal_mark(
+        cell for row in sheet.rows[:_NUMBERS_WITHIN] for cell in row.cells
+    )
     return sheet
 
 

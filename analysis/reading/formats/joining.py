@@ -40,6 +40,9 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
         joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
         joined.class_names |= sheet.class_names
         joined.defaults |= sheet.defaults
+        joined.set_aside |= sheet.set_aside
+    marks = {sheet.decimal_mark for sheet in sheets.values()} - {None}
+    joined.decimal_mark = marks.pop() if len(marks) == 1 else None
     for row in joined.rows:
         row.cells += [""] * (len(joined.columns) - len(row.cells))
     return joined

@@ -3,14 +3,15 @@
 from collections import defaultdict
 
 from polite_tui.analysis.corpus.cells import column_key
-from polite_tui.analysis.reading.columns import ReadingError, find_column
+from polite_tui.analysis.reading.columns import Reading, ReadingError, find_column
 from polite_tui.analysis.reading.sheet import Sheet, check_cells
 
 
-def add_by_key(sheet: Sheet, table: Sheet, name: str, on: str) -> None:
+def add_by_key(sheet: Sheet, table: Sheet, name: str, how: Reading) -> None:
     """A row whose key matches no row of the table, or several, stays, and its new cells are empty."""
-    _, keys = _keys(sheet, "The corpus", on)
-    key_columns, table_keys = _keys(table, name, on)
+    on = how.on or ""
+    _, keys = _keys(sheet, "The corpus", how)
+    key_columns, table_keys = _keys(table, name, how)
     rows_of: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for row, key in enumerate(table_keys):
         if all(key) and not table.rows[row].fault:
@@ -42,7 +43,8 @@ def add_by_key(sheet: Sheet, table: Sheet, name: str, on: str) -> None:
     sheet.notes.append(f"Columns joined from {name}, on {on}: {len(added):,}.")
 
 
-def _keys(sheet: Sheet, name: str, on: str) -> tuple[list[int], list[tuple[str, ...]]]:
+def _keys(sheet: Sheet, name: str, how: Reading) -> tuple[list[int], list[tuple[str, ...]]]:
+    on = how.on or ""
     titles = [on] if on in sheet.columns else [title.strip() for title in on.split(",")]
     try:
         if not all(titles):
@@ -50,4 +52,4 @@ def _keys(sheet: Sheet, name: str, on: str) -> tuple[list[int], list[tuple[str, 
         columns = [at for title in titles if (at := find_column(sheet.columns, "on", title)) is not None]
     except ReadingError as error:
         raise sheet.asking(f"{name}: {error}") from None
-    return columns, list(zip(*map(sheet.keys_of, columns), strict=True))
+    return columns, list(zip(*(sheet.ids_in(column, how).keys() for column in columns), strict=True))

@@ -22,7 +22,8 @@ def read_parquet(source: Source, how: Reading) -> Sheet:
     while any(types.is_struct(kind) for kind in table.schema.types):
         table = table.flatten()
     class_names = _class_names(file.schema_arrow.metadata or {})
-    columns, notices = {}, []
+    columns: dict[str, list[object]] = {}
+    notices = []
     for name, column in zip(table.column_names, table.columns, strict=True):
         try:
             values = _values(column, how.encoding or "utf-8")
@@ -32,7 +33,8 @@ def read_parquet(source: Source, how: Reading) -> Sheet:
         except (ValueError, OverflowError) as error:  # Python has no value for a date after 9999, for one.
             values = [None] * len(column)
             notices.append(f"Column {name!r} is left empty, since its values cannot be read ({error}).")
-        columns[name] = name_ids(values, class_names[name]) if name in class_names else values
+        title = f"{name} (column {len(columns) + 1})" if name in columns else name
+        columns[title] = name_ids(values, class_names[name]) if name in class_names else values
     rows = sheet_of_lists(columns, source.name).rows
     return Sheet(list(columns), rows, ["Parquet; a line is a row number."], notices, class_names)
 
@@ -59,6 +61,6 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:
     found = {}
     for name, feature in features.items():
         element = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
-        if isinstance(element, dict) and element.get("_type") == "ClassLabel":
+        if isinstance(element, dict) and element.get("_type") == "ClassLabel" and element.get("names"):
             found[name] = element["names"]
     return found

@@ -33,7 +33,7 @@ class Builder:
         self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn, location: str = ""
     ) -> None:
         self.opened = open_for_analysis(as_read, settings, store, location)
-        self.store, self.warn = store, warn
+        self.store, self.warn, self.location = store, warn, location
         self.tell: Warn = logging.getLogger("polite_tui").warning
         """This says what is worth knowing but is no fault, such as how long a build will take."""
         self.embedder = Embedder(settings, store)
@@ -81,10 +81,8 @@ class Builder:
             if self._scanned is None:
                 opened, cues = self.opened, self.find_cues()
                 speller = Speller(opened.corpus.texts, opened.lexicon, cues)
-                comparison = self.contrasts.comparison()
-                self._scanned = ScannedCorpus(
-                    **vars(opened), cues=cues, comparison=comparison, speller=speller
-                )
+                design = self.contrasts.design()
+                self._scanned = ScannedCorpus(**vars(opened), cues=cues, design=design, speller=speller)
             return self._scanned
 
     def test_phrases(self, progress: Progress = silent) -> TestedCorpus:
@@ -185,7 +183,7 @@ class Builder:
             settings.use_middle,
             *sample_key(self.opened),
         ]
-        return kinds.FINISHED.key(self.contrasts.comparison_key.name, encoding.key, choices, versions)
+        return kinds.FINISHED.key(self.contrasts.design_key.name, encoding.key, choices, versions)
 
     def _check_model(self, encoding: Encoding, progress: Progress) -> None:
         corpus, source = self.opened.corpus, encoding.source

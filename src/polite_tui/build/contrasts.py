@@ -1,6 +1,5 @@
 """The cached steps behind contrasts. Each imports its own libraries, so that a warm start waits for none."""
 
-import hashlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -12,15 +11,11 @@ from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
-from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.comparison import FILE, Comparison
-from polite_tui.analysis.statistics.controls import LENGTH
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
 from polite_tui.cache.keys import Key, digest_of_values
@@ -33,27 +28,22 @@ T = TypeVar("T")
 class ContrastSteps:
     def __init__(self, opened: OpenCorpus, store: Store) -> None:
         self._opened, self._store = opened, store
-        rows, settings = opened.as_read, opened.settings
-        self.comparison_key = kinds.COMPARISON.key(
-            rows.fingerprint, _structure(rows, settings), settings.unit, settings.control
-        )
+        rows = opened.as_read
+        self.design_key = kinds.DESIGN.key(rows.fingerprint, rows.plan.digest)
         self.result_keys: set[Key[Any]] = set()
         """The results so far are kept under these keys."""
 
-    def comparison(self) -> Comparison:
-        opened = self._opened
-        settings = opened.settings
-        compute = partial(Comparison.of, opened.as_read, opened.lexicon, settings.unit, settings.control)
-        return self._result(self.comparison_key, compute)
+    def design(self) -> Design:
+        return self._result(self.design_key, partial(Design.of, self._opened.as_read, self._opened.lexicon))
 
     def phrases(self, scanned: ScannedCorpus, progress: Progress) -> TestedPhrases:
         def compute() -> TestedPhrases:
             progress("Testing phrases", 0, 0)
             from polite_tui.analysis.contrasts.phrases import contrast_phrases
 
-            return contrast_phrases(scanned.lexicon, scanned.cues, scanned.comparison)
+            return contrast_phrases(scanned.lexicon, scanned.cues, scanned.design)
 
-        return self._result(kinds.PHRASES.key(self.comparison_key.name), compute)
+        return self._result(kinds.PHRASES.key(self.design_key.name), compute)
 
     def senses(
         self,
@@ -85,12 +75,12 @@ class ContrastSteps:
             progress("Testing senses", 0, 0)
             from polite_tui.analysis.contrasts.senses import contrast_senses
 
-            return contrast_senses(forest, scanned.lexicon, scanned.comparison)
+            return contrast_senses(forest, scanned.lexicon, scanned.design)
 
         grown = self._result(senses_key(self._opened, encoder), grow)
         forest = grown.renumbered(sample.uses, len(scanned.lexicon.word_of))
         names = self._result(kinds.SENSE_NAMES.key(corpus.texts_digest, forest.digest), name)
-        tested = self._result(kinds.SENSE_TESTS.key(self.comparison_key.name, forest.digest), test)
+        tested = self._result(kinds.SENSE_TESTS.key(self.design_key.name, forest.digest), test)
         return Senses(forest, names, tested)
 
     def overviews(self, tested: TestedCorpus, rows: int, progress: Progress) -> list[Chosen]:
@@ -103,17 +93,17 @@ class ContrastSteps:
             from polite_tui.analysis.overview.meanings import meanings_of
             from polite_tui.analysis.overview.measuring import MOST_CANDIDATES, choose_overviews
 
-            candidates = Candidates.of(tested.lexicon, tested.cues, tested.comparison, MOST_CANDIDATES)
+            candidates = Candidates.of(tested.lexicon, tested.cues, tested.design, MOST_CANDIDATES)
             meanings = None
             if built:
                 embedded = rows_with_senses(built)
                 vectors = built.vectors.of_corpus
                 meanings = meanings_of(candidates, built.lexicon, embedded, built.corpus.texts, vectors)
             candidates.phrases.forget_occurrences()
-            return choose_overviews(candidates, tested.phrases, tested.comparison, meanings, rows, progress)
+            return choose_overviews(candidates, tested.phrases, tested.design, meanings, rows, progress)
 
         vectors_key = built and [built.encoder, built.senses.forest.digest]
-        return self._store.memoise(kinds.OVERVIEW.key(self.comparison_key.name, vectors_key, rows), choose)
+        return self._store.memoise(kinds.OVERVIEW.key(self.design_key.name, vectors_key, rows), choose)
 
     def _result(self, key: Key[T], compute: Callable[[], T]) -> T:
         self.result_keys.add(key)
@@ -128,11 +118,3 @@ def rows_with_senses(opened: OpenCorpus) -> Array:
 def senses_key(opened: OpenCorpus, encoder: str) -> Key[SenseForest]:
     chosen = digest_of_values(rows_with_senses(opened)[opened.sample.rows].tobytes().hex())
     return kinds.SENSES.key(opened.sample.corpus.texts_digest, chosen, encoder)
-
-
-def _structure(rows: Corpus, settings: Settings) -> list[object]:
-    """Beside the texts and their outcomes, these decide a comparison."""
-    numbered = [rows.template_of, None if rows.conversations is None else rows.conversations.of_row]
-    columns = [column_named(rows, name) for name in settings.control if name.strip().casefold() != LENGTH]
-    digests = [None if each is None else hashlib.sha256(each.tobytes()).hexdigest() for each in numbered]
-    return [rows.speakers, *digests, *(rows.columns.get(name) for name in (*columns, FILE))]

@@ -13,7 +13,7 @@ from polite_tui.analysis.corpus.suitability import Coverage
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.overview.chosen import Chosen
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.style.options import TrainedVectors
@@ -21,7 +21,7 @@ from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 from polite_tui.cache.lazy import lazily
 
-CORPUS = Kind("corpus", 11, codec_of(Corpus))
+CORPUS = Kind("corpus", 12, codec_of(Corpus))
 LEXICON = Kind("lexicon", 4, codec_of(Lexicon))
 CUES = Kind("cues", 6, codec_of(Cues))
 
@@ -37,19 +37,19 @@ TREE = Kind("tree", 4, codec_of(Tree))
 FOREST = Kind("forest", 4, codec_of(Forest))
 CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
 COMBINED = Kind("combined", 3, codec_of(Combined))
-EVIDENCE = Kind("evidence", 5, codec_of(HeldOut))
+EVIDENCE = Kind("evidence", 6, codec_of(HeldOut))
 
-COMPARISON = Kind("comparison", 5, codec_of(Comparison))
-PHRASES = Kind("phrases", 6, codec_of(TestedPhrases))
+DESIGN = Kind("design", 1, codec_of(Design))
+PHRASES = Kind("phrases", 7, codec_of(TestedPhrases))
 SENSES = Kind("senses", 3, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 4, lazily(codec_of(list[Name])))
-SENSE_TESTS = Kind("sense-tests", 6, codec_of(TestedSenses))
-OVERVIEW = Kind("overview", 4, codec_of(list[Chosen]))
-REPLICATION = Kind("replication", 5, codec_of(Figures))
+SENSE_TESTS = Kind("sense-tests", 7, codec_of(TestedSenses))
+OVERVIEW = Kind("overview", 5, codec_of(list[Chosen]))
+REPLICATION = Kind("replication", 6, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""
-OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, COMPARISON, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
+OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, DESIGN, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
 
 EVALUATION = Kind("evaluation", 6, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))

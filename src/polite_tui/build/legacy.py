@@ -26,6 +26,7 @@ from polite_tui.analysis.reading.score_column import cut_scores
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Embedder
+from polite_tui.build.recipe import Recipe
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
 _CLITIC = r"['’](?:s|ve|re|ll|d|m)(?![\p{L}\p{N}\p{M}])"
@@ -42,7 +43,10 @@ def first_clusters(builder: Builder, words: list[str], progress: Progress) -> di
     encoding = builder.embedder.recall() or builder.embedder.prepare(progress)
 
     def compute() -> dict[str, list[str]]:
-        corpus = _as_first_read(as_read, settings.seed)
+        # That release kept the ratings of Stack Exchange that belong to other texts.
+        lacks_ratings = as_read.as_published and not as_read.has_outcome.all()
+        rows = Recipe(builder.location).read(as_in_paper=True) if lacks_ratings else as_read
+        corpus = _as_first_read(rows, settings.seed)
         lexicon = Lexicon.of(corpus.texts, _first_spans)
         found: dict[str, list[str]] = {}
         for done, word in enumerate(words):
@@ -69,6 +73,8 @@ def _first_vectors(embedder: Embedder, texts: list[str]) -> Iterator[Array]:
 
 
 def _as_first_read(corpus: Corpus, seed: int) -> Corpus:
+    texts = [corpus.as_written.get(row, text) for row, text in enumerate(corpus.texts)]
+    corpus = replace(corpus, texts=texts, as_written={}, text_numbers=None)
     if corpus.scores is not None and corpus.origin.cut:
         corpus = replace(corpus, label_of=cut_scores(corpus.scores, corpus.origin.cut)[0])
     labelled, given = corpus.is_labelled, corpus.origin.given_split

@@ -1,6 +1,7 @@
 """A preview shows how a recipe reads its files, and the command line that does the same."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from polite_tui.analysis.corpus.corpus import Corpus
@@ -38,7 +39,7 @@ def preview(recipe: Recipe) -> Preview:
     outcome: Corpus | PoliteError
     try:
         add_joined_table(sheet, recipe.reading)
-        outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings.seed)
+        outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings)
     except PoliteError as error:
         outcome = error
     rows = [row.cells for row in sheet.rows[:_ROWS]]
@@ -59,9 +60,14 @@ def options_of(recipe: Recipe) -> list[str]:
             if isinstance(value, bool):
                 words.append("--no-middle" if name == "use_middle" else option)
             else:
+                value = levels_as_typed(value) if name == "levels" else value
                 for each in value if isinstance(value, tuple) else [value]:
                     words += [option, str(each)]
     return words
+
+
+def levels_as_typed(levels: Sequence[str]) -> str:
+    return ",".join(f'"{level}"' if "," in level else level for level in levels)
 
 
 def _guesses(sheet: Sheet, how: Reading) -> dict[str, str]:

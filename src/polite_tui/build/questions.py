@@ -7,7 +7,7 @@ from polite_tui.build.builder import Builder
 from polite_tui.build.replication import replicate_in
 from polite_tui.study.advice import Adviser
 from polite_tui.study.contrasts import CandidateKind
-from polite_tui.study.findings import Findings, require_speakers
+from polite_tui.study.findings import Findings, has_one_speaker, require_speakers
 from polite_tui.study.overview import Overview
 
 
@@ -39,5 +39,5 @@ def find_overview(
 
 def find_adviser(builder: Builder) -> Adviser:
     built = builder.build()
-    has_low_end = built.corpus.labels.polar and built.comparison.speakers != 1
+    has_low_end = built.corpus.labels.polar and not has_one_speaker(built)
     return Adviser(built, find_overview(builder) if has_low_end else None)

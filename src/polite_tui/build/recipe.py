@@ -18,7 +18,6 @@ from polite_tui.analysis.reading.named import (
     named_files,
 )
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.controls import LENGTH
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.store import Warn, open_store
@@ -58,8 +57,9 @@ class Recipe:
         added = [Path(file).expanduser() for file in (*self.reading.labels_file, self.reading.join) if file]
         return added + [each for file in files for each in metadata_files(file)]
 
-    def read(self, progress: Progress = silent) -> Corpus:
-        return load_corpus(self.sources, self.reading, self.settings.seed, corpora_folder(), progress)
+    def read(self, progress: Progress = silent, *, as_in_paper: bool = False) -> Corpus:
+        how, settings = self.reading, self.settings
+        return load_corpus(self.sources, how, settings, corpora_folder(), progress, as_in_paper=as_in_paper)
 
     def open(self, warn: Warn, progress: Progress = silent) -> Builder:
         store = open_store(warn)
@@ -81,8 +81,7 @@ class Recipe:
         """
         are_both_stanfords = {source, self.source} <= {"sample", *STANFORD_FILE_OF}
         if source in NAMED_CORPORA and source != self.source and not are_both_stanfords:
-            controls = [name for name in self.settings.control if name.casefold() == LENGTH]
-            return Recipe(source, Reading(), replace(self.settings, unit=None, control=controls))
+            return Recipe(source, Reading(), self.settings.for_other_columns())
         return Recipe(source, replace(self.reading, where=(), labels_file=()), self.settings)
 
     @property
@@ -100,7 +99,8 @@ class Recipe:
         if not all(file.is_file() for file in files):
             return None  # A pipe can be read only once, and a folder costs as much to digest as to read.
         names = [*map(str, self.sources), *map(str, files)]
-        return kinds.CORPUS.key(names, list(map(digest_of, files)), asdict(self.reading), self.settings.seed)
+        chosen = [getattr(self.settings, name) for name in ("seed", "unit", "control", "grouping", "ignore")]
+        return kinds.CORPUS.key(names, list(map(digest_of, files)), asdict(self.reading), chosen)
 
 
 def _located(source: str) -> str:

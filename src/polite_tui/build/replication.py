@@ -30,18 +30,18 @@ def replicate_in(
     theirs, lexicon = other.opened.corpus, other.opened.lexicon
     progress(f"Reading {theirs.name}", 0, 0)
     theirs.require_outcomes("--cross needs")
-    comparison = other.contrasts.comparison()
-    matches = matching_outcomes(ours.corpus, ours.comparison, theirs, comparison)
-    both = [builder.contrasts.comparison_key.name, other.contrasts.comparison_key.name, list(matches.items())]
+    design = other.contrasts.design()
+    matches = matching_outcomes(ours.corpus, ours.design, theirs, design)
+    both = [builder.contrasts.design_key.name, other.contrasts.design_key.name, list(matches.items())]
 
     def of_phrases() -> Figures:
-        pairs = phrase_pairs(ours.phrases, lexicon, other.find_cues(), comparison)
-        own_words = own_words_of(ours.phrases, lexicon, comparison)
-        return replicate(ours.phrases.figures.label, pairs, comparison, matches, own_words)
+        pairs = phrase_pairs(ours.phrases, lexicon, other.find_cues(), design)
+        own_words = own_words_of(ours.phrases, lexicon, design)
+        return replicate(ours.phrases.figures.label, pairs, design, matches, own_words)
 
     phrases = builder.store.memoise(kinds.REPLICATION.key(both, kinds.PHRASES.version), of_phrases)
     if not isinstance(ours, BuiltCorpus):
-        return Replication(theirs.name, theirs.labels, comparison, {"phrase": phrases})
+        return Replication(theirs.name, theirs.labels, design, {"phrase": phrases})
     forest, tested = ours.senses.forest, ours.senses.tested
 
     def of_senses() -> Figures:
@@ -49,15 +49,15 @@ def replicate_in(
         with Spool(theirs.texts, lexicon, rows, builder.embedder.of_corpus) as spool:
             spool.fill(progress)
             leaf_of = forest.routers.assign(lexicon, spool.of_word, "descend")
-        of_splits = sense_pairs(forest, leaf_of, lexicon, comparison)
+        of_splits = sense_pairs(forest, leaf_of, lexicon, design)
         pairs = of_splits[np.searchsorted(forest.splits[:, 0], tested.nodes)]
-        return replicate(tested.figures.label, pairs, comparison, matches)
+        return replicate(tested.figures.label, pairs, design, matches)
 
     choices = [ours.encoder, other.opened.settings.use_middle, *sample_key(other.opened)]
     key = kinds.REPLICATION.key(both, kinds.SENSE_TESTS.version, forest.digest, choices)
     senses = builder.store.memoise(key, of_senses)
     builder.store.settle()
-    return Replication(theirs.name, theirs.labels, comparison, {"phrase": phrases, "sense": senses})
+    return Replication(theirs.name, theirs.labels, design, {"phrase": phrases, "sense": senses})
 
 
 def replicate_search(found: Search, other: Builder) -> Contrast:
@@ -66,7 +66,7 @@ def replicate_search(found: Search, other: Builder) -> Contrast:
 
     contrast, ours, theirs = found.require_contrast(), found.scanned, other.scan()
     theirs.corpus.require_outcomes("--cross needs")
-    matching_outcomes(ours.corpus, ours.comparison, theirs.corpus, theirs.comparison)
+    matching_outcomes(ours.corpus, ours.design, theirs.corpus, theirs.design)
     if any(selection.needs(ours) is BuiltCorpus for selection in found.selections):
         raise PoliteError(
             "A cluster or a sense belongs to one corpus. `contrasts --cross` replicates senses."

@@ -71,7 +71,7 @@ class CachedTrainer(Trainer):
         return self._store.memoise(key, partial(super().fit_clusters, forest))
 
     def weigh(self, model: FittedModel, forest: Forest) -> HeldOut:
-        key = kinds.EVIDENCE.key(*self._key_parts(forest))
+        key = kinds.EVIDENCE.key(*self._key_parts(forest), self.corpus.plan.digest)
         self.result_keys.append(key)
         return self._store.memoise(key, lambda: weigh_forest(self.corpus, self.lexicon, model, forest))
 

@@ -1,6 +1,5 @@
 """What the product finds unasked: `overview` and `contrasts`."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -17,7 +16,6 @@ from polite_tui.cli.output import (
     progress_bar,
     show,
     warn,
-    warn_of_confounds,
 )
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.overview import OverviewReport
@@ -37,7 +35,9 @@ def contrasts(
     word: Annotated[str, Option(metavar="WORD", help="Only this word's.", show_default=False)] = "",
     label: Annotated[str | None, Option(metavar="NAME", help="Only those that lean to this label.")] = None,
     unconfirmed: Annotated[bool, Option("--all", help="Also the candidates that failed.")] = False,
-    punctuation: Annotated[bool, Option("--punctuation", help="Also those with punctuation.")] = False,
+    punctuation: Annotated[
+        bool, Option("--punctuation", help="Also those with marks other than ? and !.")
+    ] = False,
     sort: Annotated[
         ContrastOrder, Option(help="By evidence with a true name, size of effect, the smaller side, or word.")
     ] = "evidence",
@@ -62,13 +62,17 @@ def contrasts(
     found = findings.listed(wanted, sort, unconfirmed=unconfirmed)
     if examples is None:
         examples = 1 if format in ("md", "latex") else 0
-    report = ContrastReport.of_findings(findings, found, examples)
-    warn_of_confounds(findings.scanned)
+    reason = " They fail a filter." if word or label else " They have punctuation, which --punctuation shows."
+    report = ContrastReport.of_findings(findings, found, examples, reason)
     if format is None:
-        show(replace(report, has_warnings=False).table())
+        show(report.table())
         return
     if message := why_nothing(findings):
         warn(message)
+    elif format not in ("md", "latex") and (
+        hidden := findings.confirmed - sum(each.confirmed for each in found)
+    ):
+        warn(f"Confirmed, but not listed: {hidden:,}.{reason}", "Note")
     deliver(report.render(format), output)
 
 
@@ -88,9 +92,8 @@ def overview(
         builder = open_corpus(recipe, progress)
         wanted = label_named(builder.opened.corpus.labels, label)
         found = find_overview(builder, rows, progress).of_label(wanted)
-    warn_of_confounds(found.scanned)
     if format is None:
-        show(*OverviewReport(found, has_warnings=False).tables())
+        show(*OverviewReport(found).tables())
         return
     if reason := why_no_rows(found):
         warn(reason)

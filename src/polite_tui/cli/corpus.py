@@ -7,11 +7,11 @@ from typing import Annotated
 from typer import Option
 
 from polite_tui.analysis.classify.scorer import write_scorer
-from polite_tui.analysis.statistics.comparison import Comparison
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.scoring import scorer_of
 from polite_tui.cli.options import AsJson, Force, takes_recipe
 from polite_tui.cli.output import open_corpus, progress_bar, show, warn, write_json
+from polite_tui.present.design_wording import columns_table
 from polite_tui.present.records import corpus_record, sample_record
 from polite_tui.present.tables import harmless
 from polite_tui.present.wording import about_corpus
@@ -19,18 +19,17 @@ from polite_tui.present.wording import about_corpus
 
 @takes_recipe
 def info(recipe: Recipe, as_json: AsJson = False) -> None:
-    """Say how a corpus is read, and which rows are skipped. Loads no model."""
+    """Say how a corpus is read, what each column is used for, and which rows are skipped. Loads no model."""
     with progress_bar() as progress:
         corpus = recipe.read(progress)
     for notice in corpus.notices:
         warn(notice)
-    comparison = Comparison.plain(corpus, recipe.settings.unit)
     if as_json:
-        write_json(corpus_record(corpus) | {"unit": comparison.unit, "units": comparison.units})
+        write_json(corpus_record(corpus))
     else:
-        first, *others = about_corpus(corpus)
-        unit = f"Unit of contrasts: {comparison.unit} ({comparison.units:,} with a label or score)"
-        show("\n".join(map(harmless, [first, unit, *others])))
+        lines = list(map(harmless, about_corpus(corpus)))
+        blank = lines.index("")
+        show("\n".join(lines[: blank + 1]), columns_table(corpus), "\n".join(lines[blank:]))
 
 
 @takes_recipe

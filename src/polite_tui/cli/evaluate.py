@@ -40,7 +40,7 @@ def evaluate(
     """Train every classifier and measure its accuracy."""
     with progress_bar() as progress:
         builder = open_corpus(recipe, progress)
-        other = recipe.for_cross(cross).read(progress) if cross else None
+        other = recipe.for_cross(cross).read(progress, as_in_paper=True) if cross else None
         result = evaluation.evaluate(builder, other, folds, fine_tune, progress)
     sample = builder.opened.sample
     corpus = sample.corpus

@@ -13,7 +13,6 @@ from polite_tui.cli.output import (
     progress_bar,
     show,
     warn,
-    warn_of_confounds,
 )
 from polite_tui.export.groups import GroupsReport
 from polite_tui.study.groups import find_groups
@@ -44,7 +43,6 @@ def groups(
     report = GroupsReport(scanned, find_groups(scanned, by, queries))
     for warning in report.found.warnings:
         warn(warning)
-    warn_of_confounds(scanned)
     if format:
         deliver(report.render(format), output)
     else:

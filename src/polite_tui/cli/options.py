@@ -44,7 +44,7 @@ _READING = {
         Option(metavar="LOW,HIGH", help="Names for the two sides of the cut, or for numbered classes."),
     ],
     "speaker_column": Annotated[
-        str | None, Option(metavar="NAME", help="Who wrote each text: contrasts take them as the unit.")
+        str | None, Option(metavar="NAME", help="Who wrote each text, for turns and participants.")
     ],
     "no_header": Annotated[bool, Option("--no-header", help="The columns have no names: call them 1, 2…")],
     "labels_file": Annotated[
@@ -70,6 +70,13 @@ _READING = {
         str | None, Option(metavar="reply", help="Each text takes the label or score of its first answer.")
     ],
     "strip": Strip,
+    "missing": Annotated[
+        list[str] | None,
+        Option(metavar="VALUE", help="One more spelling of a missing cell; none takes all at their word."),
+    ],
+    "levels": Annotated[
+        str | None, Option(metavar="A,B,…", help="The order of a score's worded answers, the lowest first.")
+    ],
 }
 _SETTINGS = {
     "model": Annotated[str, Option(metavar="NAME", help="A Hugging Face encoder, or a folder.")],
@@ -90,12 +97,17 @@ _SETTINGS = {
     ],
     "unit": Annotated[
         Unit | None,
-        Option(
-            help="What a contrast counts. Default: text, or in conversations the largest with one outcome."
-        ),
+        Option(help="What a contrast counts. Default: the largest unit with one outcome."),
     ],
     "control": Annotated[
-        list[str] | None, Option(metavar="NAME", help="Hold a column, or length, constant. Repeatable.")
+        list[str] | None, Option(metavar="NAME", help="Hold a column constant. Repeatable.")
+    ],
+    "grouping": Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Rows with one value are not independent. Found unasked, as a rule."),
+    ],
+    "ignore": Annotated[
+        list[str] | None, Option(metavar="NAME", help="Leave a column, or length, out of the design.")
     ],
     "language": Annotated[str, Option(metavar="CODE", help="The language of lemma: in queries, such as es.")],
 }
@@ -113,7 +125,10 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
     own = {name: each for name, each in inspect.signature(command).parameters.items() if name != "recipe"}
     shared: dict[str, tuple[Any, Any]] = {} if "corpus" in own else {"corpus": (_CORPUS, [Recipe.source])}
     for kind, annotations in ((Reading, _READING), (Settings, _SETTINGS)):
-        shared |= {field.name: (annotations[field.name], field.default) for field in fields(kind)}
+        shared |= {
+            field.name: (annotations[field.name], None if field.default == () else field.default)
+            for field in fields(kind)
+        }
     shared["quick"] = (_QUICK, False)
 
     @functools.wraps(command)

@@ -18,10 +18,9 @@ from polite_tui.build.recipe import Recipe
 from polite_tui.export.writers.formats import Format, format_of, save_text
 from polite_tui.export.writers.latex import REPLACED
 from polite_tui.export.writers.latex_text import escape
-from polite_tui.present.comparison_wording import confounds
 from polite_tui.present.records import to_json
 from polite_tui.present.tables import Table, harmless
-from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
+from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.tui.draw.text import pointing_at, rich_table
 
 _PIPE_WIDTH = 200
@@ -31,11 +30,6 @@ Check = Callable[[Corpus], None]
 
 def warn(message: str, heading: str = "Warning") -> None:
     print(f"{heading}: {harmless(message)}", file=sys.stderr)
-
-
-def warn_of_confounds(scanned: ScannedCorpus) -> None:
-    for message in confounds(scanned):
-        warn(message)
 
 
 def report_error(error: PoliteError) -> None:

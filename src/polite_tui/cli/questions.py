@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from rich.console import Group
@@ -19,12 +18,12 @@ from polite_tui.cli.output import (
     progress_bar,
     show,
     warn,
-    warn_of_confounds,
 )
 from polite_tui.export.codes import listed_likeness
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.searches import SearchReport, headline
 from polite_tui.present.contrast_wording import Units
+from polite_tui.present.design_wording import in_one_line
 from polite_tui.present.records import to_json
 from polite_tui.study import search as searching
 from polite_tui.study.coding.similar import USUAL_COUNT, rank_by_likeness, require_examples
@@ -88,6 +87,7 @@ def search(
         "",
         plain(f"{found.query}: {headline(found)}", "bold"),
         *about_lines(report, palette, units),
+        *([plain(f"design   {in_one_line(scanned.as_read)}", "dim")] if found.contrast else []),
     )
 
 
@@ -117,7 +117,6 @@ def compare(
     found = searching.search(scanned, selections, label_named(scanned.corpus.labels, label))
     contrast = replicate_search(found, other) if other else found.require_contrast()
     report = ContrastReport.of(scanned, [contrast], examples)
-    warn_of_confounds(scanned)
     if contrast.untested and format:
         warn(f"This is not tested, since {contrast.untested}.")
     if format == "json":
@@ -125,7 +124,7 @@ def compare(
     elif format:
         deliver(report.render(format), output)
     else:
-        show(replace(report, has_warnings=False).table())
+        show(report.table())
 
 
 @takes_recipe

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.rewording import moved
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.codes.rows import Identity, RowFinder
@@ -180,10 +181,11 @@ class Codebook:
         rows = self._finder.rows_of(codings.values())
         for number, coding in codings.items():
             row = rows.get((coding.text, Identity.of(coding)))
-            if row is None:
+            span = row is not None and moved((coding.start, coding.end), coding.text, self._corpus.texts[row])
+            if row is None or not span:
                 contents.gone.append(coding)
                 continue
-            item = Item(row, coding.start, coding.end)
+            item = Item(row, *span)
             if item in contents.given:  # Two coded rows have become one. The later code takes it.
                 contents.gone.append(codings[contents.number_of[item]])
             contents.given[item] = Given(coding.code, coding.how, coding.guess)

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,9 @@ class RowFinder:
         for text, identity in dict.fromkeys((each.text, Identity.of(each)) for each in codings):
             wanted[text].append(identity)
         rows_with: dict[str, list[int]] = defaultdict(list)
-        for row, text in enumerate(self._corpus.texts if wanted else ()):
+        for row, text in (
+            chain(enumerate(self._corpus.texts), self._corpus.as_written.items()) if wanted else ()
+        ):
             if text in wanted:
                 rows_with[text].append(row)
         return {

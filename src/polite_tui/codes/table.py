@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from polite_tui.analysis.corpus.cells import column_key, parse_number
+from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.corpus import Corpus, Skipped
+from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.corpus.words import split_words, word_spans
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet

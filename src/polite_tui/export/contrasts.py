@@ -7,7 +7,7 @@ from typing import Self
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.present import comparison_wording, contrast_wording
+from polite_tui.present import contrast_wording, design_wording
 from polite_tui.present.code_wording import checked_in_full
 from polite_tui.present.contrast_wording import Units, side_name
 from polite_tui.present.records import NO_BEYOND, Record, contrast_record, sample_record
@@ -22,9 +22,10 @@ from polite_tui.userdata.notebook import Note
 
 _FLAT_FIGURES = ("label", "effect", "low", "high", "odds_ratio", "adjusted", "p", "q", "confirmed")
 _FLAT_CONTROLS = (
-    *("unit", "controls", "controlled", "controlled_low", "controlled_high"),
+    *("unit", "controls", "raw", "raw_low", "raw_high"),
     *("adjusted_low", "adjusted_high", "untested"),
 )
+_FLAT_DESIGN = ("grouped_by", "within", "varies_in", "goes_with", "inseparable_from")
 _FLAT_NAMES = ("query", "covers", "precision")
 _FLAT_SIDES = ("a", "a_n", "a_mean", "b", "b_n", "b_mean")
 
@@ -38,21 +39,24 @@ class ContrastReport(Exportable):
     examples: int = 1
     """Each side is shown with this many sentences."""
     notes: Mapping[Contrast, Note] = field(default_factory=dict)
-    has_warnings: bool = True
-    """A terminal shows the warnings on their own, so its table leaves them out."""
 
     @classmethod
-    def of_findings(cls, findings: Findings, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
-        method = comparison_wording.method(findings.scanned, "all candidates of its kind")
+    def of_findings(
+        cls, findings: Findings, contrasts: Sequence[Contrast], examples: int = 1, reason: str = ""
+    ) -> Self:
+        """`reason` says why some confirmed contrasts may be left out."""
+        method = design_wording.method(findings.scanned, "all candidates of its kind")
         remarks = [f"{method} A capital and “…” mark a sentence's opening."]
         if message := contrast_wording.why_nothing(findings):
             remarks.insert(0, message)
+        elif hidden := findings.confirmed - sum(each.confirmed for each in contrasts):
+            remarks.insert(0, f"Confirmed, but not in this table: {hidden:,}.{reason}")
         return cls(findings.scanned, contrasts, contrast_wording.caption(findings), remarks, examples)
 
     @classmethod
     def of(cls, scanned: ScannedCorpus, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
         """The contrasts must have one `family_of`, and there must be at least one."""
-        first, tested_on = contrasts[0], comparison_wording.tested_on(scanned)
+        first, tested_on = contrasts[0], design_wording.tested_on(scanned)
         if first.q is None:
             caption, corrected_over = f"{tested_on}: queries, each a single test", None
         elif first.a.selection.CHOOSES_OTHER_SIDE and isinstance(scanned, TestedCorpus):
@@ -62,9 +66,7 @@ class ContrastReport(Exportable):
                 f"Differences in rates, in points, in {scanned.corpus.title}" if first.rate_of else tested_on
             )
             corrected_over = "all the contrasts that were tested beside it"
-        return cls(
-            scanned, contrasts, caption, [comparison_wording.method(scanned, corrected_over)], examples
-        )
+        return cls(scanned, contrasts, caption, [design_wording.method(scanned, corrected_over)], examples)
 
     def tables(self) -> list[Table]:
         return [self.table()]
@@ -79,7 +81,7 @@ class ContrastReport(Exportable):
         """Each contrast has a row. With examples, each of its sides has a row for each."""
         units = Units.of(self.scanned.corpus)
         figures = self._figure_columns()
-        counted = f">{self.scanned.comparison.unit.capitalize()}s"
+        counted = f">{self.scanned.design.unit.capitalize()}s"
         rows: list[list[Cell]] = []
         if self.examples:
             columns = ["Word", "Wording", counted, ">Mean", *figures, "Example"]
@@ -98,7 +100,6 @@ class ContrastReport(Exportable):
             contrast_wording.replicated(self.contrasts, self._cross_corpus) if self._cross_corpus else None,
             *self._gaps(),
             *self.remarks,
-            *(comparison_wording.confounds(self.scanned) if self.has_warnings else ()),
             *cautions(self.scanned.corpus),
             self.scanned.describe(),
         ]
@@ -116,17 +117,19 @@ class ContrastReport(Exportable):
         return "Label" if len(self.scanned.corpus.labels) > 2 else None
 
     def _figure_columns(self) -> list[str]:
-        columns = [">Difference", ">Controlled", ">95%"] if self._is_controlled else [">Difference", ">95%"]
+        columns = [">Effect", ">95%", ">Raw"]
         if self._share_heading != "Strategy":
             columns.append(">Beyond")
         columns.append(">p" if any(contrast.q is None for contrast in self.contrasts) else ">q")
         if self._cross_corpus:
             columns.append(f">In {self._cross_corpus}")
+        if self._has_caveats:
+            columns.append("Note")
         return [self._share_heading, *columns] if self._share_heading else columns
 
-    @property
-    def _is_controlled(self) -> bool:
-        return bool(self.scanned.comparison.controls)
+    @cached_property
+    def _has_caveats(self) -> bool:
+        return any(map(contrast_wording.caveats, self.contrasts))
 
     def _gaps(self) -> list[str]:
         """Explain each kind of dash and of name in the table."""
@@ -142,21 +145,22 @@ class ContrastReport(Exportable):
         return lines
 
     def _figures(self, contrast: Contrast, units: Units) -> list[str]:
-        cells = [units.difference(contrast, contrast.effect)]
-        if self._is_controlled:
-            cells.append(
-                units.difference(contrast, contrast.controlled.effect if contrast.controlled else None)
-            )
-        cells.append("–" if self._is_controlled and not contrast.controlled else units.interval(contrast))
+        effect = [units.difference(contrast, contrast.effect), units.interval(contrast)]
+        cells = [
+            *(["–", "–"] if contrast.untested else effect),
+            units.difference(contrast, contrast.raw.effect),
+        ]
         if contrast.strategy is None:
             cells.append(units.estimate(contrast, contrast.beyond))
         cells.append(
             "–" if contrast.untested else probability(contrast.p if contrast.q is None else contrast.q)
         )
         if cross := contrast.cross:
-            cells.append(f"{units.estimate(cross, cross.tested)}, {cross.a.n} : {cross.b.n}")
+            cells.append(f"{units.estimate(cross, cross)}, {cross.a.n} : {cross.b.n}")
         elif self._cross_corpus:
             cells.append("–")
+        if self._has_caveats:
+            cells.append("; ".join(contrast_wording.caveats(contrast)))
         return [contrast.share_of or "", *cells] if self._share_heading else cells
 
     def _rows_with_examples(self, contrast: Contrast, units: Units) -> Iterator[list[Cell]]:
@@ -179,7 +183,7 @@ class ContrastReport(Exportable):
 
     def _record(self, contrast: Contrast) -> Record:
         record: Record = contrast_record(contrast)
-        record |= {"texts": self.scanned.comparison.units, "candidates": contrast.candidates}
+        record |= {"texts": self.scanned.design.units, "candidates": contrast.candidates}
         if any(each.needs(self.scanned) is BuiltCorpus for each in contrast.selections):
             record |= sample_record(self.scanned.sample)
         if self._cross_corpus:
@@ -202,9 +206,10 @@ class ContrastReport(Exportable):
         columns += ["name", "note", "about", *_FLAT_CONTROLS]
         columns += [f"{side}_{key}" for side in "ab" for key in _FLAT_NAMES]
         if self._cross_corpus:
-            columns += ["replication", "cross_controlled", "cross_controlled_low", "cross_controlled_high"]
+            columns += ["replication", "cross_raw", "cross_raw_low", "cross_raw_high"]
+        columns += _FLAT_DESIGN
         yield columns
-        about = f"{self.caption}. {self.scanned.describe()}"
+        about = f"{self.caption}. {design_wording.about_design(self.scanned)} {self.scanned.describe()}"
         for record in self.record():
             row = flat_contrast(record) | {"about": about}
             if record.get("cross"):
@@ -218,13 +223,10 @@ def family_of(contrast: Contrast) -> tuple[bool, bool, bool]:
 
 
 def flat_contrast(record: Record) -> Record:
-    controlled = record["controlled"] or {}
-    flat: Record = record | {
-        "controls": ", ".join(record["controls"]),
-        "controlled": controlled.get("effect"),
-    }
+    lists = ("controls", "grouped_by", "goes_with", "inseparable_from")
+    flat: Record = record | {key: ", ".join(record[key]) for key in lists} | {"raw": record["raw"]["effect"]}
     flat["low"], flat["high"] = record["interval"]
-    flat["controlled_low"], flat["controlled_high"] = controlled.get("interval", (None, None))
+    flat["raw_low"], flat["raw_high"] = record["raw"]["interval"]
     flat["adjusted_low"], flat["adjusted_high"] = flat.pop("adjusted_interval") or (None, None)
     for key in "ab":
         side = record[key]

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from polite_tui.export.contrasts import ContrastReport
 from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.present import comparison_wording
+from polite_tui.present import design_wording
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import Record, contrast_record
 from polite_tui.present.tables import Cell, Table
@@ -12,6 +12,10 @@ from polite_tui.present.wording import percent
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.group_contrasts import MOST_IN_PAIRS
 from polite_tui.study.groups import Group, Groups
+
+_RATES = (
+    "The effect is under the design, which holds length constant unless told. Raw is the plain difference."
+)
 
 
 @dataclass(frozen=True)
@@ -102,17 +106,15 @@ class GroupsReport(Exportable):
     def _in_outcomes(self) -> Table:
         contrasts = self.found.contrasts
         confirmed = sum(each.confirmed for each in contrasts)
-        caption = (
-            f"{comparison_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
-        )
-        remarks = [comparison_wording.method(self.scanned, "the rows of this table")]
+        caption = f"{design_wording.tested_on(self.scanned)}: {confirmed} confirmed among {len(contrasts)}"
+        remarks = [design_wording.method(self.scanned, "the rows of this table")]
         return ContrastReport(self.scanned, contrasts, caption, remarks, 0).table()
 
     def _in_queries(self) -> Table:
         tested = self.found.query_contrasts
         confirmed = sum(each.confirmed for each in tested)
         caption = f"Differences in queries, in points: {confirmed} confirmed among {len(tested)}"
-        remarks = [f"q is corrected over all {len(tested)}. Longer texts have more hits of most queries."]
+        remarks = [f"q is corrected over all {len(tested)}. {_RATES}"]
         table = ContrastReport(self.scanned, tested, caption, remarks, 0).table()
         return replace(table, columns=["Query" if each == "Strategy" else each for each in table.columns])
 
@@ -120,12 +122,12 @@ class GroupsReport(Exportable):
         tested = self.found.strategy_contrasts
         confirmed = [each for each in tested if each.confirmed]
         caption = f"Differences in strategies, in points: {len(confirmed)} confirmed among {len(tested)}"
-        remarks = [f"q is corrected over all {len(tested)}. Longer texts have more of every strategy."]
+        remarks = [f"q is corrected over all {len(tested)}. {_RATES}"]
         return ContrastReport(self.scanned, confirmed, caption, remarks, 0).table()
 
 
 def why_no_contrast(scanned: ScannedCorpus) -> str:
-    if not scanned.comparison.units:
+    if not scanned.design.units:
         return "Without labels or scores, the groups can be compared only by their wording."
     return f"No two groups have enough labelled {scanned.unit_noun} of their own to be compared."
 

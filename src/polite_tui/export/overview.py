@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.present import comparison_wording, overview_wording
+from polite_tui.present import design_wording, overview_wording
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import Record
 from polite_tui.present.summaries import cautions
@@ -16,17 +16,14 @@ _FLAT = ("label", "query", "wording", "n", "effect", "low", "high", "stability",
 @dataclass(frozen=True)
 class OverviewReport(Exportable):
     overview: Overview
-    has_warnings: bool = True
-    """A terminal shows the warnings on their own, so its table leaves them out."""
 
     def tables(self) -> list[Table]:
         scanned = self.overview.scanned
         *others, last = map(self._table, self.overview.parts)
         last.notes.extend(
             [
-                f"{comparison_wording.tested_on(scanned)}. {overview_wording.METHOD}",
-                comparison_wording.about_unit(scanned),
-                *(comparison_wording.confounds(scanned) if self.has_warnings else ()),
+                f"{design_wording.tested_on(scanned)}. {overview_wording.METHOD}",
+                design_wording.about_design(scanned),
                 *cautions(scanned.corpus),
                 scanned.describe(),
             ]
@@ -35,7 +32,7 @@ class OverviewReport(Exportable):
 
     def sheets(self) -> list[Sheet]:
         scanned = self.overview.scanned
-        about = f"{comparison_wording.tested_on(scanned)}. {scanned.describe()}"
+        about = f"{design_wording.tested_on(scanned)}. {scanned.describe()}"
         rows: list[list[object]] = [[*_FLAT, "explained", "explained_by_all_words", "about"]]
         for part in self.overview.parts:
             for flat in map(flat_overview_row, part.rows):
@@ -45,17 +42,18 @@ class OverviewReport(Exportable):
         return [rows]
 
     def record(self) -> Record:
-        comparison = self.overview.scanned.comparison
+        design = self.overview.scanned.design
         return _record(self.overview) | {
             "by_label": {label: _record(each) for label, each in self.overview.by_label.items()},
-            "unit": comparison.unit,
-            "units": comparison.units,
-            "controls": [control.name for control in comparison.controls],
+            "unit": design.unit,
+            "units": design.units,
+            "controls": design.held_constant,
+            "grouped_by": design.grouped_by,
         }
 
     def _table(self, overview: Overview) -> Table:
         scanned = overview.scanned
-        units, counted = Units.of(scanned.corpus), f">{scanned.comparison.unit.capitalize()}s"
+        units, counted = Units.of(scanned.corpus), f">{scanned.design.unit.capitalize()}s"
         effect = ">Effect" if scanned.corpus.scores is not None else ">Effect, points"
         rows: list[list[Cell]] = [
             [

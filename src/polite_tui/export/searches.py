@@ -157,7 +157,7 @@ def search_record(search: Search) -> Record:
 def headline(search: Search) -> str:
     """Write a line such as `104 of 4,338 requests · mean −0.42 · 14% polite`."""
     corpus = search.scanned.corpus
-    size = f"{search.n:,} of {len(search.scanned.comparison.pools):,} {search.scanned.unit_noun}"
+    size = f"{search.n:,} of {len(search.scanned.design.pools):,} {search.scanned.unit_noun}"
     if any(each.needs(search.scanned) is BuiltCorpus for each in search.selections):
         size = size if search.scanned.sample.is_whole else f"{search.n:,} in {search.scanned.sample}"
     return " · ".join(filter(None, [size, Units.of(corpus).outcomes(search, corpus)]))

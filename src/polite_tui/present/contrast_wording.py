@@ -9,8 +9,9 @@ import numpy as np
 
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR_A_SENSE
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.statistics.figures import TESTED
 from polite_tui.present.code_wording import checked_briefly
-from polite_tui.present.comparison_wording import tested_on
+from polite_tui.present.design_wording import joined, tested_on
 from polite_tui.present.wording import held_out, probability, split_test
 from polite_tui.study.contrasts import Contrast, Estimate, Side
 from polite_tui.study.trees import Branch
@@ -37,7 +38,10 @@ class Measured(Protocol):
     """A contrast and a row of an overview both have an effect, in a score or in a share."""
 
     @property
-    def tested(self) -> Estimate: ...
+    def effect(self) -> float: ...
+
+    @property
+    def interval(self) -> tuple[float, float]: ...
 
     @property
     def lean(self) -> str | None: ...
@@ -75,13 +79,11 @@ class Units:
             return self.score(value)
         return f"{100 * value:+z.{1 if contrast.strategy else 0}f}".replace("-", "−")
 
-    def interval(self, contrast: Measured, estimate: Estimate | None = None) -> str:
-        """Write the interval of an estimate, which by default is the effect that was tested."""
-        return " to ".join(
-            self.difference(contrast, bound) for bound in (estimate or contrast.tested).interval
-        )
+    def interval(self, contrast: Measured, estimate: Estimate | Contrast | None = None) -> str:
+        """Write the interval of an estimate, which by default is the effect."""
+        return " to ".join(self.difference(contrast, bound) for bound in (estimate or contrast).interval)
 
-    def estimate(self, contrast: Contrast, estimate: Estimate | None) -> str:
+    def estimate(self, contrast: Contrast, estimate: Estimate | Contrast | None) -> str:
         if estimate is None:
             return "–"
         return f"{self.difference(contrast, estimate.effect)} ({self.interval(contrast, estimate)})"
@@ -89,12 +91,13 @@ class Units:
     def effect(self, contrast: Measured) -> str:
         """Write `−0.81 (−1.10 to −0.52)`, or `+23 points polite (+10 to +35)`."""
         unit = "" if contrast.share_of is None else f" points {contrast.share_of}"
-        return f"{self.difference(contrast, contrast.tested.effect)}{unit} ({self.interval(contrast)})"
+        return f"{self.difference(contrast, contrast.effect)}{unit} ({self.interval(contrast)})"
 
     def summary(self, contrast: Contrast) -> str:
         parts = [f"{self.effect(contrast)}, {verdict(contrast)}"]
-        if contrast.controlled:
-            parts.append(f"uncontrolled {self.difference(contrast, contrast.effect)}")
+        parts += caveats(contrast)
+        if self.difference(contrast, contrast.raw.effect) != self.difference(contrast, contrast.effect):
+            parts.append(f"raw {self.difference(contrast, contrast.raw.effect)}")
         if contrast.beyond:
             parts.append(f"beyond {self.estimate(contrast, contrast.beyond)}")
         return " · ".join(parts)
@@ -130,6 +133,16 @@ def verdict(contrast: Contrast) -> str:
     return f"q {probability(contrast.q)}: {'confirmed' if contrast.confirmed else 'not confirmed'}"
 
 
+def caveats(contrast: Contrast) -> list[str]:
+    """Say what the design has made of this one contrast."""
+    found = [f"within {contrast.within}, varying in {contrast.varies_in:,}"] if contrast.within else []
+    if contrast.goes_with:
+        found.append(f"goes with {joined(contrast.goes_with)}")
+    if contrast.inseparable_from:
+        found.append(f"cannot be told apart from {joined(contrast.inseparable_from)}")
+    return found
+
+
 def evidence_for(branch: Branch, units: Units) -> str:
     """A sense is set against its sibling, so that the figure stands beside the wording that it is about."""
     node = branch.node
@@ -162,13 +175,15 @@ def caption(findings: "Findings") -> str:
 
 def why_nothing(findings: "Findings") -> str | None:
     """Say why no contrast is confirmed, or give None if one is."""
-    corpus, texts = findings.scanned.corpus, findings.scanned.comparison.units
+    corpus, texts = findings.scanned.corpus, findings.scanned.design.units
     noun = findings.scanned.unit_noun
     if findings.confirmed:
         return None
-    untested = sum(int(np.count_nonzero(each.figures.untested)) for each in findings.tested.values())
+    untested = sum(
+        int(np.count_nonzero(each.figures.untested != TESTED)) for each in findings.tested.values()
+    )
     if untested > findings.candidates / 2:
-        reason = next(each.untested for each in findings.listed(unconfirmed=True) if each.untested)
+        reason = findings.first_untested()
         share = f"{untested:,} of {findings.candidates:,}"
         return f"Nothing is confirmed: {share} candidates cannot be tested, since {reason}."
     if not findings.candidates:

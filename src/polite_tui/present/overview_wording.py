@@ -21,8 +21,9 @@ def headline(overview: Overview) -> str:
     what = "the score's variance" if corpus.scores is not None else "the label's variance"
     if overview.label and len(corpus.labels) > 2:
         what = f"the variance in “{overview.label}”"
-    if overview.scanned.comparison.controls:
-        what = "what the controls leave"
+    design = overview.scanned.design
+    if allowed_for := [*design.held_constant, *overview.scanned.as_read.plan.columns("grouping")]:
+        what += f" beyond {allowed_for[0] if len(allowed_for) == 1 else 'the design'}"
     ways = "1 way of wording explains" if count == 1 else f"{count} ways of wording explain"
     by_rows, by_all = share(overview.explained), share(overview.explained_by_all_words)
     return f"{ways} {by_rows} of {what}; all words, {by_all}"

@@ -12,6 +12,7 @@ from polite_tui.analysis.corpus.sample import Sample
 from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.codes.agreement import Checks
 from polite_tui.present.code_wording import checked_in_full
+from polite_tui.present.design_wording import in_one_line
 from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.advice import Advice
 from polite_tui.study.contrasts import Contrast, Side
@@ -31,7 +32,10 @@ def to_json(value: object, indent: int | None = None) -> str:
 
 
 def corpus_record(corpus: Corpus) -> Record:
-    repeats = Repeats.of(corpus)
+    repeats, plan = Repeats.of(corpus), corpus.plan
+    in_file = [
+        each for each in plan.parts if each.column in corpus.columns or each in corpus.origin.read_columns
+    ]
     return {
         "name": corpus.name,
         "items": corpus.items,
@@ -53,6 +57,17 @@ def corpus_record(corpus: Corpus) -> Record:
         "reading": corpus.reading,
         "warnings": corpus.notices,
         "credit": corpus.credit,
+        "unit": plan.unit,
+        "units": plan.units,
+        "design": {
+            "grouped_by": plan.columns("unit", "grouping"),
+            "held_constant": plan.columns("held constant"),
+            "checked": plan.columns("checked"),
+            "not_used": {each.column: each.reason for each in plan.parts if each.part == "not used"},
+            "line": in_one_line(corpus),
+        },
+        "column_kinds": {each.column: each.kind for each in in_file},
+        "missing": {each.column: each.missing for each in in_file},
     }
 
 
@@ -113,7 +128,12 @@ def contrast_record(contrast: Contrast) -> Record:
         "odds_ratio": contrast.odds_ratio,
         "unit": contrast.unit,
         "controls": contrast.controls,
-        "controlled": contrast.controlled and asdict(contrast.controlled),
+        "raw": asdict(contrast.raw),
+        "grouped_by": contrast.grouped_by,
+        "within": contrast.within,
+        "varies_in": contrast.varies_in,
+        "goes_with": contrast.goes_with,
+        "inseparable_from": contrast.inseparable_from,
         "adjusted": contrast.adjusted,
         "adjusted_interval": contrast.adjusted_interval,
         "no_adjusted": NO_BEYOND if contrast.adjusted is None and not contrast.rate_of else None,

@@ -1,6 +1,7 @@
 """How figures are put into words, the same on screen and on paper."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from textwrap import shorten
 
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
@@ -9,6 +10,7 @@ from polite_tui.analysis.statistics.evidence import Evidence
 from polite_tui.study.nodes import Node
 from polite_tui.userdata.placing import PlacedNote
 
+_MOST_LINES_LISTED = 20
 GLOSSARY = {
     "cluster": "Uses of a word whose vectors lie together. word₂⁻ is number 2, and leans to the low label.",
     "lean": "The label that a node has more of than the corpus has. A name without a sign has no lean.",
@@ -23,12 +25,13 @@ GLOSSARY = {
     "signature": "The neighbours (_ is the word), position and @strategies that set a cluster apart.",
     "reversal": "↺ A cluster that leans against its word's overall lean.",
     "contrast": "Two ways of saying a word, and how their texts differ. The labels choose neither side.",
-    "unit": "What a contrast counts: texts, rows, participants or conversations. U changes it.",
-    "control": "A column, or length, that is held constant, so that it cannot explain a difference.",
+    "unit": "What a contrast counts: texts, rows, participants, conversations or groups. U changes it.",
+    "design": "What every test allows for: groupings such as speakers, and length. U lists each column.",
+    "goes with": "The effect is weaker when this column is held constant, and the weaker one is shown.",
     "phrase": "A word against all other texts, or a phrase against its part's. Please … opens a sentence.",
     "sense": "Uses whose vectors lie together, found without labels. word·b is a leaf of the sense tree.",
-    "diff.": "This side's mean score or share less the other's, after any controls, with its 95% interval.",
-    "beyond": "What is left of the difference when the other words are allowed for. Rows are sorted by it.",
+    "diff.": "This side's mean score or share less the other's, under the design, with its 95% interval.",
+    "beyond": "What is left of the difference when the other words are allowed for.",
     "there": "The difference in the second corpus: ✓ holds there, = only leans the same way, ≠ does not.",
     "query": "could|can you · ^ so · please $ · thank* · would _ please · @hedges · please_2 · /regex/",
     "overlap": "Of the uses that a note or its node has, the share that both have. Under 50% is weak.",
@@ -113,8 +116,6 @@ def about_corpus(corpus: Corpus) -> list[str]:
     lines += about_people(corpus)
     if corpus.outcome_meaning:
         lines.append(corpus.outcome_meaning)
-    if corpus.columns:
-        lines.append(f"Other columns: {', '.join(corpus.columns)}")
     if corpus.credit:
         lines.append(corpus.credit)
     lines += [
@@ -125,7 +126,13 @@ def about_corpus(corpus: Corpus) -> list[str]:
         *about_templates(corpus),
         f"Rows skipped: {len(corpus.skipped):,}",
     ]
-    return lines + [f"  Line {row.line} {row.reason}." for row in corpus.skipped]
+    for reason, run in groupby(corpus.skipped, lambda row: row.reason):
+        skipped = [row.line for row in run]
+        if len(skipped) > _MOST_LINES_LISTED and skipped[-1] - skipped[0] < len(skipped):
+            lines.append(f"  Each of lines {skipped[0]} to {skipped[-1]} {reason}.")
+        else:
+            lines += [f"  Line {line} {reason}." for line in skipped]
+    return lines
 
 
 def about_repeats(corpus: Corpus) -> list[str]:

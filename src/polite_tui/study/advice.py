@@ -48,7 +48,7 @@ class Adviser:
         self._built, self._rows = built, overview.rows if overview else []
         self._low_sides: list[tuple[list[Phrase], Contrast]] = []
         for listed in Findings(built).listed(ContrastFilter()) if overview else []:
-            contrast = listed if listed.tested.effect < 0 else listed.swapped(built.corpus.labels)
+            contrast = listed if listed.effect < 0 else listed.swapped(built.corpus.labels)
             is_remainder = listed.kind == "phrase" and contrast is not listed
             if contrast.b.selection.words and contrast.b.query and not is_remainder:
                 self._low_sides.append((contrast.a.selection.naming(built).phrases, contrast))

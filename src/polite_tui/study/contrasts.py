@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
+from polite_tui.analysis.corpus.plan import LENGTH
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import Phrase, without
-from polite_tui.analysis.settings import Unit
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
-from polite_tui.analysis.statistics.figures import DETERMINED, FEW_CLUSTERS, FEWEST_CLUSTERS, Figures
+from polite_tui.analysis.statistics.figures import DETERMINED, FEWEST_GROUPS, NONE, REVERSED, TESTED, Figures
 from polite_tui.codes.agreement import Checks
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.selection import Everything, Selection, Selections
@@ -28,7 +28,7 @@ class Side:
     wording: str
     """The screen shows this, such as `Please …`."""
     n: int
-    """This counts the comparison's units, which by default are distinct texts."""
+    """This counts the design's units, which by default are distinct texts."""
     mean: float
     selection: Selection = field(default=Everything(), repr=False)
     query: str | None = None
@@ -65,11 +65,6 @@ class Estimate:
     effect: float
     interval: tuple[float, float]
 
-    @property
-    def is_sure(self) -> bool:
-        """Its interval leaves out zero."""
-        return self.interval[0] * self.interval[1] > 0
-
     def __neg__(self) -> "Estimate":
         return Estimate(-self.effect, (-self.interval[1], -self.interval[0]))
 
@@ -86,17 +81,28 @@ class Contrast:
     """The means are shares of this label. It is None for scores."""
     lean: str | None
     """Side `a` has more of this label than `b` has."""
+    effect: float
+    """This is `a` less `b` under the design. The interval, p and q are of the same model."""
     interval: tuple[float, float]
+    raw: Estimate
+    """This is the plain difference between the two means."""
     odds_ratio: float | None
     adjusted: float | None
     """This much of the effect is left when the texts' other words are allowed for."""
     p: float
     q: float | None
     """A single test has no q."""
-    unit: Unit = "text"
+    unit: str = "text"
     controls: tuple[str, ...] = ()
-    controlled: Estimate | None = None
-    """This is the effect when the controls are held constant. p and q are then of this effect."""
+    """These are held constant."""
+    grouped_by: tuple[str, ...] = ()
+    within: str | None = None
+    """The effect is that within the groups of this column, of which `varies_in` have both sides."""
+    varies_in: int | None = None
+    goes_with: tuple[str, ...] = ()
+    """These checked columns weakened the result."""
+    inseparable_from: tuple[str, ...] = ()
+    """These all but coincide with the sides, so the effect may as well be theirs."""
     adjusted_interval: tuple[float, float] | None = None
     untested: str | None = None
     """This says why the sides cannot be tested, in which case p is 1."""
@@ -121,13 +127,9 @@ class Contrast:
     groups: tuple[str, ...] = field(default=(), repr=False)
 
     @property
-    def effect(self) -> float:
-        return self.a.mean - self.b.mean
-
-    @property
-    def tested(self) -> Estimate:
-        """p and q are of this effect: the controlled one, if there is one."""
-        return self.controlled or Estimate(self.effect, self.interval)
+    def is_sure(self) -> bool:
+        """Its interval leaves out zero."""
+        return self.interval[0] * self.interval[1] > 0
 
     @property
     def beyond(self) -> Estimate | None:
@@ -140,9 +142,9 @@ class Contrast:
         """It holds in the second corpus if it leans the same way there, and its interval leaves out zero."""
         if self.cross is None:
             return None
-        if self.cross.tested.effect * self.tested.effect <= 0:
+        if self.cross.effect * self.effect <= 0:
             return "reverses"
-        return "holds" if self.cross.tested.is_sure and not self.cross.untested else "leans"
+        return "holds" if self.cross.is_sure else "leans"
 
     @property
     def confirmed(self) -> bool:
@@ -172,59 +174,71 @@ class Contrast:
             self,
             a=self.b,
             b=self.a,
-            lean=None if self.rate_of else labels.name_of(lean_of_effect(-self.tested.effect, label, labels)),
+            lean=None if self.rate_of else labels.name_of(lean_of_effect(-self.effect, label, labels)),
+            effect=-self.effect,
             interval=(-self.interval[1], -self.interval[0]),
             odds_ratio=None if self.odds_ratio is None else 1 / self.odds_ratio,
             adjusted=None if self.adjusted is None else -self.adjusted,
             adjusted_interval=(-self.beyond).interval if self.beyond else None,
-            controlled=self.controlled and -self.controlled,
+            raw=-self.raw,
             cross=self.cross and self.cross.swapped(labels),
         )
 
-    def measured_as(
-        self, figures: Figures, row: int, labels: Labels, comparison: Comparison | None = None
-    ) -> "Contrast":
+    def measured_as(self, figures: Figures, row: int, labels: Labels, design: Design) -> "Contrast":
         """Give the same sides, with another corpus's figures."""
-        return replace(self, **measures_of(figures, row, labels, self.a, self.b, comparison))
+        return replace(self, **measures_of(figures, row, labels, self.a, self.b, design))
 
 
 def measures_of(
-    figures: Figures, row: int, labels: Labels, a: Side, b: Side, comparison: Comparison | None
+    figures: Figures, row: int, labels: Labels, a: Side, b: Side, design: Design
 ) -> dict[str, Any]:
     """Give the fields of a contrast that come from one row of figures."""
     sizes, means = figures.n[row].tolist(), figures.mean[row].tolist()
-    controlled = _estimate(figures.controlled[row], figures.controlled_interval[row])
-    beyond = _estimate(figures.adjusted[row], figures.adjusted_interval[row])
-    effect = controlled.effect if controlled else means[0] - means[1]
-    measures = {
+    beyond, effect = (
+        _estimate(figures.adjusted[row], figures.adjusted_interval[row]),
+        float(figures.effect[row]),
+    )
+    goes_with, inseparable = (
+        tuple(name for bit, name in enumerate(design.suspects) if marks[row] >> bit & 1)
+        for marks in (figures.goes_with, figures.inseparable)
+    )
+    is_within = figures.within[row] != NONE
+    return {
         "a": replace(a, n=sizes[0], mean=means[0]),
         "b": replace(b, n=sizes[1], mean=means[1]),
         "label": labels.name_of(figures.label[row]),
         "lean": labels.name_of(lean_of_effect(effect, figures.label[row], labels)),
+        "effect": effect,
         "interval": tuple(figures.interval[row].tolist()),
+        "raw": _estimate(means[0] - means[1], figures.raw_interval[row]),
         "odds_ratio": _number(figures.odds_ratio[row]),
-        "controlled": controlled,
         "adjusted": beyond and beyond.effect,
         "adjusted_interval": beyond and beyond.interval,
         "p": float(figures.p[row]),
         "q": _number(figures.q[row]),
         "candidates": int(figures.candidates[row]),
+        "unit": design.unit,
+        "controls": tuple(name for name in design.held_constant if name not in inseparable),
+        "grouped_by": design.grouped_by,
+        "within": design.groupings[figures.within[row]].name if is_within else None,
+        "varies_in": int(figures.varies_in[row]) if is_within else None,
+        "goes_with": goes_with,
+        "inseparable_from": inseparable,
+        "untested": _why_untested(figures.untested[row], design, goes_with),
     }
-    if comparison is None:
-        return measures
-    controls = tuple(control.name for control in comparison.controls)
-    untested = _why_untested(figures.untested[row], comparison)
-    return measures | {"unit": comparison.unit, "controls": controls, "untested": untested}
 
 
-def _why_untested(reason: int, comparison: Comparison) -> str | None:
+def _why_untested(reason: int, design: Design, goes_with: tuple[str, ...]) -> str | None:
+    if reason == TESTED:
+        return None
     if reason == DETERMINED:
-        names = ", ".join(control.name for control in comparison.controls)
-        return f"which side a {comparison.unit} is on follows from the controls ({names})"
-    if reason == FEW_CLUSTERS:
-        kinds = " or ".join(f"{each.kind}s" for each in comparison.clusterings)
-        return f"one side comes from too few {kinds} (in effect, under {FEWEST_CLUSTERS})"
-    return None
+        names = ", ".join(name for name in design.held_constant if name != LENGTH)
+        return f"which side a {design.unit} is on follows from the controls ({names})"
+    if reason == REVERSED:
+        return f"its sign turns around when {' and '.join(goes_with)} is held constant"
+    grouping = design.groupings[reason]
+    groups = f"{grouping.name}s" if grouping.kind in ("template", "text") else f"values of {grouping.name}"
+    return f"one side comes from too few {groups} (in effect, under {FEWEST_GROUPS})"
 
 
 def _estimate(effect: float, interval: Array) -> Estimate | None:

@@ -16,7 +16,7 @@ from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.codes.book import Codebook
 
@@ -47,7 +47,7 @@ class ScannedCorpus(OpenCorpus):
     """A scanned corpus can be searched, and any two selections in it compared."""
 
     cues: Cues
-    comparison: Comparison
+    design: Design
     speller: Speller
 
     def describe(self) -> str:
@@ -57,7 +57,7 @@ class ScannedCorpus(OpenCorpus):
     @property
     def unit_noun(self) -> str:
         """A side's `n` counts these, such as `requests` or `participants`."""
-        return self.corpus.noun if self.comparison.unit == "text" else f"{self.comparison.unit}s"
+        return self.corpus.noun if self.design.unit == "text" else f"{self.design.unit}s"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

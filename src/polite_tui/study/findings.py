@@ -9,8 +9,8 @@ from polite_tui.analysis.contrasts.tested import Tested
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.words import is_punctuation, word_key
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.comparison import Comparison
-from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.design import Design
+from polite_tui.analysis.statistics.figures import TESTED, Figures
 from polite_tui.study.contrasts import CandidateKind, Contrast
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
 from polite_tui.study.node_selections import sense_contrast
@@ -22,7 +22,7 @@ from polite_tui.study.phrase_selection import phrase_contrast
 class Replication:
     name: str
     labels: Labels
-    comparison: Comparison
+    design: Design
     figures: dict[CandidateKind, Figures]
     """Each row's `pair` is its row in the first corpus."""
 
@@ -43,7 +43,7 @@ class ContrastFilter:
             return False
         wanted = word_key(self.word.strip())
         shows_punctuation = self.punctuation or is_punctuation(wanted)
-        if not shows_punctuation and any(map(is_punctuation, contrast.words)):
+        if not shows_punctuation and _has_idle_marks(contrast):
             return False
         if not wanted:
             return True
@@ -89,6 +89,12 @@ class Findings:
             found += self._contrasts(kind, np.flatnonzero(tested.figures.confirmed | unconfirmed).tolist())
         return in_order(filter(wanted.passes, found) if wanted else found, order)
 
+    def first_untested(self) -> str | None:
+        for kind, tested in self.tested.items():
+            if len(rows := np.flatnonzero(tested.figures.untested != TESTED)):
+                return self._contrasts(kind, [int(rows[0])])[0].untested
+        return None
+
     def detectable(self) -> tuple[float, float]:
         """Give the effect that the best-attested candidate would need to be confirmed, and a typical one."""
         tested = [each.figures for each in self.tested.values() if len(each.figures)]
@@ -104,11 +110,11 @@ class Findings:
         if self.replication is None or kind not in self.replication.figures:
             return found
         figures, labels = self.replication.figures[kind], self.replication.labels
-        comparison = self.replication.comparison
+        design = self.replication.design
         row_there = {row: there for there, row in enumerate(figures.pair.tolist())}
         for place, row in enumerate(rows):
             cross = (
-                found[place].measured_as(figures, row_there[row], labels, comparison)
+                found[place].measured_as(figures, row_there[row], labels, design)
                 if row in row_there
                 else None
             )
@@ -116,8 +122,19 @@ class Findings:
         return found
 
 
+def _has_idle_marks(contrast: Contrast) -> bool:
+    """A question mark or an exclamation mark is a choice of wording. Its senses only echo their sentences."""
+    telling = ("?", "!") if contrast.kind == "phrase" else ()
+    return any(is_punctuation(word) and word not in telling for word in contrast.words)
+
+
+def has_one_speaker(scanned: ScannedCorpus) -> bool:
+    column = scanned.as_read.origin.speaker_column
+    return any(each.name == column and each.count == 1 for each in scanned.design.groupings)
+
+
 def require_speakers(scanned: ScannedCorpus) -> None:
-    if scanned.comparison.speakers == 1:
+    if has_one_speaker(scanned):
         raise CorpusError(
             f"All texts of {scanned.corpus.name} have one speaker, so no contrast can be tested across "
             "speakers. Without --speaker-column they can be tested, and tell of that speaker only."

@@ -48,11 +48,9 @@ def _find_likes(scanned: ScannedCorpus, contrasts: list[Contrast]) -> dict[int, 
     if not contrasts:
         return {}
     units = [
-        scanned.comparison.unit_of[side.rows]
-        for contrast in contrasts
-        for side in sides_of(scanned, contrast)
+        scanned.design.unit_of[side.rows] for contrast in contrasts for side in sides_of(scanned, contrast)
     ]
-    sets = sets_of_units(units, scanned.comparison.units)
+    sets = sets_of_units(units, scanned.design.units)
     firsts, seconds = sets[0::2], sets[1::2]
     like: dict[int, set[int]] = {number: set() for number in range(len(contrasts))}
     # Second sides are never compared with each other: most are just the word's remaining uses.
@@ -73,5 +71,5 @@ def _agree(one: Contrast, other: Contrast, other_is_second: bool) -> bool:
         return False
     if one.label != other.label:
         return True  # More of one label is less of another.
-    same_sign = (one.tested.effect > 0) == (other.tested.effect > 0)
+    same_sign = (one.effect > 0) == (other.effect > 0)
     return same_sign != other_is_second

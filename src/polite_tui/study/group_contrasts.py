@@ -7,7 +7,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.analysis.statistics.comparison import Comparison
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import ScannedCorpus
 from polite_tui.study.selection import Everything, Selection
@@ -20,13 +20,13 @@ Members = dict[Selection, Array]
 
 
 def contrasts_in_outcome(
-    scanned: ScannedCorpus, column: str, members: Members, comparison: Comparison
+    scanned: ScannedCorpus, column: str, members: Members, design: Design
 ) -> list[Contrast]:
-    return _contrasts(scanned, column, members, comparison, scanned.as_read.labels, only_occurring=False)
+    return _contrasts(scanned, column, members, design, scanned.as_read.labels, only_occurring=False)
 
 
 def contrasts_in_rates(
-    scanned: ScannedCorpus, column: str, members: Members, rates: Comparison, counted: dict[str, Selection]
+    scanned: ScannedCorpus, column: str, members: Members, rates: Design, counted: dict[str, Selection]
 ) -> list[Contrast]:
     """`counted` has a name and a selection for each of the rates."""
     checks = {name: selection.checks(scanned) for name, selection in counted.items()}
@@ -49,7 +49,7 @@ def _contrasts(
     scanned: ScannedCorpus,
     column: str,
     members: Members,
-    comparison: Comparison,
+    design: Design,
     labels: Labels,
     only_occurring: bool,
 ) -> list[Contrast]:
@@ -57,15 +57,15 @@ def _contrasts(
     from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
 
     sides = [Side.unmeasured(scanned, group) for group in members]
-    sets = sets_of_units([comparison.unit_of[rows] for rows in members.values()], comparison.units)
+    sets = sets_of_units([design.unit_of[rows] for rows in members.values()], design.units)
     compared: list[tuple[int, ...]]
     if len(sides) <= MOST_IN_PAIRS:
         compared = list(combinations(range(len(sides)), 2))
         pairs = Pairs.apart(sets[[first for first, _ in compared]], sets[[second for _, second in compared]])
     else:
         compared, pairs = [(group,) for group in range(len(sides))], Pairs.each_against_the_rest(sets)
-    testable = np.flatnonzero(pairs.sizes.min(axis=1, initial=comparison.units) >= FEWEST_TO_CONTRAST)
-    figures = contrast(pairs[testable], comparison)
+    testable = np.flatnonzero(pairs.sizes.min(axis=1, initial=design.units) >= FEWEST_TO_CONTRAST)
+    figures = contrast(pairs[testable], design)
     if only_occurring:
         figures = figures[np.flatnonzero(figures.mean.any(axis=1))]
     figures = figures.corrected()
@@ -75,6 +75,6 @@ def _contrasts(
         chosen = [sides[group] for group in compared[testable[figures.pair[row]]]]
         a, b = (*chosen, all_others)[:2]
         names = tuple(side.name for side in chosen)
-        measures = measures_of(figures, row, labels, a, b, comparison)
+        measures = measures_of(figures, row, labels, a, b, design)
         found.append(Contrast(kind="group", word=None, column=column, groups=names, **measures))
     return found

@@ -17,8 +17,8 @@ from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
 from polite_tui.study.findings import require_speakers
 from polite_tui.study.group_contrasts import Members, contrasts_in_outcome, contrasts_in_rates
-from polite_tui.study.grouping import Grouping, Keys, grouping
 from polite_tui.study.hits import QuerySelection
+from polite_tui.study.partition import Keys, Partition, partition
 from polite_tui.study.selection import Selection, Selections
 from polite_tui.study.summary import Summariser, Summary
 
@@ -40,21 +40,25 @@ class GroupSelection(Selection):
     """A contrast in a query's rate was corrected together with those of these queries."""
 
     def name(self, scanned: ScannedCorpus) -> str:
-        return self._grouping(scanned).name_of(self.keys)
+        return self._partition(scanned).name_of(self.keys)
 
     def uses(self, scanned: ScannedCorpus) -> Uses:
-        return Uses.whole_texts(scanned.as_read, self._grouping(scanned).rows_of(self.keys))
+        rows = self._partition(scanned).rows_of(self.keys, _rows_with(scanned, self.columns))
+        return Uses.whole_texts(scanned.as_read, rows)
 
     def needs(self, opened: OpenCorpus) -> type[ScannedCorpus]:
         stages = [QuerySelection(query).needs(opened) for query in self.queries]
         return BuiltCorpus if BuiltCorpus in stages else ScannedCorpus
 
+    def about(self, opened: OpenCorpus) -> list[str]:
+        return list(self.columns)
+
     def parts(self, opened: OpenCorpus, uses: Uses) -> Array:
         """Each group has its own copy of a text that several groups have, with its own outcome."""
-        return self._grouping(opened).group_of
+        return self._partition(opened).group_of
 
     def corrected_contrast(self, scanned: ScannedCorpus, others: Selections) -> Contrast | None:
-        found = _groups_of(scanned, self._grouping(scanned), self.queries)
+        found = _groups_of(scanned, self._partition(scanned), self.queries)
         for listed in found.query_contrasts if self.queries else found.all_contrasts:
             if self in listed.selections:
                 for contrast in (listed, listed.swapped(scanned.corpus.labels)):
@@ -62,8 +66,8 @@ class GroupSelection(Selection):
                         return contrast
         return None
 
-    def _grouping(self, opened: OpenCorpus) -> Grouping:
-        return grouping(_rows_with(opened, self.columns), self.columns, self.binnings)
+    def _partition(self, opened: OpenCorpus) -> Partition:
+        return partition(_rows_with(opened, self.columns), self.columns, self.binnings)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,7 +118,7 @@ class Groups:
 def find_groups(scanned: ScannedCorpus, by: str | Sequence[str], queries: Sequence[str] = ()) -> Groups:
     """A group's figures come from its own rows, whatever other groups made of the same texts."""
     columns = [by] if isinstance(by, str) else by
-    grouped = Grouping.by(_rows_with(scanned, columns), columns)
+    grouped = Partition.by(_rows_with(scanned, columns), columns)
     return _groups_of(scanned, grouped, tuple(dict.fromkeys(query.strip() for query in queries)))
 
 
@@ -123,18 +127,18 @@ def _rows_with(opened: OpenCorpus, columns: Sequence[str]) -> Corpus:
     return opened.as_read if set(columns) <= opened.as_read.columns.keys() else with_code_column(opened)
 
 
-def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ...]) -> Groups:
+def _groups_of(scanned: ScannedCorpus, grouped: Partition, queries: tuple[str, ...]) -> Groups:
     require_speakers(scanned)
     as_read, column = scanned.as_read, " × ".join(grouped.columns)
-    comparison = scanned.comparison.parted_by(as_read, grouped.group_of)
+    design = scanned.design.about(as_read, grouped.columns).parted_by(as_read, grouped.group_of)
     has_strategy, has_query = scanned.cues.strategies[as_read.analysed_row], _hits_by_row(scanned, queries)
 
     # A pool such as a conversation may lie in several groups. Each group counts only its own part of it.
-    parts = comparison.pools.parted_by(grouped.group_of)
+    parts = design.pools.parted_by(grouped.group_of)
     texts = parts.parted_by(as_read.distinct.of_row)
     lengths = _means(grouped, texts, scanned.lexicon.lengths[as_read.analysed_row, None])
     of_strategies, of_queries = (_means(grouped, parts, has) for has in (has_strategy, has_query))
-    summariser, rows_of = Summariser(as_read, comparison), grouped.rows_of_each()
+    summariser, rows_of = Summariser(as_read, design), grouped.rows_of_each()
     groups = {}
     for number, (keys, rows) in enumerate(rows_of.items()):
         of_rows = _summary_of_rows(as_read, rows)
@@ -157,26 +161,24 @@ def _groups_of(scanned: ScannedCorpus, grouped: Grouping, queries: tuple[str, ..
         return {replace(each, queries=family): rows_of[each.keys] for each in selections}
 
     def in_rates(has: Array, counted: dict[str, Selection], family: tuple[str, ...] = ()) -> list[Contrast]:
-        return contrasts_in_rates(
-            scanned, column, members(family), comparison.of_rates(as_read, has), counted
-        )
+        return contrasts_in_rates(scanned, column, members(family), design.of_rates(as_read, has), counted)
 
     warnings = [
         f"“{query}” finds nothing in {as_read.title}. {cure_for(query)}"
         for query, has in zip(queries, has_query.T, strict=True)
         if not has.any()
     ]
-    if len(parts) > len(comparison.pools):
+    if len(parts) > len(design.pools):
         warnings.append(
             f"Some {scanned.unit_noun} lie in several groups. Each counts in all of its groups, "
             "and is left out of a contrast between two of them."
         )
-    counts_texts = len(comparison.pools.parted_by(as_read.distinct.of_row)) == len(comparison.pools)
+    counts_texts = len(design.pools.parted_by(as_read.distinct.of_row)) == len(design.pools)
     of_copies = _copies_warning(as_read, list(groups.values())) if counts_texts else []
     return Groups(
         column,
         list(groups.values()),
-        contrasts_in_outcome(scanned, column, members(), comparison),
+        contrasts_in_outcome(scanned, column, members(), design),
         in_rates(has_strategy, _STRATEGIES),
         in_rates(has_query, {query: QuerySelection(query) for query in queries}, queries) if queries else [],
         grouped.columns,
@@ -193,7 +195,7 @@ def _hits_by_row(scanned: ScannedCorpus, queries: Sequence[str]) -> Array:
     return has
 
 
-def _means(grouped: Grouping, pools: Pools, values: Array) -> list[list[float]]:
+def _means(grouped: Partition, pools: Pools, values: Array) -> list[list[float]]:
     """Average (rows, columns) over each group's pools. A pool takes the highest value that its rows have."""
     group_of_pool = np.zeros(len(pools), np.int64)
     group_of_pool[pools.of_row] = grouped.group_of

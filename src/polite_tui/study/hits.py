@@ -8,7 +8,6 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.conversations import Conversations
-from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.lemmas import forms_of
 from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
@@ -16,7 +15,7 @@ from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.query import Qualifier, Query, errors_within, parse_query
 from polite_tui.analysis.cues.signature import Collocate, collocates
 from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
-from polite_tui.analysis.reading.where import meets
+from polite_tui.analysis.reading.where import meets, parts_of
 from polite_tui.codes.agreement import Checks
 from polite_tui.study.coding.coded import coded_so, touches
 from polite_tui.study.corpora import BuiltCorpus, OpenCorpus, ScannedCorpus
@@ -61,6 +60,10 @@ class QuerySelection(Selection):
         query = parse_query(self.query)
         needs_vectors = query.values_of("suggested") or names_a_cluster(query, opened.lexicon)
         return BuiltCorpus if needs_vectors else ScannedCorpus
+
+    def about(self, opened: OpenCorpus) -> list[str]:
+        conditions = parse_query(self.query).values_of("where")
+        return [opened.as_read.title_of(parts_of(condition)[0]) for condition in conditions]
 
     def checks(self, opened: OpenCorpus) -> tuple[Checks, ...]:
         codes = dict.fromkeys(map(opened.codes.require, parse_query(self.query).values_of("suggested")))
@@ -152,13 +155,8 @@ def _coded(scanned: ScannedCorpus, query: Query, qualifier: Qualifier) -> Uses:
 
 def _rows_where(scanned: ScannedCorpus, query: Query, given: list[Qualifier]) -> Array:
     corpus = scanned.as_read
-
-    def column_of(name: str) -> tuple[str, list[str]]:
-        title = column_named(corpus, name)
-        return title, corpus.columns[title]
-
     try:
-        return meets([each.value for each in given], column_of, len(corpus.texts))
+        return meets([each.value for each in given], corpus.column, len(corpus.texts))
     except CorpusError as error:
         raise QueryError(str(error), query.text, given[0].place) from None
 

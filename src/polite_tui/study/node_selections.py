@@ -163,7 +163,7 @@ def sense_contrast(built: BuiltCorpus, row: int) -> Contrast:
     split = int(tested.nodes[row])
     word = routers.words[routers.word_of[split]]
     a, b = (Side.unmeasured(built, SenseNode(word, child)) for child in routers.children[split].tolist())
-    measures = measures_of(tested.figures, row, built.corpus.labels, a, b, built.comparison)
+    measures = measures_of(tested.figures, row, built.corpus.labels, a, b, built.design)
     return Contrast(kind="sense", word=word, node=split - routers.nodes_of(word).start, **measures)
 
 

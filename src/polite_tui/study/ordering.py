@@ -11,7 +11,7 @@ ContrastOrder = Literal["evidence", "effect", "texts", "word"]
 
 # Figures are rounded, so that rows that differ only by the processor's rounding keep their order.
 _KEYS: dict[ContrastOrder, Callable[[Contrast], float | str]] = {
-    "effect": lambda contrast: -round(abs(contrast.tested.effect), 6),
+    "effect": lambda contrast: -round(abs(contrast.effect), 6),
     "texts": lambda contrast: -min(contrast.a.n, contrast.b.n),
     "word": lambda contrast: contrast.word or "",
 }

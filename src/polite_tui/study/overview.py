@@ -9,7 +9,7 @@ from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.phrases import Phrase, query_of
 from polite_tui.analysis.overview.chosen import Chosen
-from polite_tui.study.contrasts import Contrast, Estimate, lean_of_effect
+from polite_tui.study.contrasts import Contrast, lean_of_effect
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus
 from polite_tui.study.hits import QuerySelection
 from polite_tui.study.search import Search, search
@@ -25,7 +25,7 @@ class OverviewRow:
     wording: str
     """The screen shows this, such as `could · Would …`."""
     n: int
-    """This many of the comparison's units have a hit."""
+    """This many of the design's units have a hit."""
     effect: float
     """This is the difference that the wording makes beside the other rows and the controls."""
     interval: tuple[float, float]
@@ -38,10 +38,6 @@ class OverviewRow:
     phrases: tuple[Phrase, ...] = field(repr=False)
 
     # With these, a row's figures are written as a contrast's are.
-    @property
-    def tested(self) -> Estimate:
-        return Estimate(self.effect, self.interval)
-
     @property
     def share_of(self) -> str | None:
         return self.label

@@ -50,5 +50,5 @@ def phrase_contrast(tested: TestedCorpus, row: int) -> Contrast:
     rarest = min(part.words or phrase.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
     other = Side.unmeasured(tested, part if part.words else Everything(), beyond=phrase)
     sides = Side.unmeasured(tested, phrase), other
-    measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.comparison)
+    measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.design)
     return Contrast(kind="phrase", word=rarest, phrase=phrase.phrase, part=part.phrase, **measures)

@@ -1,15 +1,15 @@
 """The user's own question: a selection's uses, set against another's or against all other texts."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, distinct, joined_ranges, stable_order
+from polite_tui.analysis.corpus.units import NO_UNIT
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.hints import cure_for, hint_for
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.statistics.figures import DETERMINED
-from polite_tui.analysis.statistics.units import NO_UNIT
 from polite_tui.codes.agreement import Checks
 from polite_tui.study.concordance import Order, UsesFilter, select
 from polite_tui.study.contrasts import Contrast, Side, measures_of
@@ -80,7 +80,7 @@ def search(scanned: ScannedCorpus, selections: Selections, label: str | None = N
     except PoliteError as error:
         untested = str(error)
     return Search(
-        **vars(Summariser(scanned.as_read, sides.comparison).of(sides.found[0].rows)),
+        **vars(Summariser(scanned.as_read, sides.design).of(sides.found[0].rows)),
         query=first.name(scanned),
         against=second.name(scanned) if has_second else None,
         contrast=contrast,
@@ -93,23 +93,20 @@ def search(scanned: ScannedCorpus, selections: Selections, label: str | None = N
 
 
 def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: str | None) -> Contrast:
-    corpus, comparison = scanned.as_read, sides.comparison
+    corpus, design = scanned.as_read, sides.design
     _require_both_sides(scanned, pair, sides)
     from polite_tui.analysis.statistics.contrast import contrast
     from polite_tui.analysis.statistics.sets import Pairs
 
-    figures = contrast(Pairs.of_masks(*sides.is_counted), comparison, _own_words(scanned, sides))
-    if label and len(figures) > 1:
-        row = corpus.labels.names.index(label)
-    else:  # Picking the clearest of many labels costs a factor, as Bonferroni has it.
-        row = int(figures.p.argmin())
-        figures = replace(figures, p=(figures.p * len(figures)).clip(max=1))
+    tries = 1 if label else len(design.labels)
+    figures = contrast(Pairs.of_masks(*sides.is_counted), design, _own_words(scanned, sides), tries)
+    row = corpus.labels.names.index(label) if label and len(figures) > 1 else int(figures.p.argmin())
     named = []
     for side, other in ((0, 1), (1, 0)):
         includes_the_other = not (sides.is_counted[other] & ~sides.has_use[side]).any()
         named.append(Side.unmeasured(scanned, pair[side], beyond=pair[other] if includes_the_other else None))
     queries = tuple(selection.name(scanned) for selection in pair if selection != Everything())
-    measures = measures_of(figures, row, corpus.labels, named[0], named[1], comparison)
+    measures = measures_of(figures, row, corpus.labels, named[0], named[1], design)
     if figures.untested[row] == DETERMINED:
         raise PoliteError(
             f"There is nothing to test, since {measures['untested']}. Leave out that --control."
@@ -123,7 +120,7 @@ def _checks(scanned: ScannedCorpus, selections: Selections) -> tuple[Checks, ...
 
 def _own_words(scanned: ScannedCorpus, sides: Sides) -> Array | None:
     """Say how much more the words of the hits add to the prediction on the first side than on the second."""
-    lexicon, unit_of, weights = scanned.lexicon, sides.comparison.unit_of, sides.comparison.word_weights
+    lexicon, unit_of, weights = scanned.lexicon, sides.design.unit_of, sides.design.word_weights
     if weights is None:
         return None
     added = np.zeros((2, weights.shape[1]))

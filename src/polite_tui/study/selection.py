@@ -65,6 +65,10 @@ class Selection(ABC):
         """Say how far each code was checked whose suggestions it rests on."""
         return ()
 
+    def about(self, opened: OpenCorpus) -> list[str]:
+        """Name the columns that it picks its rows by. A contrast must not hold those constant."""
+        return []
+
     def parts(self, opened: OpenCorpus, uses: Uses) -> Array | None:
         """Number the rows by whether they are selected, if it takes some copies of a text but not all."""
         distinct = uses.corpus.distinct

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, first_places, marked, stable_order
+from polite_tui.analysis.corpus.units import NO_UNIT
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.statistics.comparison import Comparison
-from polite_tui.analysis.statistics.units import NO_UNIT
+from polite_tui.analysis.statistics.design import Design
 from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus
 from polite_tui.study.selection import Everything, Selection
@@ -16,7 +16,7 @@ from polite_tui.study.selection import Everything, Selection
 
 @dataclass(frozen=True, eq=False)
 class Sides:
-    comparison: Comparison
+    design: Design
     """It tells apart the copies of a text that the selections tell apart."""
     found: tuple[Uses, Uses]
     """These are all the uses of each selection."""
@@ -29,15 +29,18 @@ class Sides:
     def between(
         cls, scanned: ScannedCorpus, first: Selection, second: Selection, *, needs_outcome: bool = True
     ) -> "Sides":
-        comparison, found = scanned.comparison, (first.uses(scanned), second.uses(scanned))
+        found = first.uses(scanned), second.uses(scanned)
+        design = scanned.design.about(
+            scanned.as_read, sorted({*first.about(scanned), *second.about(scanned)})
+        )
         if BuiltCorpus in (first.needs(scanned), second.needs(scanned)):  # Trees place only the sample.
             found = scanned.sample.keep(found[0]), scanned.sample.keep(found[1])
         for selection, uses in zip((first, second), found, strict=True):
             if (part_of := selection.parts(scanned, uses)) is not None:
-                comparison = comparison.parted_by(scanned.as_read, part_of)
-        unit_of, units = comparison.unit_of, comparison.units
+                design = design.parted_by(scanned.as_read, part_of)
+        unit_of, units = design.unit_of, design.units
         if not needs_outcome:
-            unit_of, units = comparison.pools.of_row, len(comparison.pools)
+            unit_of, units = design.pools.of_row, len(design.pools)
 
         def has_use(selection: Selection, uses: Uses) -> Array:
             if selection == Everything() and len(uses) == len(unit_of):
@@ -45,7 +48,7 @@ class Sides:
             return marked(unit_of.take(uses.rows), units)
 
         return cls(
-            comparison, found, (first, second), unit_of, (has_use(first, found[0]), has_use(second, found[1]))
+            design, found, (first, second), unit_of, (has_use(first, found[0]), has_use(second, found[1]))
         )
 
     @cached_property
@@ -63,7 +66,7 @@ class Sides:
     def counted(self, side: int) -> Uses:
         """Give one use for each unit that counts on a side."""
         uses = self.found[side]
-        if self.comparison.is_pooled:  # Or each participant would be shown by their greeting.
+        if self.design.is_pooled:  # Or each participant would be shown by their greeting.
             uses = _to_read(uses, self.selections[side])
         uses = _once_a_unit(uses, self.unit_of)
         return uses[self.is_counted[side][self.unit_of[uses.rows]]]
@@ -76,7 +79,7 @@ def sides_of(scanned: ScannedCorpus, contrast: Contrast) -> tuple[Uses, Uses]:
     if rate_of is None:
         ours, theirs = sides.counted(0), sides.counted(1)
     else:
-        hits, pool_of = rate_of.uses(scanned), sides.comparison.pools.of_row
+        hits, pool_of = rate_of.uses(scanned), sides.design.pools.of_row
         ours, theirs = (_once_a_unit(hits[side[pool_of[hits.rows]]], pool_of) for side in sides.is_counted)
     return _to_read(ours, first), _to_read(theirs, second)
 

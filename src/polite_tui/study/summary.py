@@ -9,8 +9,8 @@ from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
-from polite_tui.analysis.statistics.comparison import Comparison
-from polite_tui.analysis.statistics.units import NO_UNIT
+from polite_tui.analysis.corpus.units import NO_UNIT
+from polite_tui.analysis.statistics.design import Design
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -24,17 +24,17 @@ class Summary:
 
 
 class Summariser:
-    def __init__(self, as_read: Corpus, comparison: Comparison) -> None:
-        self._names, self._comparison = as_read.labels.names, comparison
-        self._label_of = _labels_of_pools(as_read, comparison.pools)
+    def __init__(self, as_read: Corpus, design: Design) -> None:
+        self._names, self._design = as_read.labels.names, design
+        self._label_of = _labels_of_pools(as_read, design.pools)
 
     def of(self, rows: Array) -> Summary:
-        comparison = self._comparison
-        label_of = self._label_of[distinct(comparison.pools.of_row.take(rows))]
+        design = self._design
+        label_of = self._label_of[distinct(design.pools.of_row.take(rows))]
         counts = np.bincount(label_of[label_of != NO_LABEL], minlength=len(self._names))
         shares = dict(zip(self._names, (counts / counts.sum()).tolist(), strict=True)) if counts.any() else {}
-        units = distinct(comparison.unit_of.take(rows))
-        values = comparison.values.take(units[units != NO_UNIT], axis=0)
+        units = distinct(design.unit_of.take(rows))
+        values = design.values.take(units[units != NO_UNIT], axis=0)
         has_mean = len(values) > 0 and values.shape[1] == 1
         return Summary(n=len(label_of), mean=float(values.mean()) if has_mean else None, shares=shares)
 

@@ -12,7 +12,7 @@ from polite_tui.folders import data_folder
 from polite_tui.study.selection import NodeAddress
 from polite_tui.userdata.userfile import UserFile
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 """Earlier versions lack some keys, which take their defaults."""
 _MOST_CORPORA, _MOST_SENTENCES = 20, 100
 

@@ -48,7 +48,7 @@ class PlacedNote:
     @property
     def gone(self) -> list[Example]:
         """List the sentences that the note kept and the corpus no longer has."""
-        present = set(self.uses.texts)
+        present = {*self.uses.texts, *map(self.uses.corpus.as_written.get, self.uses.rows.tolist())}
         return [sentence for sentence in self.note.sentences if sentence.text not in present]
 
     def sentences(self, most: int) -> list[Example]:
@@ -63,9 +63,11 @@ def place(note_id: str, note: Note, scanned: ScannedCorpus) -> PlacedNote:
     digests = note.uses.split()
     subject, overlap = Subject((), note.title, note.word), 0.0
     try:
-        around = first.surroundings(scanned).in_each_copy(scanned.as_read).without_copies()
+        around = first.surroundings(scanned).in_each_copy(scanned.as_read)
     except PoliteError:  # It names a cluster or a column that this corpus lacks.
         around = Uses.whole_texts(scanned.as_read, np.zeros(0, int))
+    renamed, around = around.digests_as_written(), around.without_copies()
+    digests = [renamed.get(digest, digest) for digest in digests]
     own = find_uses(digests, around)
     is_here = len(own) > 0 or note.corpus == scanned.corpus.name
     if is_here and (around or not digests):

@@ -32,7 +32,7 @@ def forest_plot(
         of_label = f", in {each.label}" if len(labels) > 2 else ""
         against = f"against {each.b.wording} ({each.b.n:,}){of_label}"
         lines.append(_Line(f"{each.a.wording} ({each.a.n:,})", against, each, each.confirmed))
-    key = _key(contrasts[0], contrasts[0].unit, contrasts[0].controls, labels)
+    key = _key(contrasts[0], contrasts[0].unit, contrasts[0].controls + contrasts[0].grouped_by, labels)
     if not all(each.confirmed for each in contrasts):
         key += " A hollow dot is not confirmed."
     if more:
@@ -42,14 +42,14 @@ def forest_plot(
 
 def overview_plot(overview: Overview, grey: bool = False) -> str:
     """The overview must have a row."""
-    corpus, comparison = overview.scanned.corpus, overview.scanned.comparison
+    corpus, design = overview.scanned.corpus, overview.scanned.design
     has_many_labels = corpus.scores is None and len(corpus.labels) > 2
     lines = [
         _Line(f"{row.wording} ({row.n:,})", f"in {row.label}" if has_many_labels else "", row)
         for row in overview.rows
     ]
-    controls = ["the other rows", *(control.name for control in comparison.controls)]
-    key = _key(overview.rows[0], comparison.unit, controls, corpus.labels)
+    controls = ["the other rows", *design.held_constant, *design.grouped_by]
+    key = _key(overview.rows[0], design.unit, controls, corpus.labels)
     key += f" The intervals ignore how the rows were chosen. {headline(overview)}."
     return _plot(lines, key, corpus.labels, Units.of(corpus), grey)
 
@@ -59,7 +59,7 @@ def _plot(lines: list[_Line], key: str, labels: Labels, units: Units, grey: bool
         Canvas("Differences with their 95% intervals"),
         {} if grey else fills(labels.names, False),
     )
-    estimates = [line.measured.tested for line in lines]
+    estimates = [line.measured for line in lines]
     reach = _round_up(max(abs(bound) for each in estimates for bound in (*each.interval, each.effect)))
 
     def place(value: float) -> float:
@@ -99,7 +99,7 @@ def _key(first: Measured, unit: str, controls: Sequence[str], labels: Labels) ->
     measure = "mean score" if first.share_of is None else "points"
     is_named = len(labels) == 2 and (first.share_of is not None or labels.is_politeness)
     side = f"; right of 0 is more {labels.names[1]}" if is_named else ""
-    given = f", controlled for {', '.join(controls)}" if controls else ""
+    given = f", allowing for {', '.join(controls)}" if controls else ""
     return f"Difference in {measure}{given}, with its 95% interval{side}. {unit.capitalize()}s in brackets."
 
 

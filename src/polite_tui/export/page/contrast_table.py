@@ -15,8 +15,9 @@ _MOST_CONTRASTS = 1000
 _CSV_COLUMNS = (
     *("kind", "word", "a", "a_n", "a_mean", "b", "b_n", "b_mean", "label", "effect", "low", "high"),
     *("adjusted", "adjusted_low", "adjusted_high", "p", "q", "unit"),
-    *("controls", "controlled", "controlled_low", "controlled_high"),
+    *("controls", "raw", "raw_low", "raw_high"),
     *("a_query", "a_covers", "b_query", "b_covers"),
+    *("grouped_by", "within", "varies_in", "goes_with", "inseparable_from"),
 )
 
 
@@ -52,7 +53,7 @@ class ContrastTable:
     @property
     def reach(self) -> float:
         """This effect lies at the edge of a row's small plot."""
-        return max((abs(bound) for each in self.shown for bound in each.tested.interval), default=0) or 1
+        return max((abs(bound) for each in self.shown for bound in each.interval), default=0) or 1
 
     @property
     def csv_address(self) -> str:

@@ -50,7 +50,7 @@ class MainFinding:
     @property
     def is_reversed_alone(self) -> bool:
         """The plain means differ the other way, so the finding is true only beside the other rows."""
-        return self.plain is not None and self.plain.effect * self.row.effect < 0
+        return self.plain is not None and self.plain.raw.effect * self.row.effect < 0
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.present.contrast_wording import Measured, Units
+from polite_tui.present.design_wording import joined
 from polite_tui.present.wording import count_conversations, count_speakers
 from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.study.corpora import ScannedCorpus
@@ -16,6 +17,7 @@ _COUNTING = {
     "text": "distinct {}",
     "row": "{}; every copy of a text counts",
     "participant": "{}; a participant is one speaker in one conversation",
+    "group": "{}, each of texts that have one outcome",
     "conversation": "{}",
 }
 
@@ -66,20 +68,20 @@ class Prose:
 
     @property
     def controls(self) -> list[str]:
-        return [control.name for control in self.scanned.comparison.controls]
+        return [*self.scanned.design.held_constant, *self.scanned.as_read.plan.columns("grouping")]
 
     @property
     def counting(self) -> str:
         """Say what the unit is and what is held constant."""
-        comparison = self.scanned.comparison
-        held = f" They hold {joined(self.controls)} constant." if self.controls else ""
-        units = _COUNTING[comparison.unit].format(self.scanned.unit_noun)
-        return f"The figures rest on {comparison.units:,} {units}.{held}"
+        design = self.scanned.design
+        held = f" They allow for {joined(self.controls)}." if self.controls else ""
+        units = _COUNTING[design.unit].format(self.scanned.unit_noun)
+        return f"The figures rest on {design.units:,} {units}.{held}"
 
     @property
     def those_with(self) -> str:
         """Write `Requests with`, or `Participants who write`."""
-        having = "who write" if self.scanned.comparison.unit == "participant" else "with"
+        having = "who write" if self.scanned.design.unit == "participant" else "with"
         return f"{self.scanned.unit_noun.capitalize()} {having}"
 
     def leaning(self, label: str | None, effect: float) -> str:
@@ -95,7 +97,7 @@ class Prose:
 
     def size(self, measured: Measured) -> str:
         """Write an effect without its sign, since the sentence gives the direction."""
-        effect = abs(measured.tested.effect)
+        effect = abs(measured.effect)
         if measured.share_of is None:
             return f"{effect:.{self.units.decimals}f}"
         return counted(round(100 * effect), "percentage point")
@@ -121,8 +123,3 @@ class Prose:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def joined(names: list[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last

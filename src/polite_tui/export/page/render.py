@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build.builder import Builder
@@ -17,9 +16,10 @@ from polite_tui.export.page.anchors import contrast_anchor, finding_anchor, note
 from polite_tui.export.page.contrast_table import ContrastTable
 from polite_tui.export.page.main_findings import main_findings, summaries
 from polite_tui.export.page.marked import marked_sections, unmarked_warning
-from polite_tui.export.page.prose import Prose, counted, joined
+from polite_tui.export.page.prose import Prose, counted
 from polite_tui.export.page.provenance import Provenance
-from polite_tui.present import comparison_wording, contrast_wording, overview_wording, wording
+from polite_tui.present import contrast_wording, design_wording, overview_wording, wording
+from polite_tui.present.design_wording import joined
 from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import Table, around, harmless
 from polite_tui.study.corpora import BuiltCorpus
@@ -63,7 +63,7 @@ def render_page(
 ) -> str:
     """It builds and evaluates if need be. `recipe` is None for a corpus that came from no file."""
     as_read = builder.opened.as_read
-    options = replace(options, columns=[column_named(as_read, name) for name in options.columns])
+    options = replace(options, columns=[as_read.title_of(name) for name in options.columns])
     groups = [find_groups(builder.scan(), column) for column in options.by]
     built = builder.build(progress)
     overview = find_overview(builder, progress=progress) if built.corpus.has_outcome.any() else None
@@ -74,7 +74,7 @@ def render_page(
     progress("Writing the report", 0, 0)
     # The notices about a user's own file may quote its cells, so only those of a published one are shown.
     notices = as_read.notices if as_read.as_published else ()
-    warnings = [*cautions(as_read), *notices, *comparison_wording.confounds(built)]
+    warnings = [*cautions(as_read), *notices]
     findings = Findings(built)
     table = ContrastTable.of(findings) if overview and findings.confirmed else None
     outcomes = main_findings(overview, table) if overview and overview.rows and table else []
@@ -126,7 +126,7 @@ def _environment(built: BuiltCorpus, options: PageOptions) -> "Environment":
         "prose": Prose(built, units),
         "wording": wording,
         "contrast_wording": contrast_wording,
-        "comparison_wording": comparison_wording,
+        "design_wording": design_wording,
         "overview_wording": overview_wording,
         "unit_noun": built.unit_noun,
         "sides_of": partial(sides_of, built),

@@ -10,20 +10,18 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.binning import Binning
-from polite_tui.analysis.corpus.column_values import Categories
+from polite_tui.analysis.corpus.column import Categories
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.other_columns import column_named
 from polite_tui.analysis.errors import CorpusError
 
 MOST_GROUPS = 1000
-_NAMES_AN_ID = re.compile(r"(^|[\W_])(?i:id)$|[a-z]I[dD]$")
-_LEADING_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"\d{1,18}")
 Keys = tuple[str, ...]
 """A group has a key in each column: a tidy value, a bin's bounds such as `[20, 30)`, or a period."""
 
 
 @dataclass(frozen=True, eq=False)
-class Grouping:
+class Partition:
     columns: tuple[str, ...]
     binnings: tuple[Binning, ...]
     values: dict[Keys, tuple[str, ...]]
@@ -34,16 +32,20 @@ class Grouping:
     """The order of the groups has a meaning, as that of numbers, dates and crossed columns has."""
 
     @classmethod
-    def by(cls, as_read: Corpus, names: Sequence[str]) -> "Grouping":
-        columns = tuple(dict.fromkeys(column_named(as_read, name) for name in names))
+    def by(cls, as_read: Corpus, names: Sequence[str]) -> "Partition":
+        columns = tuple(dict.fromkeys(as_read.title_of(name) for name in names))
         if not columns:
             raise CorpusError("Groups come from a column. Name one, or two to cross them.")
-        return grouping(as_read, columns, tuple(_binning(as_read, column) for column in columns))
+        return partition(as_read, columns, tuple(_binning(as_read, column) for column in columns))
 
     def name_of(self, keys: Keys) -> str:
         return " · ".join(self.values.get(keys, keys))
 
-    def rows_of(self, keys: Keys) -> Array:
+    def rows_of(self, keys: Keys, as_read: Corpus) -> Array:
+        if keys not in self.values:  # A saved key may be another spelling, such as `4,230` for 4230.
+            keys = tuple(
+                as_read.column(name).key_of(key) for name, key in zip(self.columns, keys, strict=True)
+            )
         if keys not in self.values:
             return np.zeros(0, int)
         return np.flatnonzero(self.group_of == list(self.values).index(keys))
@@ -56,11 +58,10 @@ class Grouping:
 
 
 @lru_cache(maxsize=2)
-def grouping(as_read: Corpus, columns: tuple[str, ...], binnings: tuple[Binning, ...]) -> Grouping:
+def partition(as_read: Corpus, columns: tuple[str, ...], binnings: tuple[Binning, ...]) -> Partition:
     """Crossed groups come in the order of the first column, and within that in the order of the next."""
     crossed = [
-        binning.applied_to(_categories(as_read, column_named(as_read, column)))
-        for column, binning in zip(columns, binnings, strict=True)
+        binning.applied_to(as_read.column(column)) for column, binning in zip(columns, binnings, strict=True)
     ]
     group_of = np.zeros(len(as_read.texts), np.int64)
     for each in crossed:
@@ -75,30 +76,26 @@ def grouping(as_read: Corpus, columns: tuple[str, ...], binnings: tuple[Binning,
         )
         for row in first_rows.tolist()
     }
-    return Grouping(columns, binnings, values, group_of, len(crossed) > 1 or _is_a_scale(crossed[0]))
+    return Partition(columns, binnings, values, group_of, len(crossed) > 1 or _is_a_scale(crossed[0]))
 
 
 def groupable_columns(as_read: Corpus) -> dict[str, int]:
     """Count the groups of each column whose values recur. The column with the fewest values comes first."""
     most, found = min(MOST_GROUPS, len(as_read.texts) - 1), []
     for column in as_read.columns:
-        categories = _categories(as_read, column)
-        groups = len(_binning(as_read, column).applied_to(categories).keys)
+        cells = as_read.column(column)
+        if cells.doubt:
+            continue
+        groups = len(_binning(as_read, column).applied_to(cells).keys)
         if 2 <= groups <= most:
-            found.append((len(categories.keys), column, groups))
+            found.append((len(cells.categories.keys), column, groups))
     return {column: groups for _, column, groups in sorted(found, key=lambda each: each[0])}
-
-
-@lru_cache(maxsize=2)
-def _categories(as_read: Corpus, column: str) -> Categories:
-    return Categories.of(as_read.columns[column])
 
 
 def _binning(as_read: Corpus, column: str) -> Binning:
     """Numbers that only name people or things are never binned."""
-    if _NAMES_AN_ID.search(column) or as_read.columns[column] == as_read.speakers:
-        return Binning()
-    return Binning.suited_to(_categories(as_read, column))
+    are_names = any(each.column == column and each.kind == "names" for each in as_read.plan.parts)
+    return Binning() if are_names else Binning.suited_to(as_read.column(column))
 
 
 def _require_few(columns: Sequence[str], groups: int) -> None:
@@ -113,7 +110,7 @@ def _positions(categories: Categories) -> list[float]:
     """Place a number by itself, and `18-24` or `2024-01` by its first number. Other values come last."""
     positions = []
     for key, number in zip(categories.keys, categories.numbers.tolist(), strict=True):
-        leading = _LEADING_NUMBER.match(key)
+        leading = _NUMBER.match(key)
         if math.isnan(number):
             positions.append(float(leading[0]) if leading else math.inf)
         else:
@@ -128,5 +125,10 @@ def _is_a_scale(categories: Categories) -> bool:
 
 def _places(categories: Categories) -> Array:
     """Rank the values of a scale from low to high, and other values from the commonest down."""
-    by = np.array(_positions(categories)) if _is_a_scale(categories) else -np.bincount(categories.of_row)
-    return np.argsort(np.argsort(by, kind="stable"))
+    if not _is_a_scale(categories):
+        return np.argsort(np.argsort(-np.bincount(categories.of_row), kind="stable"))
+    later_numbers = (
+        list(map(int, _NUMBER.findall(key))) for key in categories.keys
+    )  # 2.9 comes before 2.10.
+    places = list(zip(_positions(categories), later_numbers, strict=True))
+    return np.argsort(sorted(range(len(places)), key=places.__getitem__))
