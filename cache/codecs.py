@@ -39,7 +39,7 @@ def codec_of(kind: type[T]) -> Codec[T]:
     def decode(data: bytes | memoryview) -> T:
         arrays = _arrays_in(data)
         outline = json.loads(str(arrays["outline"].data, "ascii"))
-        return msgspec.convert(outline, kind, dec_hook=lambda _, name: arrays[name])
+        return msgspec.convert(outline, kind, str_keys=True, dec_hook=lambda _, name: arrays[name])
 
     return Codec(encode, decode)
 

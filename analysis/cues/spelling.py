@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.words import spelling
+from polite_tui.analysis.corpus.words import is_punctuation, spelling
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import START, Phrase
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.phrases import START, Phrase, query_of
 from polite_tui.analysis.cues.runs import find_phrase
 
 _SAMPLE = 15
+_OFTEN_ALONE = 0.1
+"""A wording that makes up a whole clause this often, as `thanks` does, is no fragment."""
+_LONGEST_NAME, _FORMS_TRIED, _SHORTEST_STEM = 5, 4, 4
 
 
 class Speller:
@@ -22,6 +27,51 @@ class Speller:
 
     def phrase(self, phrase: Phrase) -> str:
         return self.frame([[word] for word in phrase])
+
+    def completed(self, phrase: Phrase) -> Name:
+        """Name a fragment by the longer phrase that most of its uses are: `thank you for` for `you for`."""
+        first, last = find_phrase(self._lexicon, self._cues, phrase)
+        total, places = len(first), [[word] for word in phrase]
+        is_whole = (
+            np.mean((self._word_beside(first, -1) < 0) & (self._word_beside(last, 1) < 0)) >= _OFTEN_ALONE
+        )
+        while not is_whole and len(places) < _LONGEST_NAME:
+            sides = [(1, last)] if places[0] == [START] else [(1, last), (-1, first)]
+            found = [(step, *self._usual_words(self._word_beside(uses, step))) for step, uses in sides]
+            step, words, has = max(found, key=lambda each: each[2].sum())
+            if has.sum() <= total / 2:
+                break
+            first, last = first[has] - (step < 0), last[has] + (step > 0)
+            places.insert(len(places) if step > 0 else 0, words)
+        query = " ".join("|".join(query_of((word,)) for word in words) for words in places)
+        return Name(self.frame(places), query, len(first) / total, 1.0, [phrase])
+
+    def leans_left(self, phrase: Phrase) -> bool:
+        """`you not` hardly ever opens a clause, and one of a few words comes before most of its uses."""
+        before = self._word_beside(find_phrase(self._lexicon, self._cues, phrase)[0], -1)
+        counts = np.sort(np.unique(before[before >= 0], return_counts=True)[1])
+        return bool(np.mean(before < 0) < 2 * _OFTEN_ALONE and counts[-_FORMS_TRIED:].sum() > len(before) / 2)
+
+    def _word_beside(self, uses: Array, step: int) -> Array:
+        """Give the word that follows each use, or comes before it. A mark or the sentence's edge is −1."""
+        is_edge = self._cues.ends_at(uses) if step > 0 else self._cues.opens_sentence[uses]
+        words = self._lexicon.word_of[np.where(is_edge, uses, uses + step)]
+        return np.where(is_edge | self._is_mark[words], -1, words)
+
+    @cached_property
+    def _is_mark(self) -> Array:
+        return np.array(list(map(is_punctuation, self._lexicon.words)))
+
+    def _usual_words(self, beside: Array) -> tuple[list[str], Array]:
+        """Give the commonest word, with any longer form such as `walking`, and say which places have one."""
+        numbers, counts = np.unique(beside[beside >= 0], return_counts=True)
+        common = [int(each) for each in numbers[np.argsort(-counts, kind="stable")][:_FORMS_TRIED]]
+        words = self._lexicon.words
+        if common and len(stem := words[common[0]]) >= _SHORTEST_STEM and counts.max() <= len(beside) / 2:
+            forms = [each for each in common if words[each].startswith(stem)]
+        else:
+            forms = common[:1]
+        return [words[each] for each in forms], np.isin(beside, forms)
 
     def frame(self, places: Sequence[Sequence[str]]) -> str:
         """Write phrases that differ in one place, as `could/can you`. They are spaced as the first one is."""

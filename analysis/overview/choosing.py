@@ -1,25 +1,29 @@
 """Rows are chosen one at a time. Each is the wording that best explains what the rows before it leave."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.overview.wordings import Wordings
 from polite_tui.analysis.statistics.mixed import MixedModel
 from polite_tui.analysis.statistics.sets import TextSets, sizes_of
 
 MOST_WORDINGS = 6
 _STARTS_TRIED = 5
-_NEAR = 0.27
-"""A wording may join a row if this is the least cosine between it and the row's start."""
 _LEAST_GAIN = 6
 """A wording must reduce the sum of squares by this many times the residual variance."""
 _LEAST_NEW = 0.05
 """A row is passed over if the controls and the other rows leave less than this share of it unexplained."""
 
-Row = tuple[int, ...]
-"""A row is some candidates, which are joined by "or". The first is its start."""
+
+class Row(NamedTuple):
+    start: int
+    members: tuple[int, ...]
+    """These candidates are joined by "or"."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +35,7 @@ class Choice:
     model: MixedModel
     confirmed_sign: Array
     """(candidates,) A row starts from a confirmed candidate, in its direction. The others have 0."""
-    meanings: Array | None
-    """(candidates, size) Without meanings, no row gets alternatives."""
+    wordings: Wordings
 
     def rows(self, most: int) -> list[Row]:
         rows: list[Row] = []
@@ -40,22 +43,25 @@ class Choice:
             rows.append(row)
         return rows
 
-    def _best_row(self, fit: "_Fit") -> Row:
-        starts = np.setdiff1d(np.flatnonzero(self.confirmed_sign), fit.used)
-        gains = fit.gains(self.sets[starts], self.confirmed_sign[starts])
+    def _best_row(self, fit: "_Fit") -> Row | None:
+        sign = self.confirmed_sign.copy()
+        for row in fit.rows:  # One kind of wording gets one row.
+            like = np.concatenate([self.wordings.like(each) for each in (row.start, *row.members)])
+            sign[like[sign[like] == self.confirmed_sign[row.start]]] = 0
+        starts = np.setdiff1d(np.flatnonzero(sign), fit.used)
+        gains = fit.gains(self.sets[starts], sign[starts])
         best = np.argsort(-gains, kind="stable")[:_STARTS_TRIED]
         grown = [self._grown(fit, int(starts[at]), gains[at]) for at in best if gains[at] > _LEAST_GAIN]
-        return max(grown, key=lambda each: each[1])[0] if grown else ()
+        return max(grown, key=lambda each: each[1])[0] if grown else None
 
     def _grown(self, fit: "_Fit", start: int, gain: float) -> tuple[Row, float]:
-        """Let wordings of like meaning join a start, while each explains enough more."""
+        """Let wordings of its kind join a start, while each explains enough more."""
         row = [start]
-        if self.meanings is None:
-            return tuple(row), gain
-        near = np.setdiff1d(np.flatnonzero(self.meanings @ self.meanings[start] > _NEAR), fit.used)
+        like = np.setdiff1d(self.wordings.like(start), fit.used).tolist()
+        near = np.array([each for each in like if self.wordings.whole(each) == each], int)
         near_sets = self.sets[near]
         while len(near) and len(row) < MOST_WORDINGS:
-            has = units_with(self.sets, tuple(row))
+            has = units_with(self.sets, row)
             joined = (near_sets + sparse.csr_matrix(has)[np.zeros(len(near), int)]).sign()
             gains = fit.gains(joined, self.confirmed_sign[start])
             if gains.max() <= gain + _LEAST_GAIN:
@@ -66,14 +72,15 @@ class Choice:
                 self.sets[row].multiply(self.sets[joining]).tocsr()
             )
             row = [*np.compress(is_apart, row).tolist(), joining]
-        return tuple(row), gain
+        return Row(start, tuple(row)), gain
 
 
 class _Fit:
     """This is the fit of the outcome on the design and on the rows so far."""
 
     def __init__(self, choice: Choice, rows: list[Row]) -> None:
-        self.used = np.array([candidate for row in rows for candidate in row], int)
+        self.used = np.array([candidate for row in rows for candidate in (row.start, *row.members)], int)
+        self.rows = rows
         self._model = model = choice.model
         has = indicators(choice.sets, rows)
         left = model.residuals(has)
@@ -96,13 +103,13 @@ class _Fit:
         return np.where(is_usable, residual**2 / left.clip(min=1e-9) / self._variance, 0).round(6)
 
 
-def units_with(sets: TextSets, row: Row) -> Array:
-    """Give 1 for each unit that has one of the row's wordings, and 0 for the others."""
+def units_with(sets: TextSets, members: Sequence[int]) -> Array:
+    """Give 1 for each unit that has one of these wordings, and 0 for the others."""
     has = np.zeros(sets.shape[1])
-    has[sets[list(row)].indices] = 1
+    has[sets[list(members)].indices] = 1
     return has
 
 
 def indicators(sets: TextSets, rows: list[Row]) -> Array:
     """Say which units have which rows, as (units, rows)."""
-    return np.reshape([units_with(sets, row) for row in rows], (len(rows), sets.shape[1])).T
+    return np.reshape([units_with(sets, row.members) for row in rows], (len(rows), sets.shape[1])).T

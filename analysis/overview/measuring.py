@@ -8,10 +8,9 @@ from scipy import sparse
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.contrasts.phrases import Candidates
 from polite_tui.analysis.contrasts.tested import TestedPhrases
-from polite_tui.analysis.corpus.words import is_punctuation
-from polite_tui.analysis.cues.phrases import START, Phrase
 from polite_tui.analysis.overview.choosing import Choice, Row, indicators
 from polite_tui.analysis.overview.chosen import Chosen, ChosenRow
+from polite_tui.analysis.overview.wordings import Wordings
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
@@ -31,16 +30,16 @@ def choose_overviews(
     candidates: Candidates,
     tested: TestedPhrases,
     design: Design,
-    meanings: Array | None,
+    wordings: Wordings,
     most_rows: int,
     progress: Progress,
 ) -> list[Chosen]:
     """Give an overview of each of the design's outcomes."""
 
     def choose(sets: TextSets, within: Design, figures: Figures, candidate_of: Array) -> list[list[Row]]:
-        signs = _confirmed_signs(figures, candidate_of, within.labels, sets.shape[0]) * says_something
+        signs = _confirmed_signs(figures, candidate_of, within.labels, wordings)
         return [
-            Choice(sets, within.values[:, outcome], _model_of(within, outcome), sign, meanings).rows(
+            Choice(sets, within.values[:, outcome], _model_of(within, outcome), sign, wordings).rows(
                 most_rows
             )
             for outcome, sign in enumerate(signs)
@@ -53,9 +52,7 @@ def choose_overviews(
         figures, sides = seen.tested(within)
         return choose(seen.sets, within, figures, sides[:, 0])
 
-    number_of = {candidates.phrase(number): number for number in range(len(candidates.numbers))}
-    says_something = np.array(list(map(_says_something, number_of)))
-    candidate_of = np.array([number_of.get(phrase, -1) for phrase in tested.phrases], int)
+    candidate_of = np.array([wordings.number_of.get(phrase, -1) for phrase in tested.phrases], int)
     chosen = choose(candidates.sets, design, tested.figures, candidate_of)
     in_folds = list(map(choose_without, range(FOLDS)))
     return [
@@ -68,18 +65,12 @@ def _model_of(design: Design, outcome: int) -> MixedModel:
     return design.outcome(outcome).model(design.controls, within=True)
 
 
-def _says_something(phrase: Phrase) -> bool:
-    """A lone comma or quotation mark has too many uses to be a way of wording."""
-    words = [word for word in phrase if word != START]
-    return len(words) > 1 or (len(words) == 1 and (words[0] in "?!" or not is_punctuation(words[0])))
-
-
-def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, candidates: int) -> Array:
-    """Give the sign of each confirmed effect, as (outcomes, candidates)."""
-    signs = np.zeros((len(labels), candidates))
-    rows = figures.confirmed & (candidate_of >= 0)
-    outcome_of = np.searchsorted(labels, figures.label[rows])
-    signs[outcome_of, candidate_of[rows]] = np.sign(figures.effect[rows])
+def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, wordings: Wordings) -> Array:
+    """Give the sign of each confirmed effect, as (outcomes, candidates). A fragment's goes to its whole."""
+    signs = np.zeros((len(labels), len(wordings.number_of)))
+    for row in np.flatnonzero(figures.confirmed & (candidate_of >= 0)).tolist():
+        if (whole := wordings.whole(int(candidate_of[row]))) is not None:
+            signs[np.searchsorted(labels, figures.label[row]), whole] = np.sign(figures.effect[row])
     return signs
 
 
@@ -94,7 +85,7 @@ def _measured(candidates: Candidates, design: Design, rows: list[Row], in_folds:
         if figures.untested[0] != TESTED:
             continue  # Later rows have come to cover it.
         again = [_is_among(row, has[:, number], *each) for each in zip(in_folds, fold_has, strict=True)]
-        commonest_first = sorted(row, key=lambda candidate: -sizes_of(sets)[candidate])
+        commonest_first = sorted(row.members, key=lambda candidate: -sizes_of(sets)[candidate])
         measured.append(
             ChosenRow(
                 phrases=list(map(candidates.phrase, commonest_first)),
@@ -133,7 +124,7 @@ def _beside_the_others(design: Design, has: Array, row: int) -> Figures:
 def _is_among(row: Row, has: Array, others: list[Row], others_have: Array) -> bool:
     shared = has @ others_have
     shares_units = shared >= _SAME_UNITS * (has.sum() + others_have.sum(axis=0) - shared)
-    return bool(shares_units.any()) or any(set(row) & set(other) for other in others)
+    return bool(shares_units.any()) or any(set(row.members) & set(other.members) for other in others)
 
 
 def _explained(values: Array, predicted: Array) -> float:

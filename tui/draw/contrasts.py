@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from polite_tui.present import wording
-from polite_tui.present.contrast_wording import Measured, Units
+from polite_tui.present.contrast_wording import Measured, Units, side_name
 from polite_tui.study.contrasts import Contrast, Side
 from polite_tui.tui.draw.palette import Palette
 from polite_tui.tui.draw.text import fitted, plain, right
@@ -120,7 +120,7 @@ def short_q(contrast: Contrast) -> str:
 
 def _side_name(side: Side, word: str | None) -> Text:
     """A snippet is no name, so it is set apart."""
-    name = standing_out_word(side.wording, word)
+    name = standing_out_word(side.wording if side.selection.address else side_name(side), word)
     if side.selection.address and not side.query:
         name.stylize("dim italic")
     return name

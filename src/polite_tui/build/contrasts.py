@@ -92,6 +92,7 @@ class ContrastSteps:
             from polite_tui.analysis.contrasts.phrases import Candidates
             from polite_tui.analysis.overview.meanings import meanings_of
             from polite_tui.analysis.overview.measuring import MOST_CANDIDATES, choose_overviews
+            from polite_tui.analysis.overview.wordings import Wordings
 
             candidates = Candidates.of(tested.lexicon, tested.cues, tested.design, MOST_CANDIDATES)
             meanings = None
@@ -100,7 +101,8 @@ class ContrastSteps:
                 vectors = built.vectors.of_corpus
                 meanings = meanings_of(candidates, built.lexicon, embedded, built.corpus.texts, vectors)
             candidates.phrases.forget_occurrences()
-            return choose_overviews(candidates, tested.phrases, tested.design, meanings, rows, progress)
+            wordings = Wordings(candidates, tested.speller, meanings)
+            return choose_overviews(candidates, tested.phrases, tested.design, wordings, rows, progress)
 
         vectors_key = built and [built.encoder, built.senses.forest.digest]
         return self._store.memoise(kinds.OVERVIEW.key(self.design_key.name, vectors_key, rows), choose)

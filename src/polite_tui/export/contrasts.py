@@ -140,6 +140,10 @@ class ContrastReport(Exportable):
         )
         if any(each.kind == "sense" for each in self.contrasts):
             lines.append(contrast_wording.NAMES_OF_SENSES)
+        elif any(0 < each.a.covers < 1 for each in self.contrasts):
+            lines.append(
+                "A fragment is named by the phrase that most of its uses are; their share is in brackets."
+            )
         if any(each.beyond is None and not (each.rate_of or each.untested) for each in self.contrasts):
             lines.append(f"A row has no Beyond if {NO_BEYOND}.")
         return lines

@@ -116,8 +116,8 @@ def side_name(side: Side) -> str:
 
 
 def how_true(side: Side) -> str | None:
-    """Say how far a sense's name can be trusted. Other sides are exactly what their names say."""
-    if side.selection.address is None:
+    """Say how far a side's name can be trusted, unless the side is exactly what it says."""
+    if side.selection.address is None and not 0 < side.covers < 1:
         return None
     return f"the name fits {side.covers:.0%}" if side.query else "no phrases describe these"
 

@@ -49,6 +49,7 @@ def phrase_contrast(tested: TestedCorpus, row: int) -> Contrast:
     phrase, part = PhraseSelection(found.phrases[row]), PhraseSelection(found.parts[row])
     rarest = min(part.words or phrase.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
     other = Side.unmeasured(tested, part if part.words else Everything(), beyond=phrase)
-    sides = Side.unmeasured(tested, phrase), other
+    name = tested.speller.completed(phrase.phrase)
+    sides = Side(phrase.name(tested), name.wording, 0, 0.0, phrase, name.query, name.covers, 1.0), other
     measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.design)
     return Contrast(kind="phrase", word=rarest, phrase=phrase.phrase, part=part.phrase, **measures)
