@@ -8,9 +8,8 @@ from benchmarks.measure import wikipedia
 from polite_tui import Settings
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.contrasts.senses import contrast_senses
-from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.settings import quick
-from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.build.recipe import Recipe
 from tests.noise import DESIGNS, rates
 
@@ -38,11 +37,7 @@ def searches():
         "Wikipedia, shuffled": (built, _shuffled),
         "CaSiNo, shuffled by dialogue": (casino, _dialogues_shuffled),
         "Speakers with pet phrases": (built, _by_speaker),
-        "  without naming the speakers": (built, lambda *given: replace(_by_speaker(*given), clusterings=())),
-        "The score goes with length, which is controlled": (built, _by_length),
-        "  without the control": (built, lambda *given: replace(_by_length(*given), controls=())),
-        "The score goes with the file, which is controlled": (built, _by_file),
-        "  without that control": (built, lambda *given: replace(_by_file(*given), controls=())),
+        "The score goes with length": (built, _by_length),
     }
     for name, (corpus, draw) in designs.items():
         rng = np.random.default_rng(0)
@@ -77,7 +72,7 @@ def _shuffled(built, rng):
 def _dialogues_shuffled(built, rng):
     """Partners like each other to a like degree, so their two ratings move together."""
     real = built.design
-    pairs = np.argsort(real.clusterings[0].of_unit, kind="stable").reshape(-1, 2)
+    pairs = np.argsort(real.groupings[0].of_unit, kind="stable").reshape(-1, 2)
     values = np.empty_like(real.values)
     values[pairs] = real.values[rng.permutation(pairs)]
     return replace(real, values=values)
@@ -92,22 +87,13 @@ def _by_speaker(built, rng):
     of_text = np.random.default_rng(0).integers(SPEAKERS, size=opening_of.max() + 1)[opening_of]
     speaker_of = np.unique(_of_units(built, of_text), return_inverse=True)[1]
     values = rng.normal(rng.normal(size=SPEAKERS)[speaker_of])
-    return replace(built.design, values=values[:, None], clusterings=(Clustering("speaker", speaker_of),))
+    return replace(built.design, values=values[:, None], groupings=(Grouping("speaker", speaker_of),))
 
 
 def _by_length(built, rng):
     lengths = _of_units(built, built.lexicon.lengths)
     values = rng.normal(0.3 * (lengths - lengths.mean()) / lengths.std(), 0.91**0.5)
-    control = Control("length", "length", built.lexicon.lengths[built.design.text_of])
-    return replace(built.design, values=values[:, None], controls=(control,))
-
-
-def _by_file(built, rng):
-    """The files differ in wording: one has the texts that start with A to H."""
-    file_of = np.array([text < "I" for text in built.corpus.texts], int)
-    values = rng.normal(0.6 * _of_units(built, file_of))
-    control = Control("file", "category", file_of[built.design.text_of])
-    return replace(built.design, values=values[:, None], controls=(control,))
+    return replace(built.design, values=values[:, None])
 
 
 def _of_units(built, of_texts):

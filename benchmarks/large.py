@@ -9,6 +9,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
+import pandas
 
 from benchmarks.explorer import SELECT_ALL, TREE_DRAWN
 from benchmarks.measure import COMMAND, run, seconds
@@ -66,6 +67,27 @@ def against_scikit_learn(utterances, count=TEXTS):
             yield name, str(ours), str(baseline), f"{ours.seconds / baseline.seconds:.2f}× the time"
             peaks = (f"{each.gigabytes:.2f} GB" for each in (ours, baseline))
             yield f"{name}, peak memory", *peaks, f"{ours.gigabytes / baseline.gigabytes:.2f}× the memory"
+
+
+def crossed_groupings(utterances, count=TEXTS):
+    """The same scored texts are tested with their 5,000 speakers and 20,000 threads, and without."""
+    rng = np.random.default_rng(0)
+    speaker_of, thread_of = rng.integers(5_000, size=count), rng.integers(20_000, size=count)
+    levels = rng.normal(0, 0.5, 5_000)[speaker_of] + rng.normal(0, 0.5, 20_000)[thread_of]
+    with _corpus(utterances, count) as path:
+        table = pandas.read_csv(path, keep_default_na=False).drop(columns="label")
+        table["score"] = rng.normal(levels).round(3)
+        table.to_csv(path, index=False)
+        columns = {"c1": [f"s{each}" for each in speaker_of], "c2": [f"t{each}" for each in thread_of]}
+        table.assign(**columns).to_csv(grouped := f"{path}.grouped.csv", index=False)
+        for work, command in (("`compare`", COMPARE), ("all words and phrases tested", ALL_PHRASES)):
+            ours, plain = (_cost(*COMMAND, *command, "-c", each) for each in (grouped, path))
+            costs = (f"{each}, {each.gigabytes:.2f} GB" for each in (ours, plain))
+            yield (
+                f"{count:,} texts, crossed groupings: {work}",
+                *costs,
+                f"{ours.seconds / plain.seconds:.2f}× the time",
+            )
 
 
 def ten_times(utterances, count=MOST_TEXTS):

@@ -19,7 +19,7 @@ from polite_tui.build.recipe import Recipe
 
 
 def stanford_test_set(name):
-    corpus = Recipe(name).read()
+    corpus = Recipe(name).read(as_in_paper=True)
     test = corpus.labelled_in(TEST)
     return corpus.texts_in(test), corpus.scores[test], corpus.label_of[test] == 1
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
-from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.design import Design
+from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
 
 
@@ -30,7 +30,7 @@ class Draw:
             labels=np.array([self.label]),
             values=values,
             predicted=np.zeros_like(values),
-            clusterings=() if self.speaker_of is None else (Clustering("speaker", self.speaker_of),),
+            groupings=() if self.speaker_of is None else (Grouping("speaker", self.speaker_of),),
             controls=() if self.control is None else (self.control,),
         )
         sets = sets_of_units([rows[self.on_first], rows[~self.on_first]], len(rows))
@@ -69,7 +69,7 @@ def goes_with_file(rng, as_labels=False):
     values = (rng.random(2000) < 0.05 + 0.4 * file_of) * 1.0 if as_labels else rng.normal(0.6 * file_of)
     on_first = rng.random(2000) < 0.01 + 0.08 * file_of
     return Draw(
-        values, on_first, control=Control("file", "category", file_of), label=1 if as_labels else NO_LABEL
+        values, on_first, control=Control("file", "terms", file_of), label=1 if as_labels else NO_LABEL
     )
 
 
@@ -92,7 +92,7 @@ def rates(design, runs, effect=0.0):
     for _ in range(runs):
         draw = design(rng)
         figures = draw.tested(effect)
-        low, high = (figures.interval if draw.control is None else figures.controlled_interval)[0]
+        low, high = figures.interval[0]
         found += figures.p[0] <= 0.05
         covered += low <= effect <= high
     return found / runs, covered / runs

@@ -91,11 +91,29 @@ def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one(study):
 def test_the_ready_scorer_on_both_test_sets():
     scorer = polite_tui.load_scorer()
     for name, lowest in (("wikipedia", 0.87), ("stack-exchange", 0.755)):
-        corpus = Recipe(name).read()
+        corpus = Recipe(name).read(as_in_paper=True)
         test = corpus.labelled_in(TEST)
         verdicts = corpus.labels.indices_of(each.label for each in scorer.score_many(corpus.texts_in(test)))
         assert np.mean(verdicts == corpus.label_of[test]) >= lowest
-    assert "unrelated to their texts" in corpus.notices[-1]
+
+
+def test_ratings_that_belong_to_other_texts_are_kept_for_the_papers_table_alone():
+    usual, papers = (Recipe("stack-exchange").read(as_in_paper=each) for each in (False, True))
+    assert np.flatnonzero(~usual.has_outcome).tolist() == list(range(4003, 6400))
+    assert (papers.has_outcome.sum(), papers.split_counts["test"]) == (6603, 660)
+    assert "belong to other texts" in usual.notices[0]
+
+
+def test_escapes_that_lost_their_backslash_are_characters_again(study):
+    assert (study.search("/u2014/").n, study.search("—").n > 10) == (0, True)
+    assert study.search("persuaded|stuffed|succeed").n >= 3
+
+
+def test_a_fragment_is_named_by_the_phrase_that_most_of_its_uses_are(study):
+    wording_of = {each.a.name: each.a.wording for each in study.contrasts(kind="phrase")}
+    named = [wording_of[name] for name in ("you for", "you be", "thanks")]
+    assert named[0] == "thank you for"
+    assert (named[1].startswith("would you be"), named[2]) == (True, "thanks")
 
 
 @pytest.mark.slow
@@ -114,7 +132,7 @@ def test_the_opening_please_is_impolite_and_thanks_for_the_only_inherits(run):
     found = json.loads(run("contrasts", "--kind", "phrase", "--punctuation", *WIKIPEDIA, "--json"))
     effects = {each["a"]["name"]: each["effect"] for each in found}
     assert len(effects) >= 35
-    assert effects["^ please"] == pytest.approx(-0.81, abs=0.02)
+    assert effects["^ please"] == pytest.approx(-0.79, abs=0.02)
     assert "thanks for the" not in effects
 
 

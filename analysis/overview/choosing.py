@@ -16,6 +16,7 @@ MOST_WORDINGS = 6
 _STARTS_TRIED = 5
 _LEAST_GAIN = 6
 """A wording must reduce the sum of squares by this many times the residual variance."""
+_NEARLY = 0.85
 _LEAST_NEW = 0.05
 """A row is passed over if the controls and the other rows leave less than this share of it unexplained."""
 
@@ -50,6 +51,14 @@ class Choice:
             sign[like[sign[like] == self.confirmed_sign[row.start]]] = 0
         starts = np.setdiff1d(np.flatnonzero(sign), fit.used)
         gains = fit.gains(self.sets[starts], sign[starts])
+        gain_of = dict(zip(starts.tolist(), gains.tolist(), strict=True))
+        for at, start in enumerate(
+            gain_of
+        ):  # `walk` gives way to `walk away`, if that explains nearly as much.
+            if (whole := self.wordings.whole(start)) != start and gain_of.get(whole, 0) >= _NEARLY * gains[
+                at
+            ]:
+                gains[at] = 0
         best = np.argsort(-gains, kind="stable")[:_STARTS_TRIED]
         grown = [self._grown(fit, int(starts[at]), gains[at]) for at in best if gains[at] > _LEAST_GAIN]
         return max(grown, key=lambda each: each[1])[0] if grown else None

@@ -66,11 +66,13 @@ def _model_of(design: Design, outcome: int) -> MixedModel:
 
 
 def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, wordings: Wordings) -> Array:
-    """Give the sign of each confirmed effect, as (outcomes, candidates). A fragment's goes to its whole."""
+    """Give the sign of each confirmed effect, as (outcomes, candidates). A fragment's whole shares it."""
     signs = np.zeros((len(labels), len(wordings.number_of)))
     for row in np.flatnonzero(figures.confirmed & (candidate_of >= 0)).tolist():
         if (whole := wordings.whole(int(candidate_of[row]))) is not None:
-            signs[np.searchsorted(labels, figures.label[row]), whole] = np.sign(figures.effect[row])
+            is_word = len(wordings.phrases[candidate_of[row]]) == 1
+            starts = [whole, candidate_of[row]] if is_word else [whole]
+            signs[np.searchsorted(labels, figures.label[row]), starts] = np.sign(figures.effect[row])
     return signs
 
 

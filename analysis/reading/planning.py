@@ -128,13 +128,13 @@ class _Planner:
         if different < 2 and (different == 0 or not is_missing.any()):
             return "it has one value" if different else "it is empty"
         if column.kind == "ordered" or (column.kind == "numbers" and not self._are_ids(column)):
-            return "it is a measure, which may be another outcome"
+            return "a measure may be another outcome"
         if column.kind == "dates":
             return None
         if different == np.count_nonzero(~is_missing):
             return "no value repeats"
         if self._is_annotation(column):
-            return "it is another label or an annotation, and holding it constant would hide wording"
+            return "it is another label, which would hide wording"
         return "it restates the outcome" if self._restates_outcome(column) else None
 
     def _are_ids(self, column: Column) -> bool:

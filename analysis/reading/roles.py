@@ -11,6 +11,7 @@ from polite_tui.analysis.reading.scorer_columns import CIRCULAR, ScoredColumns
 from polite_tui.analysis.reading.sheet import Sheet
 
 _IF_NO_HEADER = "If the first row is a text and no header, give --no-header."
+_SURELY_LABELS = {"label", "labels", "class", "target", "gold", "politeness"}
 _ROWS_SAMPLED = 100
 
 
@@ -121,7 +122,15 @@ def _value_column(sheet: Sheet, how: Reading, text: int) -> tuple[int | None, bo
     if how.label_column and how.score_column:
         raise ReadingError("Give --label-column or --score-column, not both.")
     wants_scores = (how.score_column or how.cut or how.levels) and not how.label_column
-    for role in ("score", "label") if wants_scores else ("label", "score"):
+    # Beside a score, a column such as `sentiment` or `category` is more likely to describe the texts.
+    names_the_label = not _SURELY_LABELS.isdisjoint(
+        column_key(each.removeprefix("meta.")) for each in sheet.columns
+    )
+    for role in (
+        ("label", "score")
+        if how.label_column or (names_the_label and not wants_scores)
+        else ("score", "label")
+    ):
         if (column := find_column(sheet.columns, role, how.column(role))) is not None:
             return column, role == "score" or bool(how.cut or how.levels)
     keys = list(map(column_key, sheet.columns))

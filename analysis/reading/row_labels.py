@@ -39,14 +39,14 @@ def missing_cells(column: Column, what: str) -> dict[int, str]:
     for row in np.flatnonzero(column.is_missing).tolist():
         spelling = column.spelling_of[row]
         if cell := column.spellings[spelling]:
-            why = "which marks a missing value" if column.is_gap[spelling] else _why_no_number(cell)
+            why = "whose sign stands after the number" if has_sign_last(cell) else "which is not on the scale"
+            why = "which marks a missing value" if column.is_gap[spelling] else why
             reasons[row] = f"has the {what} {cell[:40]!r}, {why}"
     return reasons
 
 
-def _why_no_number(cell: str) -> str:
-    has_sign_last = cell.endswith(("-", "−", "+")) and parse_number(cell[:-1]) is not None
-    return "whose sign stands after the number" if has_sign_last else "which is not on the scale"
+def has_sign_last(cell: str) -> bool:
+    return cell.endswith(("-", "−", "+")) and parse_number(cell[:-1]) is not None
 
 
 def drop_rare_labels(labelling: Labelling, distinct: DistinctTexts, corpus_name: str) -> None:

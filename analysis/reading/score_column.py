@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.numbers import MOST_STEPS, parse_number
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.reading.columns import ReadingError
-from polite_tui.analysis.reading.row_labels import FEWEST_PER_LABEL, Labelling, missing_cells
+from polite_tui.analysis.reading.row_labels import FEWEST_PER_LABEL, Labelling, has_sign_last, missing_cells
 
 BY_VERDICT = "verdict"
 """A classifier's scores are cut by their sign, even if all of them have the same sign."""
@@ -63,6 +63,8 @@ def cut_column(column: Column, poles: Labels, cut: str | None, distinct: Distinc
     """With `distinct`, the rows of one text are cut together, by their mean score."""
     if not column.is_measured or column.is_missing.all():
         words = [cell[:40] for cell in column.spellings if cell and parse_number(cell) is None]
+        if signed := next(filter(has_sign_last, words), None):
+            raise ReadingError(f"Column {column.title!r} has scores such as {signed!r}. Put each sign first.")
         examples = ", ".join(map(repr, words[:7])) or "nothing"
         raise ReadingError(
             f"Column {column.title!r} does not hold numbers, but {examples}. "

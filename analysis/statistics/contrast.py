@@ -52,13 +52,14 @@ class _Test:
     def of(self, pairs: Pairs, own: Array) -> Figures:
         """Length is let go where it all but is the wording. Other controls then leave nothing to test."""
         design, outcome = self._design, self._outcome
+        asked = tuple(each for each in design.controls if each.name != LENGTH)
+        if design.is_of_rates and len(asked) < len(design.controls) and outcome.makes_up_length:
+            figures = self._checked(pairs, own, asked)
+            return replace(figures, inseparable=figures.inseparable | 1)
         figures = self._checked(pairs, own, design.controls)
         if not len(rows := np.flatnonzero(figures.left < _COINCIDING)):
             return figures
-        doubtful, asked = (
-            pairs[rows].trimmed(),
-            tuple(each for each in design.controls if each.name != LENGTH),
-        )
+        doubtful = pairs[rows].trimmed()
         models = (
             outcome.fit(design.controls, False).model,
             outcome.model(asked),
@@ -126,6 +127,7 @@ class _Test:
 
         # A share near 0 or 1 has hardly any spread of its own, and an interval from that would be too narrow.
         variance = np.maximum(spread.welch, spread.alike * outcome.is_binary) + spread.added
+        variance = np.maximum(variance, spread.robust)
         freedom, error = spread.freedom(variance, spread.welch), np.sqrt(variance / left)
         critical = stdtrit(freedom, 1 - LEVEL / 2 / self._tries)
         reach = error * _reach(np.abs(effect) / error, -stdtrit(freedom, p.clip(min=1e-30) / 2), critical)
@@ -163,16 +165,15 @@ class _Test:
         return figures.with_rows(rows, self._untested(figures[rows], places[spread.too_few[rows]]))
 
     def _untested(self, figures: Figures, reason: Array | int) -> Figures:
-        """The plain difference stands, and its interval rules out nothing."""
+        """The interval then rules out nothing. Without any effect of the model's, the plain one stands."""
         count, span = len(figures), self._outcome.range
         return replace(
             figures,
-            effect=figures.raw,
+            effect=np.where(np.equal(reason, DETERMINED), figures.raw, figures.effect.clip(-span, span)),
             interval=np.tile([-span, span], (count, 1)),
             adjusted=np.full(count, np.nan),
             p=np.ones(count),
             untested=np.full(count, reason),
-            within=np.full(count, NONE),
         )
 
 

@@ -13,6 +13,8 @@ from polite_tui.analysis.corpus.units import NO_UNIT, groups_of_rows
 
 _KNOTS = (0.05, 0.35, 0.65, 0.95)
 _TAMED = (0.01, 0.99)
+_FEWEST_LENGTHS = 7
+"""Texts with fewer lengths are made from a few frames, which a curve would all but tell apart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ class Control:
             words = np.bincount(units, values)
             logarithm = np.log(words if is_pooled else words / sizes)
             logarithm = (logarithm - logarithm.mean()) * (np.ptp(logarithm) > 0)
-            return sparse.csr_matrix(np.column_stack([logarithm, logarithm**2]))
+            powers = (1, 2) if len(np.unique(logarithm.round(9))) >= _FEWEST_LENGTHS else (1,)
+            return sparse.csr_matrix(np.power.outer(logarithm, powers))
         # A missing cell gets a predictor of its own, so that its row still counts.
         is_missing = np.isnan(values)
         terms = np.zeros((len(values), len(_KNOTS)))

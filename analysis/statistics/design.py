@@ -12,7 +12,7 @@ from polite_tui.analysis.arrays import Array, distinct, groups_of, in_batches, j
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.numbers import MOST_STEPS
-from polite_tui.analysis.corpus.plan import LENGTH, Part
+from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart, Part
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.units import (
     NO_GROUP,
@@ -60,6 +60,8 @@ class Design:
     """These columns make up the unit and the groupings."""
     let_go: tuple[str, ...] = ()
     """These columns of the plan are what the question is about, and so no part of its design."""
+    is_of_rates: bool = False
+    """The outcomes say whether a unit has a wording."""
     predicted: Array
     """(units, outcomes) from the words that the unit has, by a model that never saw it."""
     word_weights: Array | None = None
@@ -129,21 +131,10 @@ class Design:
         if not self.units:
             return replace(self, groupings=())
         plan, groupings = corpus.plan, []
-        held = {each.name for each in self.groupings if each.kind == "held"}
         for part in plan.parts:
-            if part.column in self.let_go:
-                continue
-            if part.column in held:
-                groupings.append(
-                    Grouping(part.column, self._of_units(groups_of_rows(corpus, part.column) + 1), "held")
-                )
-            elif part.part in ("grouping", "unit") or (with_spare and part.may_group):
-                kind: Kind = "named" if part.column in plan.named else "found"
-                is_conversation = self.is_pooled and part.column == corpus.origin.conversation_column
-                kind = "partners" if is_conversation or part.part == "unit" else kind
-                groupings.append(
-                    Grouping(part.column, self._of_units(groups_of_rows(corpus, part.column)), kind)
-                )
+            if part.column not in self.let_go and (kind := self._kind_of(part, corpus, with_spare)):
+                group_of = groups_of_rows(corpus, part.column) + (kind == "held")
+                groupings.append(Grouping(part.column, self._of_units(group_of), kind, part.kind != "dates"))
         if corpus.template_of is not None and not self.is_pooled:
             of_row = np.where(corpus.template_of == NO_TEMPLATE, NO_GROUP, corpus.template_of)
             groupings.append(Grouping("template", self._of_units(of_row), "template"))
@@ -154,6 +145,16 @@ class Design:
             groupings=tuple(each for each in groupings if len(each.shared) or each.kind == "held"),
             grouped_by=tuple(name for name in plan.columns("unit", "grouping") if name not in self.let_go),
         )
+
+    def _kind_of(self, part: ColumnPart, corpus: Corpus, with_spare: bool) -> Kind | None:
+        if any(each.name == part.column and each.kind == "held" for each in self.groupings):
+            return "held"
+        is_conversation = self.is_pooled and part.column == corpus.origin.conversation_column
+        if part.part == "unit" or (part.part == "grouping" and is_conversation):
+            return "partners"
+        if part.part == "grouping" or (with_spare and part.may_group):
+            return "named" if part.column in corpus.plan.named else "found"
+        return None
 
     def _of_units(self, group_of: Array) -> Array:
         return groups_of_units(group_of, self.unit_of, self.is_pooled)
@@ -209,6 +210,7 @@ class Design:
         values = np.column_stack([self.pools.count(column) > 0 for column in has.T]).astype(np.float64)
         return replace(
             self,
+            is_of_rates=True,
             unit_of=self.pools.of_row,
             labels=np.arange(has.shape[1]),
             values=values,

@@ -26,6 +26,8 @@ class Grouping:
     The last three kinds get no levels, and only widen the interval. A wording sways both partners in a
     conversation, so setting one against the other would cancel its effect.
     """
+    is_sample: bool = True
+    """Its groups stand for many others, in which the effect may differ. Periods do not."""
 
     @cached_property
     def sizes(self) -> Array:

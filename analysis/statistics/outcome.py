@@ -1,7 +1,7 @@
 """One outcome of a design, made ready once, so that a test costs only as much as its sides are large."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -66,6 +66,12 @@ class Outcome:
         self.within = [each.grouping for each in self.levels if _is_strong(each)]
         """The groups of these differ so much that a wording is compared within them where it can be."""
         self.fit = cache(self._fit)
+
+    @cached_property
+    def makes_up_length(self) -> bool:
+        """In texts made from frames, having a wording may be most of what makes one longer."""
+        length = [each for each in self._design.controls if each.kind == "length"]
+        return bool(MixedModel(self._terms(length)).residuals(self.values).var() < self.values.var() / 2)
 
     def model(self, controls: Sequence[Control], *, within: bool = False, held: bool = True) -> MixedModel:
         levels = [

@@ -47,6 +47,8 @@ class Spread:
     welch_freedom: Array
     added: Array
     """Groupings add this much to either variance."""
+    robust: Array
+    """This is the largest of the groupings' robust variances."""
     uncertainty: Array
     """This is the sum of the groupings' squared parts in the variance, each over its degrees of freedom."""
     too_few: Array
@@ -60,17 +62,17 @@ class Spread:
         alike = together / kept.sum(axis=1).clip(min=NO_SPREAD) * (1 / n).sum(axis=1)
         welch, welch_freedom = welch_of(n, total, squares, (kept / n).clip(min=0.01), residuals.variance)
         base = np.maximum(alike, welch)
-        added, uncertainty, of_levels = np.zeros((3, len(pairs)))
+        added, robust, uncertainty, of_levels = np.zeros((4, len(pairs)))
         too_few = np.full(len(pairs), -1)
         for place, grouped in enumerate(residuals.grouped):
             found = grouped.spread(pairs, total, squares, information)
             excess = np.maximum(found.robust - base, found.modelled)
             freedom = np.where(found.robust - base > found.modelled, found.freedom, grouped.freedom)
             uncertainty = np.where(excess > added, excess**2 / freedom, uncertainty)
-            added = np.maximum(added, excess)
+            added, robust = np.maximum(added, excess), np.maximum(robust, found.robust)
             of_levels = np.maximum(of_levels, (found.between * base) ** 2 / grouped.freedom)
             too_few[found.is_too_few] = place
-        return cls(alike, welch, welch_freedom, added, uncertainty + of_levels, too_few)
+        return cls(alike, welch, welch_freedom, added, robust, uncertainty + of_levels, too_few)
 
     @property
     def design_effect(self) -> Array:
@@ -111,6 +113,8 @@ class _Grouped:
         self._kept_by_others = kept / self._kept_by_own
         absorbed = model.levels[0].grouping if model.levels else grouping
         self._holds_absorbed = absorbed is not grouping and absorbed.lies_within(grouping)
+        self._is_cancelled = self._holds_absorbed and not model.levels[0].penalty
+        """Within a story, its month plays no part."""
         self._sums = np.bincount(grouping.of_unit, residuals)
         self._in_company = Summands((residuals**2 * grouping.has_company)[:, None])
         self._of_levels = self._variance_of_levels(model) / kept if self._penalty == np.inf else 0.0
@@ -159,12 +163,12 @@ class _Grouped:
         )
         about_effect = (scores_squared - 2 * effect * products + effect**2 * weights_squared) / (1 - leverage)
         expected = information if self._holds_absorbed else weights * self._kept_by_others
-        is_measurable = grouping.kind not in ("found", "held") or grouping.worth >= FEWEST_TO_MEASURE
+        has_enough = grouping.kind not in ("found", "held") or grouping.worth >= FEWEST_TO_MEASURE
 
         together = cells.over_first(n_first * (n_whole - n_first))
         imbalance = cells.concentration.sum(axis=1) - 2 * together / n.prod(axis=1)
         return _OfGrouping(
-            robust=about_effect / expected / plain * is_measurable,
+            robust=about_effect / expected / plain * (has_enough and grouping.is_sample),
             freedom=np.maximum(1 / leverage - 1, 1),
             modelled=self._of_levels * (imbalance - 1 / plain).clip(min=0),
             between=(1 - weights / plain / self._kept_by_own).clip(0, 1) * (0 < self._penalty < np.inf),
@@ -180,8 +184,10 @@ class _Grouped:
         worth = 1 / cells.concentration
         is_crowded = ((worth < pairs.sizes / 2) & (worth < FEWEST_GROUPS)).any(axis=1)
         within = cells.over_first(cells.first_sizes * (1 - cells.first_sizes / cells.whole_sizes))
-        is_like_the_corpus = (within >= plain / 2) & (_CROWDED * worth.min(axis=1) >= self.grouping.worth)
-        return np.asarray(is_crowded & ~is_like_the_corpus)
+        is_like_the_corpus = _CROWDED * worth.min(axis=1) >= self.grouping.worth * self.grouping.is_sample
+        return np.asarray(
+            is_crowded & ~(is_like_the_corpus & (within >= plain / 2)) & (not self._is_cancelled)
+        )
 
     def _variance_of_levels(self, model: MixedModel) -> float:
         """A large group weighs no more than a small one."""

@@ -1,20 +1,21 @@
-"""The one design of two sets of texts, against SciPy and against noise."""
+"""The one test of two sets of texts, against SciPy, statsmodels and against noise."""
 
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy import stats
 
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
-from polite_tui.analysis.corpus.units import Clustering
 from polite_tui.analysis.statistics import sets
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.design import Design
+from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.analysis.statistics.sets import Pairs, text_sets
-from polite_tui.analysis.statistics.spread import Spread, Variable
 from tests import noise
 
 
@@ -33,7 +34,7 @@ def outcomes_of(values, label=NO_LABEL, predicted=None, controls=()):
 
 
 def by_speakers(design, speaker_of):
-    return replace(design, clusterings=(Clustering("speaker", speaker_of),))
+    return replace(design, groupings=(Grouping("speaker", speaker_of),))
 
 
 def sets_of(members, units):
@@ -61,7 +62,7 @@ def test_the_figures_of_a_share():
     figures = of_table(56, 14, 48, 32)
     assert figures.n.tolist() == [[70, 80]]
     assert figures.effect[0] == pytest.approx(0.2)
-    assert figures.interval[0] == pytest.approx([0.0524, 0.3339], abs=1e-4)
+    assert figures.raw_interval[0] == pytest.approx([0.0524, 0.3339], abs=1e-4)
     assert figures.odds_ratio[0] == pytest.approx(56 * 32 / (14 * 48))
     assert np.isfinite(of_table(10, 0, 0, 10).odds_ratio[0])
 
@@ -72,7 +73,8 @@ def test_the_figures_of_a_score_on_any_scale(scale):
     values = scale * np.concatenate([rng.normal(100.5, 1, 30), rng.normal(100, 1, 170)])
     figures = contrast(split_at(30, 200), outcomes_of(values))
     welch = stats.ttest_ind(values[:30], values[30:], equal_var=False)
-    assert figures.interval[0] == pytest.approx(tuple(welch.confidence_interval()))
+    assert figures.raw_interval[0] == pytest.approx(tuple(welch.confidence_interval()))
+    assert np.ptp(figures.interval[0]) == pytest.approx(np.ptp(figures.raw_interval[0]), rel=0.15)
     assert figures.p[0] == pytest.approx(stats.ttest_ind(values[:30], values[30:]).pvalue, rel=0.3)
     assert np.isnan(figures.odds_ratio[0])
 
@@ -143,44 +145,77 @@ def test_caution_still_finds_a_planted_effect(design):
 
 
 @pytest.mark.parametrize("has_a_third_side", [False, True])
-def test_a_controlled_effect_is_the_coefficient_of_least_squares(has_a_third_side):
-    rng, rows = np.random.default_rng(0), np.arange(300)
-    age, team = rng.normal(40, 10, 300) + 8 * (rows < 60), rng.integers(3, size=300)
-    values = 0.05 * age + 0.5 * (team == 1) + 0.4 * (rows < 60) + rng.normal(size=300)
-    in_pair = rows < (200 if has_a_third_side else 300)
-    pairs = Pairs.apart(sets_of([rows[:60]], 300), sets_of([rows[in_pair][60:]], 300))
-    controls = (Control("age", "number", age), Control("team", "category", team))
-    figures = contrast(pairs, outcomes_of(values, controls=controls))
-    design = np.column_stack([rows < 60, in_pair, age, np.eye(3)[team]])
-    weights = np.linalg.lstsq(design, values)[0]
-    error = np.sqrt(np.linalg.pinv(design.T @ design)[0, 0] * np.sum((values - design @ weights) ** 2) / 294)
-    assert figures.controlled[0] == pytest.approx(weights[0])
-    assert np.ptp(figures.controlled_interval[0]) == pytest.approx(2 * 1.97 * error, rel=0.15)
-    assert figures.effect[0] > figures.controlled[0] + 0.2
+@pytest.mark.parametrize("teams", [3, 40])
+def test_the_regression_is_that_of_statsmodels(has_a_third_side, teams):
+    rng, rows = np.random.default_rng(0), np.arange(600)
+    age, team = rng.normal(40, 10, 600) + 8 * (rows < 120), rng.integers(teams, size=600)
+    values = 0.05 * age + 0.5 * (team == 1) + 0.6 * (rows < 120) + rng.normal(size=600)
+    in_pair = rows < (400 if has_a_third_side else 600)
+    pairs = Pairs.apart(sets_of([rows[:120]], 600), sets_of([rows[in_pair][120:]], 600))
+    curve = Control("age", "curve", age)
+    design = outcomes_of(values, controls=(curve, Control("team", "terms", team)))
+    if teams > 12:
+        design = replace(design, controls=(curve,), groupings=(Grouping("team", team, "held"),))
+    figures = contrast(pairs, design)
+    terms = [rows < 120, np.eye(teams)[team], curve.terms(rows, False).toarray()[:, :-1]]
+    theirs = sm.OLS(values, np.column_stack(terms + [in_pair] * has_a_third_side).astype(float)).fit()
+    assert figures.effect[0] == pytest.approx(theirs.params[0], abs=1e-6)
+    information = figures.left[0] / (1 / figures.n[0]).sum()
+    assert np.sqrt(theirs.scale / information) == pytest.approx(theirs.bse[0], abs=1e-6)
+    assert np.ptp(figures.interval[0]) == pytest.approx(np.ptp(theirs.conf_int()[0]), rel=0.15)
+    assert figures.raw[0] > figures.effect[0] + 0.2
 
 
-def test_the_cluster_robust_variance_is_that_of_its_formula():
+@pytest.mark.filterwarnings("ignore::statsmodels.tools.sm_exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("size", "spread", "crossed"), [(3, 0.6, False), (5, 1.5, False), (4, 0.5, True)])
+def test_the_mixed_model_is_that_of_statsmodels(size, spread, crossed):
+    """Where groups differ much, the wording's group means are a term, after Mundlak."""
+    rng, rows = np.random.default_rng(0), np.arange(120 * size)
+    thread, rater = rows // size, rng.integers(8, size=len(rows))
+    has = rng.random(len(rows)) < rng.uniform(0, 0.5, 120)[thread]
+    values = rng.normal(0, spread, 120)[thread] + crossed * rng.normal(0, 0.5, 8)[rater]
+    values += 0.5 * has + rng.normal(size=len(rows))
+    groupings = (Grouping("thread", thread), Grouping("rater", rater))[: 1 + crossed]
+    design = replace(outcomes_of(values), groupings=groupings)
+    figures = contrast(Pairs.of_masks(has, ~has), design)
+    assert (figures.within[0] == 0) == (spread > 1)
+    table = {"y": values, "has": 1.0 * has, "thread": thread, "rater": rater, "all": 0 * rows}
+    table["share"] = (np.bincount(thread, has) / size)[thread]
+    levels = {each.name: f"0 + C({each.name})" for each in groupings}
+    formula = "y ~ has + share" if spread > 1 else "y ~ has"
+    theirs = sm.MixedLM.from_formula(formula, pd.DataFrame(table), groups="all", vc_formula=levels).fit()
+    assert figures.effect[0] == pytest.approx(theirs.params["has"], rel=0.02)
+    assert np.ptp(figures.interval[0]) == pytest.approx(np.ptp(theirs.conf_int().loc["has"]), rel=0.2)
+
+
+@pytest.mark.parametrize("has_lone_units", [False, True])
+def test_the_robust_variance_is_that_of_statsmodels(has_lone_units):
     """Each speaker's own slope moves no level, so only the robust estimate sees it."""
-    rng, speaker_of = np.random.default_rng(0), np.arange(400) % 20
-    on_first = np.arange(400) < 200
-    values = rng.normal(size=20)[speaker_of] * np.where(on_first, 1, -1) + rng.normal(0, 0.2, 400)
-    residuals = values - np.where(on_first, values[:200].mean(), values[200:].mean())
-    influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200) / np.sqrt(1 - 1 / 20)
-    spread = Spread.of(split_at(200, 400), Variable(values, (Clustering("speaker", speaker_of),)))
-    assert spread.variance[0] == pytest.approx(np.sum(influence**2))
+    rng, rows = np.random.default_rng(0), np.arange(1200)
+    speaker_of = np.where(has_lone_units & (rows % 3 == 0), 60 + rows // 3, rng.integers(60, size=1200))
+    has = rng.random(1200) < 0.5
+    values = 3 * has + rng.normal(size=460)[speaker_of] * np.where(has, 1, -1) + rng.normal(0, 0.2, 1200)
+    design = replace(outcomes_of(values), groupings=(Grouping("speaker", speaker_of, "partners"),))
+    theirs = sm.OLS(values, sm.add_constant(1.0 * has)).fit(
+        cov_type="cluster", cov_kwds={"groups": speaker_of}
+    )
+    width = np.ptp(contrast(Pairs.of_masks(has, ~has), design).interval[0])
+    assert width == pytest.approx(np.ptp(theirs.conf_int()[1]), rel=0.05)
 
 
-def test_units_that_are_alone_in_their_clusters_count_as_the_formula_says():
-    rng, on_first = np.random.default_rng(0), np.arange(400) < 200
-    speaker_of = np.where(np.arange(400) % 2, np.arange(400) // 2 % 20, 20 + np.arange(400) // 2)
-    values = rng.normal(size=220)[speaker_of] * np.where(on_first, 1, -1) + rng.normal(0, 0.2, 400)
-    residuals = values - np.where(on_first, values[:200].mean(), values[200:].mean())
-    influence = np.bincount(speaker_of, residuals * np.where(on_first, 1, -1) / 200)
-    # A cluster that the first side lacks has its leverage in the pair, and any other on its side.
-    share = np.select([np.arange(220) < 20, np.arange(220) < 120], [5 / 200, 1 / 200], 1 / 400)
-    variable = Variable(values, (Clustering("speaker", speaker_of),))
-    for pairs in (split_at(200, 400), Pairs.of_masks(on_first, ~on_first)):
-        assert Spread.of(pairs, variable).variance[0] == pytest.approx(np.sum(influence**2 / (1 - share)))
+@pytest.mark.parametrize("kind", ["skewed scores", "a rare label"])
+@pytest.mark.parametrize("tries", [1, 3])
+def test_the_interval_leaves_out_zero_just_if_p_is_below_the_level(kind, tries):
+    rng, group_of = np.random.default_rng(0), np.arange(600) // 6
+    values, lengths = rng.lognormal(rng.normal(size=100)[group_of]), rng.integers(3, 40, 600)
+    design = outcomes_of(values) if kind == "skewed scores" else outcomes_of(values > 6, label=1)
+    design = replace(by_speakers(design, group_of), controls=(Control("length", "length", lengths),))
+    members = [rng.choice(600, size, replace=False) for size in rng.integers(5, 80, 4000)]
+    figures = contrast(Pairs.each_against_the_rest(sets_of(members, 600)), design, tries=tries)
+    low, high = figures.interval.T
+    assert ((low * high > 0) == (figures.p < 0.05)).all()
+    assert ((low < figures.effect) & (figures.effect < high)).all()
+    assert (figures.p < 0.05).sum() > 10
 
 
 def test_batches_change_no_figure_and_q_is_benjamini_and_hochbergs(monkeypatch):
@@ -190,7 +225,7 @@ def test_batches_change_no_figure_and_q_is_benjamini_and_hochbergs(monkeypatch):
     firsts = [rng.choice(wholes[whole], 30, replace=False) for whole in whole_of]
     pairs = Pairs(sets_of([*wholes, *firsts], 300), np.arange(40) + 3, whole_of)
     outcomes = replace(
-        outcomes_of(rng.normal(size=300)), clusterings=(Clustering("speaker", np.arange(300) % 200),)
+        outcomes_of(rng.normal(size=300)), groupings=(Grouping("speaker", np.arange(300) % 200),)
     )
     at_once = contrast(pairs, outcomes).corrected()
     monkeypatch.setattr(sets, "_UNITS_AT_ONCE", 100)

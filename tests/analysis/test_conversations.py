@@ -113,13 +113,12 @@ def test_convokits_placeholders_are_neither_speakers_nor_conversations():
     assert "is not used" not in warned(corpus)
 
 
-def test_a_folder_of_tables_is_joined_and_an_unused_author_is_pointed_out():
+def test_a_folder_of_tables_is_joined():
     Path("talks").mkdir()
     for name in ("a.csv", "b.csv"):
         write_csv(f"talks/{name}", [("Hi", "Ann"), ("Bye", "Bo")], ("text", "author"))
     corpus = read("talks", conversation_column="file")
     assert corpus.conversations.of_row.tolist() == [0, 0, 1, 1]
-    assert "--speaker-column author" in warned(corpus)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
+from polite_tui.analysis.reading.planning import with_plan
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.statistics.evidence import Evidence, weigh_evidence, wilson_interval
+from polite_tui.analysis.statistics.evidence import Evidence, wilson_interval
+from polite_tui.analysis.statistics.held_out import weigh_evidence
 from polite_tui.analysis.statistics.lean import lean_of
 
 
@@ -136,11 +138,25 @@ def test_copies_of_a_text_are_shuffled_together():
     assert forest.tree("w00").p_value[0] > 0.2
 
 
+def test_a_cluster_of_long_texts_is_no_evidence_where_the_label_follows_length():
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(2, 8, 2000)
+    texts = [" ".join([f"t{row}"] * length) for row, length in enumerate(lengths)]
+    corpus = read(texts, np.where(rng.random(2000) < lengths / 9, "b", "a").tolist())
+    row_of = Lexicon.of(texts).text_of
+    node_of = np.where((lengths + rng.normal(0, 1.5, 2000))[row_of] > 6, 0, -1)
+    weighed = [
+        weigh_evidence(each, row_of, node_of, np.array([[4, 9]]), np.array([1]))[0]
+        for each in (corpus, with_plan(corpus, Settings(ignore="length")))
+    ]
+    assert [evidence.confirmed for evidence in weighed] == [False, True]
+
+
 def test_a_cluster_without_a_lean_is_never_confirmed():
     corpus = read(texts_of(100, 1), ["a", "b"] * 50)
-    row_of = np.flatnonzero(corpus.label_of == 1)
+    row_of, node_of = np.arange(100), corpus.label_of - 1
     weighed = [
-        weigh_evidence(corpus, row_of, np.zeros(50, int), np.array([[4, 5]]), np.array([lean]))[0]
+        weigh_evidence(corpus, row_of, node_of, np.array([[4, 5]]), np.array([lean]))[0]
         for lean in (1, NO_LABEL)
     ]
     assert [evidence.confirmed for evidence in weighed] == [True, False]

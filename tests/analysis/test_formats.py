@@ -115,7 +115,7 @@ def test_a_workbook_has_text_cells_and_refuses_to_cut_one(tmp_path):
         write_workbook(io.BytesIO(), [["text"], ["a" * 40_000]])
 
 
-def test_a_sign_after_a_score_is_named_by_its_line(tmp_path):
+def test_a_sign_after_a_score_is_named(tmp_path):
     (tmp_path / "a.csv").write_text("text,score\nYes,1.5\nNo,2.5-\nNever,3.5-\n")
-    with pytest.raises(PoliteError, match=r"line 3 has the score '2.5-', whose sign stands after"):
+    with pytest.raises(PoliteError, match=r"such as '2.5-'. Put each sign first"):
         read(tmp_path / "a.csv")

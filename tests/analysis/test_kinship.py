@@ -8,13 +8,11 @@ from scipy.stats import binom
 
 from polite_tui import Reading, Settings
 from polite_tui.analysis.classify.accuracy import folds_of
-from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
 from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.reading.splitting import SplitSource, with_split
-from polite_tui.analysis.statistics.evidence import weigh_evidence
+from polite_tui.analysis.statistics.held_out import weigh_evidence
 from polite_tui.build.evaluation import evaluate
 from tests.analysis.test_near_copies import noise
 from tests.support import write_csv
@@ -24,14 +22,11 @@ def read(texts, labels, speakers=None, conversations=None, **more):
     columns = {"text": texts, "label": [str(label) for label in labels]} | more
     if speakers is not None:
         columns["who"] = [f"s{speaker}" for speaker in speakers]
-    how = Reading(label_column="label", speaker_column=None if speakers is None else "who")
-    corpus = corpus_of(sheet_of_lists(columns), "texts", how, Settings())
-    if conversations is None:
-        return corpus
-    rows = np.arange(len(texts))
-    turns = Conversations(rows, texts, corpus.speakers, conversations, np.full(len(rows), NO_TURN))
-    unsplit = replace(corpus, conversations=turns, split_of=np.full(len(rows), TRAIN), notices=())
-    return with_split(unsplit, SplitSource(0, None, None, False))
+    if conversations is not None:
+        columns["talk"] = list(conversations)
+    named = {"speaker_column": "who", "conversation_column": "talk"}
+    how = Reading(label_column="label", **{key: name for key, name in named.items() if name in columns})
+    return corpus_of(sheet_of_lists(columns), "texts", how, Settings())
 
 
 def is_whole(group_of, side_of):
@@ -57,6 +52,14 @@ def test_speakers_and_conversations_stay_on_one_side():
     assert np.bincount(fold_of).tolist() == [80] * 5
     with pytest.raises(PoliteError, match="give 2 to 50"):
         folds_of(corpus, 51, 0)
+
+
+def test_a_grouping_that_was_found_stays_on_one_side_too():
+    rng, thread_of = np.random.default_rng(0), ROW // 5
+    labels = np.where(rng.random(400) < rng.random(80)[thread_of], "a", "b")
+    corpus = read(TEXTS, labels, c1=[f"k{each}" for each in thread_of])
+    assert is_whole(thread_of, corpus.split_of)
+    assert is_whole(thread_of, folds_of(corpus, 5, 0))
 
 
 def test_a_text_that_all_share_joins_nobody_and_the_order_of_rows_changes_nothing():
@@ -117,6 +120,7 @@ def confirmed(seed, share, tie, heeded=True, planted=False):
         texts, np.where(is_b, "b", "a")[group_of], speakers, group_of if tie == "conversation" else None
     )
     corpus = replace(corpus, split_of=np.full(len(rows), TEST), kin_of=corpus.kin_of if heeded else None)
+    corpus = corpus if heeded else replace(corpus, template_of=None)
     held_out = weigh_evidence(corpus, rows, node_of, np.tile([0, 3], (10, 1)), np.ones(10, int))
     return held_out.ranked(confirmed_only=True).tolist()
 

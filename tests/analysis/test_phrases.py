@@ -90,10 +90,10 @@ def test_speakers_with_pet_phrases_and_base_rates_confirm_nothing(as_labels):
     )
     with_speakers = without = 0
     for _ in range(runs):
-        values = (rng.normal(size=40)[real.clusterings[0].of_unit] + rng.normal(size=600))[:, None]
+        values = (rng.normal(size=40)[real.groupings[0].of_unit] + rng.normal(size=600))[:, None]
         noise = replace(real, values=values)
         if as_labels:
             noise = replace(real, values=(values > 0.5) * 1.0, labels=np.array([1]))
         with_speakers += bool(confirmed(contrast_phrases(lexicon, cues, noise)))
-        without += bool(confirmed(contrast_phrases(lexicon, cues, replace(noise, clusterings=()))))
+        without += bool(confirmed(contrast_phrases(lexicon, cues, replace(noise, groupings=()))))
     assert with_speakers <= binom.ppf(0.99, runs, 0.05) < runs / 2 < without

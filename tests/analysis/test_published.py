@@ -131,10 +131,11 @@ def test_the_order_of_several_labels_is_ignored_and_an_empty_list_is_none(cells)
     assert reasons(corpus) == ["has no label or score"] * 3
 
 
-def test_na_as_a_label_draws_a_warning_whose_cure_works():
+def test_na_as_a_label_is_missing_unless_it_is_taken_at_its_word():
     path = write_csv("a.csv", [*PAIRS, *((f"more {n}", "NA") for n in range(4))])
-    assert "--where 'label!=NA'" in read(path).notices[0]
-    assert read(path, where="label!=NA").label_counts == EVEN
+    assert read(path).label_counts == read(path, where="label!=NA").label_counts == EVEN
+    assert reasons(read(path)) == ["has the label 'NA', which marks a missing value"] * 4
+    assert read(path, missing="none").label_counts == EVEN | {"NA": 4}
 
 
 def test_a_labelling_tools_rejected_rows():

@@ -45,7 +45,7 @@ def test_filters_hide_rows_and_change_no_q(run, options):
         some = json.loads(run("contrasts", *filters, *options, "--json"))
         assert 0 < len(some) < len(everything)
         assert all(each in everything for each in some)
-        assert any(each["word"] == "?" for each in some) == (filters == ["--punctuation"])
+        assert any(each["word"] == "," for each in some) == (filters == ["--punctuation"])
 
 
 def test_cross_adds_the_same_contrast_there(run, options, corpus_file):
@@ -82,7 +82,9 @@ def test_speakers(run):
     alone = [(*row, "Kim") for row in ROWS]
     assert "have one speaker" in phrases_of(run, alone, *option, header=header, status=2)
     many = [(*row, number // 4) for number, row in enumerate(ROWS)]
-    assert "by 60 speakers" in phrases_of(run, many, *option, header=header)
+    assert "240 texts · grouped by who · length held constant" in phrases_of(
+        run, many, *option, header=header
+    )
 
 
 def test_the_api_lists_shows_and_exports_contrasts(corpus_file, settings):

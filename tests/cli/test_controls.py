@@ -1,4 +1,4 @@
-"""Units and controls from the command line, on data that used to give false findings."""
+"""Units and controls from the command line, on data that invites false findings."""
 
 import csv
 import json
@@ -29,22 +29,15 @@ def by_length(rng):
     return [(sentence(rng, length), length / 15 + rng.normal()) for length in lengths]
 
 
-def test_length_passes_for_wording_until_it_is_controlled(asked):
+def test_length_is_held_constant_unless_it_is_ignored(asked):
     rows, command = by_length(np.random.default_rng(0)), ("contrasts", "--kind", "phrase")
-    assert len(asked(command, rows)) > 20
-    assert asked(command, rows, "--control", "length") == []
-    found = asked(("compare", "ba"), rows, "--control", "length")
-    low, high = found["controlled"]["interval"]
+    assert asked(command, rows) == []
+    assert len(asked(command, rows, "--ignore", "length")) > 20
+    found = asked(("compare", "ba"), rows)
+    low, high = found["interval"]
     assert (found["unit"], found["controls"]) == ("text", ["length"])
-    assert low < 0 < high < found["effect"]
-
-
-def test_a_confound_is_named_with_its_cure(run):
-    corpus = write_csv("rows.csv", by_length(np.random.default_rng(0)), ("text", "score"))
-    assert "--control length" in run("compare", "ba", "-c", corpus, "--format", "md")
-    assert "--control length" not in run(
-        "compare", "ba", "-c", corpus, "--control", "length", "--format", "md"
-    )
+    assert low < 0 < high < found["raw"]["effect"]
+    assert asked(("compare", "ba"), rows, "--control", "length") == found
 
 
 def test_a_useless_control_gets_a_message_and_no_number(asked):
@@ -58,7 +51,11 @@ def test_a_useless_control_gets_a_message_and_no_number(asked):
     assert "follows from the controls (team)" in refusal
     listed = asked(("contrasts", "--kind", "phrase", "--all"), rows, "--control", "team", header=header)
     found = next(each for each in listed if each["a"]["name"] == "zip")
-    assert (found["controlled"], found["p"], found["confirmed"]) == (None, 1, False)
+    assert (found["p"], found["confirmed"], found["interval"][0] < 0 < found["interval"][1]) == (
+        1,
+        False,
+        True,
+    )
 
 
 def test_a_participant_counts_once_however_many_turns_have_the_word(asked):
@@ -72,7 +69,7 @@ def test_a_participant_counts_once_however_many_turns_have_the_word(asked):
     for unit, options, n in (("participant", (), 20), ("row", ("--unit", "row"), 60)):
         found = asked(("compare", "sorry"), rows, *reading, *options, header=header)
         assert (found["unit"], found["a"]["n"]) == (unit, n)
-        assert found["controls"] == (["length"] if unit == "participant" else [])
+        assert found["controls"] == ["length"]
 
 
 def test_a_template_sent_many_times_is_one_cluster(asked):
@@ -110,6 +107,6 @@ def test_beyond_recovers_a_planted_word(asked):
 def test_casino_needs_no_option(run, monkeypatch):
     monkeypatch.setenv("POLITE_TUI_CORPORA", str(SHARED / "casino"))
     found = json.loads(run("contrasts", "-c", "casino", "--kind", "phrase", "--json"))
-    effects = {each["a"]["name"]: each["controlled"]["effect"] for each in found}
-    assert len(found) >= 20
+    effects = {each["a"]["name"]: each["effect"] for each in found}
+    assert len(found) >= 26
     assert max(effects["please"], effects["sorry"]) < -0.3

@@ -110,7 +110,7 @@ def test_conversations_name_their_unit_and_controls(page_of, browse):
     opening = page.inner_text("header")
     assert "320 turns by 160 speakers in 80 conversations" in opening
     assert "160 participants; a participant is one speaker in one conversation" in opening
-    assert "They hold length and age constant." in opening
+    assert "They allow for length, age, talk and speaker." in opening
     assert texts_of(page, "#summary li") == ["Participants who write “thanks” score higher."]
     assert "The turn before: So " in page.inner_text(".findings .sentences")
     assert "Participants" in texts_of(page, "#listed th")

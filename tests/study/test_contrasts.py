@@ -68,7 +68,7 @@ def test_the_opening_please_is_found_without_a_model(recipe):
     builder = replace(recipe, settings=replace(recipe.settings, model="./nowhere")).open(pytest.fail)
     found = named(find_contrasts(builder, "phrase"), "^ please")
     assert (found.a.wording, found.b.wording, found.word) == ("Please …", "other please", "please")
-    assert (found.a.n, found.b.n, found.effect, found.label, found.lean) == (
+    assert (found.a.n, found.b.n, round(found.effect, 6), found.label, found.lean) == (
         120,
         120,
         -1,

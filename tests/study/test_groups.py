@@ -9,7 +9,6 @@ import pytest
 from scipy.stats import false_discovery_control
 
 import polite_tui
-from polite_tui.analysis.corpus.column_values import numbers_of
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.study.groups import find_groups
 from polite_tui.study.sides import sides_of
@@ -35,15 +34,15 @@ def days(count, apart):
     ("cells", "expected"),
     [
         (["10", "1", "1.0", "02", "2", "-3", ""], [("-3", 1), ("1", 2), ("2", 2), ("10", 1), ("(empty)", 1)]),
-        (["North", "north", "north ", "NA", "", ""], [("north", 3), ("(empty)", 2), ("NA", 1)]),
+        (["North", "north", "north ", "NA", "", ""], [("(empty)", 3), ("north", 3)]),
         (["25-34", "25-34", "5-17", "18-24"], [("5-17", 1), ("18-24", 1), ("25-34", 2)]),
         ([10**18, 10**18 + 1], [(str(10**18), 1), (str(10**18 + 1), 1)]),
-        (["1,000", "1", "1"], [("1", 2), ("1,000", 1)]),
+        (["1,000", "1", "1"], [("1", 2), ("1000", 1)]),
         (
-            [*range(20, 70), "unknown"],
+            [*range(20, 70), "refused"],
             [
                 *[(name, 10) for name in ("under 30", "30 to 39", "40 to 49", "50 to 59", "60 and over")],
-                ("unknown", 1),
+                ("refused", 1),
             ],
         ),
         ([*[0] * 200, *range(1, 15)], [("under 1", 200), ("1 and over", 14)]),
@@ -64,11 +63,6 @@ def test_bins_state_their_rows_even_if_the_numbers_are_skewed_and_ids_stay_apart
     assert list(sizes) == np.bincount(np.searchsorted(cuts, numbers, "right")).tolist()
     assert min(sizes) > 20
     assert len(sizes_by([*range(30)] * 2, "agent_id")) == 30
-
-
-def test_a_column_of_numbers_may_have_gaps_but_no_other_text():
-    assert numbers_of(["1", " 2,5", "", "NA"]) == pytest.approx([1, 2.5, np.nan, np.nan], nan_ok=True)
-    assert [numbers_of(["1", "many"]), numbers_of(["", "NA"])] == [None, None]
 
 
 def test_crossed_groups_have_lengths_and_a_family_of_query_rates(run):

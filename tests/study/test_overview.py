@@ -18,7 +18,8 @@ def planted(count=600, seed=0):
     rng = np.random.default_rng(seed)
     has = rng.random((count, len(EFFECTS))) < 0.2
     texts = [
-        " ".join(rng.permutation([*rng.choice(FILLERS, 5), *np.compress(row, list(EFFECTS))])) for row in has
+        " ".join(rng.permutation([*rng.choice(FILLERS, 7 - row.sum()), *np.compress(row, list(EFFECTS))]))
+        for row in has
     ]
     return texts, has, rng.normal(has @ list(EFFECTS.values()), 0.6)
 
@@ -68,7 +69,7 @@ def test_a_control_takes_away_a_row_that_only_stands_for_it(settings):
     frame = {"text": texts, "score": scores.tolist(), "shift": np.where(is_night, "night", "day").tolist()}
     plain, controlled = (
         [row.query for row in polite_tui.from_frame(frame, settings=each).overview().rows]
-        for each in (settings, replace(settings, control=["shift"]))
+        for each in (replace(settings, ignore=["shift"]), replace(settings, control=["shift"]))
     )
     assert ("thanks" in plain, "thanks" in controlled, "why" in controlled) == (True, False, True)
 

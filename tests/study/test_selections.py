@@ -114,7 +114,7 @@ def test_rows_keep_their_speakers_and_count_once_unless_asked(recipe):
     for unit, counted, speakers in (("text", 1, 21), ("row", 40, 60)):
         settings, reading = replace(recipe.settings, unit=unit), polite_tui.Reading(speaker_column="who")
         found = polite_tui.open_corpus(source, reading=reading, settings=settings).search("cheers")
-        assert (found.n, found.contrast.a.n, found.scanned.design.speakers) == (
+        assert (found.n, found.contrast.a.n, found.scanned.design.groupings[0].count) == (
             counted,
             counted,
             speakers,

@@ -33,9 +33,9 @@ async def test_folding_filters_and_punctuation(using):
         assert {each.lean for each in listed(user)} == {"impolite"}
         await user.press("escape", "u")
         assert not all(each.confirmed for each in listed(user))
-        assert not any(each.word == "?" for each in listed(user))
+        assert not any(each.word == "," for each in listed(user))
         await user.press("p")
-        assert any(each.word == "?" for each in listed(user))
+        assert any(each.word == "," for each in listed(user))
 
 
 async def test_a_sense_opens_in_its_tree_and_t_switches_back(using):
@@ -77,16 +77,20 @@ async def test_awkward_text_and_a_corpus_without_findings(using, recipe):
         assert "see [/" in user.screen_text
 
 
-async def test_one_dialog_changes_the_unit_and_the_controls(using):
-    async with using(size=(80, 24)) as user:
+async def test_one_dialog_shows_and_changes_the_design(using, recipe):
+    rows = [(*row, "ab"[n // 8 % 2], n) for n, row in enumerate(ROWS)]
+    source = str(write_csv("teams.csv", rows, ("text", "label", "team [/b]", "n")))
+    async with using(replace(recipe, source=source), size=(80, 24)) as user:
         await user.press("2", "v")
-        assert "by text" in user.screen_text
-        await user.press("U", "u", "u", "space")
-        assert "controlled for length" in " ".join(user.screen_text.replace("┃", "").replace("│", "").split())
+        assert "240 texts · length held constant · not used: team [/b], n" in user.screen_text
+        await user.press("U")
+        assert all(part in user.screen_text for part in ("does not go with the outcome", "a measure may be"))
+        await user.press("u", "u", "space", "j", "space")
+        assert "given with --control" in user.screen_text
         await user.press("ctrl+s")
         settings = user.app.main.state.recipe.settings
-        assert (settings.unit, settings.control) == ("row", ("length",))
-        assert "by row, given length" in user.screen_text
+        assert (settings.unit, settings.control, settings.ignore) == ("row", ("team [/b]",), ("length",))
+        assert "240 rows · team [/b] held constant · not used: length, n" in user.screen_text
 
 
 async def test_the_overview_leads_to_its_contrasts_and_to_a_search(using):

@@ -24,7 +24,7 @@ from polite_tui.tui.widgets.rows import Rows
 
 _UNITS: tuple[Unit | None, ...] = (None, *get_args(Unit))
 _OPTIONS = ("control", "grouping", "ignore")
-_NAME, _KIND, _PART = 18, 9, 15
+_NAME, _KIND, _PART = 16, 8, 14
 
 
 class DesignDialog(Dialog[Settings]):

@@ -81,6 +81,8 @@ class Units:
 
     def interval(self, contrast: Measured, estimate: Estimate | Contrast | None = None) -> str:
         """Write the interval of an estimate, which by default is the effect."""
+        if estimate is None and isinstance(contrast, Contrast) and contrast.untested:
+            return "no interval"
         return " to ".join(self.difference(contrast, bound) for bound in (estimate or contrast).interval)
 
     def estimate(self, contrast: Contrast, estimate: Estimate | Contrast | None) -> str:

@@ -7,23 +7,22 @@ from polite_tui.study.overview import Overview
 METHOD = (
     "Each row starts from a confirmed word or phrase, which wordings of like meaning may join. Its effect "
     "is the difference that it makes beside the other rows. The 95% intervals ignore that the rows were "
-    "chosen for their effects, so expect less in new data. What is explained is R² on texts that had no part "
+    "chosen for their effects, so expect less in new data. What is explained is R², of the variance that the "
+    "design leaves, on texts that had no part "
     "in the choice, over five folds, and stability is the share of those folds that chose a like row. "
     "A capital and “…” mark a sentence's opening, and “·” means “or”."
 )
 
 
 def headline(overview: Overview) -> str:
-    """Write `12 ways of wording explain 29% of the score's variance; all words, 36%`."""
+    """Write `12 ways of wording explain 29% of the remaining variance; all words, 36%`."""
     corpus, count = overview.scanned.corpus, len(overview.rows)
     if not count:
         return f"No wording stands out for {overview.label}" if overview.label else "No wording stands out"
-    what = "the score's variance" if corpus.scores is not None else "the label's variance"
+    is_remaining = overview.scanned.as_read.plan.columns("held constant", "grouping")
+    what = "the remaining variance" if is_remaining else "the variance"
     if overview.label and len(corpus.labels) > 2:
-        what = f"the variance in “{overview.label}”"
-    design = overview.scanned.design
-    if allowed_for := [*design.held_constant, *overview.scanned.as_read.plan.columns("grouping")]:
-        what += f" beyond {allowed_for[0] if len(allowed_for) == 1 else 'the design'}"
+        what += f" in “{overview.label}”"
     ways = "1 way of wording explains" if count == 1 else f"{count} ways of wording explain"
     by_rows, by_all = share(overview.explained), share(overview.explained_by_all_words)
     return f"{ways} {by_rows} of {what}; all words, {by_all}"
