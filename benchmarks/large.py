@@ -81,7 +81,10 @@ def crossed_groupings(utterances, count=TEXTS):
         columns = {"c1": [f"s{each}" for each in speaker_of], "c2": [f"t{each}" for each in thread_of]}
         table.assign(**columns).to_csv(grouped := f"{path}.grouped.csv", index=False)
         for work, command in (("`compare`", COMPARE), ("all words and phrases tested", ALL_PHRASES)):
-            ours, plain = (_cost(*COMMAND, *command, "-c", each) for each in (grouped, path))
+            rounds = [
+                [_cost(*COMMAND, *command, "-c", each) for each in (grouped, path)] for _ in range(_ROUNDS)
+            ]
+            ours, plain = (sorted(costs)[_ROUNDS // 2] for costs in zip(*rounds, strict=True))
             costs = (f"{each}, {each.gigabytes:.2f} GB" for each in (ours, plain))
             yield (
                 f"{count:,} texts, crossed groupings: {work}",

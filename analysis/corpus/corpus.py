@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -175,6 +176,12 @@ class Corpus:
             read = Column.of(title, self.columns[title], self.notation, "names" if is_named else None)
             self._columns_read[title] = read
         return self._columns_read[title]
+
+    def but(self, **changes: Any) -> "Corpus":
+        """Give the same rows with other fields. The columns need not be read again."""
+        changed = replace(self, **changes)
+        changed._columns_read.update(self._columns_read)
+        return changed
 
     @cached_property
     def _columns_read(self) -> dict[str, Column]:

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 from zlib import crc32
@@ -40,7 +40,7 @@ class Template:
 def with_templates(corpus: Corpus) -> Corpus:
     """Find the corpus's near copies, and warn if there are enough to sway a result."""
     template_of = _templates_of(corpus.distinct.texts)
-    corpus = replace(corpus, template_of=template_of[corpus.distinct.of_row])
+    corpus = corpus.but(template_of=template_of[corpus.distinct.of_row])
     sizes, total = np.bincount(template_of[template_of != NO_TEMPLATE]), len(template_of)
     if not (sizes.max(initial=0) >= max(5, total / 200) or sizes.sum() >= max(10, total / 20)):
         return corpus
@@ -48,7 +48,7 @@ def with_templates(corpus: Corpus) -> Corpus:
         f"{sizes.sum():,} texts are near copies of others, as from a template, so each group of them counts "
         "as one piece of evidence. `polite-tui info` lists the groups."
     )
-    return replace(corpus, notices=(*corpus.notices, notice))
+    return corpus.but(notices=(*corpus.notices, notice))
 
 
 def list_templates(corpus: Corpus) -> list[Template]:

@@ -24,6 +24,8 @@ _CODES = (-9999, -999, -99, -98, -88, -77, -9, -1, 9, 77, 88, 97, 98, 99, 888, 9
 
 def parse_number(cell: str, decimal_mark: str | None = None) -> float | None:
     """`decimal_mark` settles a cell such as `1,500`. Without it, that cell's own mark is the decimal one."""
+    if cell[:1].isalpha():
+        return None
     if not _PLAIN.fullmatch(cell) or decimal_mark == ",":
         cell = _undressed(cell)
         mark = (decimal_mark or cell[-4]) if _EITHER_WAY.fullmatch(cell) else _evident_mark(cell) or "."

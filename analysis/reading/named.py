@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -79,10 +78,10 @@ def load_corpus(
     add_joined_table(sheet, how)
     corpus = corpus_of(sheet, " + ".join(files), how, settings, as_published=as_published)
     if "sample" in listed:
-        return replace(corpus, noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
+        return corpus.but(noun="requests", credit=_SAMPLE_CREDIT, model_written=not others)
     credits = [STANFORD_CREDIT] if STANFORD_FILE_OF.keys() & listed else []
     credits += [CASINO_CREDIT] if "casino" in listed else []
-    return replace(corpus, credit=" ".join(credits))
+    return corpus.but(credit=" ".join(credits))
 
 
 def read_sources(

@@ -56,6 +56,7 @@ _JUDGEMENTS = {
         "indirect",
     ),
 }
+_NEITHER = {"neutral", "mixed", "none", "other"}
 _YES_OR_NO = ({"yes", "no"}, {"true", "false"}, {"y", "n"})
 _FEWEST_TICK_BOXES = 4
 """So many columns of yes and no are a coding scheme."""
@@ -64,7 +65,7 @@ _FEWEST_TICK_BOXES = 4
 def with_plan(corpus: Corpus, settings: Settings) -> Corpus:
     plan = _Planner(corpus, settings).plan()
     doubts = [f"Column {name!r} {doubt}" for name in corpus.columns if (doubt := corpus.column(name).doubt)]
-    return replace(corpus, plan=plan, notices=tuple(dict.fromkeys([*corpus.notices, *doubts])))
+    return corpus.but(plan=plan, notices=tuple(dict.fromkeys([*corpus.notices, *doubts])))
 
 
 def title_in_plan(corpus: Corpus, name: str) -> str:
@@ -166,10 +167,11 @@ class _Planner:
 
     def _is_annotation(self, column: Column) -> bool:
         corpus, values = self._corpus, set(column.categories.keys) - {""}
-        if _ANNOTATING.intersection(words_of_title(column.title)) and not names_things(column.title):
+        if _names_a_judgement(column.title):
             return True
         labels = {name.casefold() for name in corpus.labels.names if corpus.scores is None}
-        if len(values & (_JUDGEMENTS | labels)) > max(1, len(values) / 3):
+        judged = values - _NEITHER
+        if len(judged & (_JUDGEMENTS | labels)) > max(len(judged) / 3, len(judged) > 1):
             return True
         if values not in _YES_OR_NO:
             return False
@@ -273,6 +275,13 @@ class _Planner:
             if name in self._corpus.columns:
                 digest.update(self._corpus.column(name).numbers().tobytes())
         return digest.hexdigest()
+
+
+def _names_a_judgement(title: str) -> bool:
+    """`question` may hold the question that was answered, but `is_question` is an annotation."""
+    words = set(words_of_title(title))
+    is_a_kind_of_text = words <= {"question", "request", "statement", "complaint"}
+    return bool(words & (_ANNOTATING | _JUDGEMENTS)) and not (is_a_kind_of_text or names_things(title))
 
 
 def _are_alike(one: Array, other: Array) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def with_split(corpus: Corpus, source: SplitSource) -> Corpus:
     except CorpusError as error:
         if not source.is_optional:
             raise
-        return replace(corpus, untrainable=str(error))
+        return corpus.but(untrainable=str(error))
 
 
 def in_file_order(label_of: Array) -> Array:
@@ -62,8 +62,7 @@ def _split_by_kinship(corpus: Corpus, source: SplitSource) -> Corpus:
     notes = (
         [note, f"Drawn splits and folds keep each {' and each '.join(kept)} on one side."] if kept else [note]
     )
-    return replace(
-        corpus,
+    return corpus.but(
         split_of=split_of,
         kin_of=kinship.kin_of(),
         block_of=blocks.of_text[corpus.distinct.of_row] if blocks else None,

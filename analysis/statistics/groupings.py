@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, groups_of, is_new, joined_ranges, stable_order
+from polite_tui.analysis.arrays import Array, groups_of, is_new, joined_ranges
 from polite_tui.analysis.corpus.pools import Pools
 
 if TYPE_CHECKING:
@@ -63,38 +63,47 @@ class Cells:
     """
 
     def __init__(self, pairs: "Pairs", grouping: Grouping) -> None:
+        from scipy.sparse import csr_matrix
+
         sets, count, shared = pairs.sets, grouping.count, grouping.shared
         self._wholes, self._side_sizes = pairs.whole, pairs.sizes
-        entries = np.flatnonzero(grouping.has_company.take(sets.indices))
-        units = sets.indices.take(entries)
-        set_of = groups_of(np.searchsorted(entries, sets.indptr))
-        keys = set_of * count + grouping.of_unit.take(units)
-        order = stable_order(keys)
-        keys, self._units = keys.take(order), units.take(order)
-        self._starts = np.flatnonzero(is_new(keys))
-        keys, set_of = keys.take(self._starts), set_of.take(self._starts)
-        self.group_of = np.append(keys - set_of * count, shared)
-        self.sizes = np.append(np.diff(self._starts, append=len(order)), grouping.sizes[shared]).astype(float)
-        self.offsets = np.append(np.searchsorted(set_of, np.arange(sets.shape[0] + 1)), len(self.sizes))
+        units, offsets = sets.indices, sets.indptr
+        if len(shared) < count:
+            entries = np.flatnonzero(grouping.has_company.take(units))
+            units, offsets = units.take(entries), np.searchsorted(entries, offsets)
+        # Turning the matrix and turning it back sorts each set's units by group, in linear time.
+        by_group = (
+            csr_matrix((units, grouping.of_unit.take(units), offsets), (sets.shape[0], count)).tocsc().tocsr()
+        )
+        self._units, opens_cell = by_group.data, np.append(is_new(by_group.indices), True)
+        opens_cell[offsets] = True
+        self._bounds = np.flatnonzero(opens_cell)
+        own_groups, own_offsets = (
+            by_group.indices.take(self._bounds[:-1]),
+            np.searchsorted(self._bounds, offsets),
+        )
+        self.group_of = np.append(own_groups, shared)
+        self.sizes = np.append(np.diff(self._bounds), grouping.sizes[shared]).astype(float)
+        self.offsets = np.append(own_offsets, len(self.sizes))
 
         lengths = np.diff(self.offsets)[pairs.first]
         self._pair_offsets = np.append(0, np.cumsum(lengths))
         self.pair_of = groups_of(self._pair_offsets)
         self.first = joined_ranges(self.offsets[pairs.first], lengths)
         """These are the cells of each pair's first side, and `whole` has its whole's in the same groups."""
-        groups, wholes = self.group_of.take(self.first), pairs.whole.take(self.pair_of)
-        self.whole = len(keys) + (np.cumsum(grouping.sizes > 1) - 1).take(groups)
-        listed = np.flatnonzero(wholes >= 0)
-        self.whole[listed] = np.searchsorted(keys, wholes.take(listed) * count + groups.take(listed))
+        groups, wholes = self.group_of.take(self.first), pairs.whole.repeat(lengths)
+        self.whole = len(own_groups) + (np.cumsum(grouping.sizes > 1) - 1).take(groups)
+        if len(listed := np.flatnonzero(wholes >= 0)):
+            keys = groups_of(own_offsets) * count + own_groups
+            self.whole[listed] = np.searchsorted(keys, wholes.take(listed) * count + groups.take(listed))
         self.first_sizes, self.whole_sizes = self.sizes.take(self.first), self.sizes.take(self.whole)
         self.alone = pairs.sizes - pairs.on_sides(self.over_sets(self.sizes))
         """(pairs, 2) Each side has this many units that are alone."""
 
     def sums(self, values: Array, of_groups: Array) -> Array:
         """Sum the units' values in each cell. `of_groups` has their sums in the groups that are shared."""
-        return np.append(
-            _sums_between(values.take(self._units), np.append(self._starts, len(self._units))), of_groups
-        )
+        sums = np.diff(np.append(0, np.cumsum(values.take(self._units))).take(self._bounds))
+        return np.append(sums, of_groups)
 
     def over_sets(self, of_cells: Array) -> Array:
         return _sums_between(of_cells, self.offsets)

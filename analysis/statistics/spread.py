@@ -127,7 +127,9 @@ class _Grouped:
         left, lone_left = cells.sizes * (1 - pull * cells.sizes), 1 - 1 / (1 + self._penalty)
         n_first, n_whole, whole_left = cells.first_sizes, cells.whole_sizes, left.take(cells.whole)
         of_whole = cells.over_whole(left) + lone_left * cells.alone.sum(axis=1)
-        shared = cells.over_first(n_first * whole_left / n_whole) + lone_left * cells.alone[:, 0]
+        first_left = left.take(cells.first)
+        both_left = n_first * whole_left / n_whole
+        shared = cells.over_first(both_left) + lone_left * cells.alone[:, 0]
         share = np.divide(
             shared, of_whole, out=n[:, 0] / n.sum(axis=1), where=of_whole > 1e-7 * n.sum(axis=1)
         )
@@ -136,7 +138,7 @@ class _Grouped:
         its_share = share.take(cells.pair_of)
         untouched_score, untouched_weight = -its_share * sums.take(cells.whole), its_share**2 * whole_left
         score = sums.take(cells.first) + untouched_score
-        weight = untouched_weight + left.take(cells.first) - 2 * its_share * n_first * whole_left / n_whole
+        weight = untouched_weight + first_left - 2 * its_share * both_left
         side = np.column_stack([1 - share, -share])
         lone_total = total - pairs.on_sides(cells.over_sets(sums))
         lone_squares = squares - pairs.sums(self._in_company)[:, :, 0]
@@ -155,7 +157,7 @@ class _Grouped:
             + share**4 * cells.over_whole(left**2)
             + lone_left**2 * (side**4 * cells.alone).sum(axis=1)
         )
-        weights = cells.over_first(left.take(cells.first)) + lone_left * cells.alone[:, 0] - share * shared
+        weights = cells.over_sets(left)[pairs.first] + lone_left * cells.alone[:, 0] - share * shared
         weights = weights.clip(min=NO_SPREAD)
         effect, leverage = (
             (side * total).sum(axis=1) / weights,
