@@ -12,7 +12,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.cells import tidy, words_of_title
-from polite_tui.analysis.corpus.dates import is_day_first, looks_like_a_date, parse_date
+from polite_tui.analysis.corpus.dates import DAY, is_day_first, looks_like_a_date, parse_date
 from polite_tui.analysis.corpus.numbers import (
     MOST_STEPS,
     decimal_mark_of,
@@ -40,11 +40,27 @@ _NAMING = {
     *("id", "code", "key", "no", "nr", "speaker", "author", "user", "writer", "participant", "subject"),
     *("subj", "pid", "uid", "worker", "agent", "customer", "rater", "annotator", "coder", "judge"),
     *("conversation", "dialogue", "dialog", "thread", "chat", "session", "meeting", "item", "pair", "topic"),
-    *("test", "batch", "site", "source", "team", "group", "condition", "school", "version", "release"),
+    *(
+        "test",
+        "batch",
+        "site",
+        "source",
+        "team",
+        "group",
+        "condition",
+        "school",
+        "year",
+        "month",
+        "week",
+        "version",
+        "release",
+    ),
 }
 """Under a header that ends in one of these, whole numbers only name things."""
 _MEASURING = {"n", "num", "number", "count", "total", "per", "mean", "liked", "rating", "score"}
-_TIMING = {"time", "timestamp", "date", "created", "utc"}
+_TIMING = {"time", "timestamp", "date", "created", "sent", "utc"}
+_DAYS_BEFORE_1970 = 25_569
+"""A spreadsheet counts days from the end of 1899."""
 _VERSION = re.compile(r"\d+\.(0|[1-9]\d*)")
 _ROUNDED_ID = re.compile(r"\d([.,]\d{1,5})?E\+(1[1-9]|2\d)")
 _TOKEN = re.compile(r"(?=\S*\d)(?=\S*[a-z])\S+[A-Z]\S*")
@@ -243,13 +259,15 @@ class Column:
         )
 
     def _by_what_numbers_mean(self) -> "Column":
-        """Numbers may be ids, versions or times since 1970."""
+        """Numbers may be ids, versions or dates as a program counts them."""
         are_names, known = names_things(self.title), self.values[~np.isnan(self.values)]
         if rounded := next(filter(_ROUNDED_ID.fullmatch, self.spellings), None):
             doubt = f"has ids such as {rounded}: a spreadsheet has rounded them, which destroyed them. "
             return replace(self, doubt=f"{doubt}Export the data again, and import that column as text.")
         if _TIMING.intersection(words_of_title(self.title)):
             seconds = self.values / (1000 if known.min() > 1e11 else 1)
+            if known.min() > 30_000 and known.max() < 60_000 and "time" not in words_of_title(self.title):
+                seconds = (self.values - _DAYS_BEFORE_1970) * DAY
             if 1e8 < np.nanmin(seconds) <= np.nanmax(seconds) < 1e10:
                 return self._with_dates(
                     [None if np.isnan(each) else datetime.fromtimestamp(each, UTC) for each in seconds]

@@ -243,9 +243,13 @@ class _Planner:
         if count < _FEWEST_GROUPS:
             group_of = group_of + 1  # A missing cell is one more value.
         of_unit = groups_of_units(group_of, units.unit_of, plan.is_pooled)
-        if count < _FEWEST_GROUPS and plan.is_pooled:
+        if plan.is_pooled:  # A conversation may have a few speakers, but it has only one source.
             is_counted = units.unit_of != NO_UNIT
-            if np.less(*Pools(units.unit_of[is_counted]).bounds(group_of[is_counted])).mean() > 0.5:
+            in_a_unit = len(Pools(units.unit_of[is_counted]).parted_by(group_of[is_counted] + 1)) / len(
+                of_unit
+            )
+            if in_a_unit > (1.5 if count < _FEWEST_GROUPS else _FEWEST_GROUPS):
+                self._spare.discard(name)
                 return "not used", f"it varies within a {plan.unit}"
         if of_unit.max() + 1 == len(of_unit):
             return "not used", f"no two {plan.unit}s share a value"

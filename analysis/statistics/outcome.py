@@ -92,12 +92,7 @@ class Outcome:
 
 def _solvable(groupings: list[Grouping], values: Array) -> list[Grouping]:
     """Choose the groupings that get levels. The one that is to be absorbed comes first."""
-    with_levels = [
-        each
-        for each in groupings
-        if each.kind == "held"
-        or (each.kind in ("named", "found") and not is_constant_in(values, each.of_unit))
-    ]
+    with_levels = [each for each in groupings if _takes_levels(each, values)]
     if not with_levels:
         return []
     first = max(with_levels, key=lambda each: (each.kind == "held" and each.count > _MOST_SOLVED, each.count))
@@ -112,6 +107,13 @@ def _solvable(groupings: list[Grouping], values: Array) -> list[Grouping]:
             "Give one of them as --grouping instead."
         )
     return chosen
+
+
+def _takes_levels(grouping: Grouping, values: Array) -> bool:
+    """Where most people took part once, levels would let the few who came back decide every effect."""
+    if grouping.kind not in ("named", "found"):
+        return grouping.kind == "held"
+    return bool(grouping.has_company.mean() >= 0.5) and not is_constant_in(values, grouping.of_unit)
 
 
 def _is_strong(levels: Levels) -> bool:

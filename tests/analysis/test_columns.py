@@ -87,6 +87,7 @@ def test_cells_that_could_mean_two_things_are_not_guessed(cells, cause):
         ["1.3.2024", "25.03.24 00:00"],
         ["Mar 1, 2024", "25 March 2024"],
         [1709251200, 1711324800],
+        [45352, 45376.5],
     ],
 )
 def test_dates(cells):

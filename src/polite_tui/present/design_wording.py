@@ -67,9 +67,7 @@ def about_design(scanned: ScannedCorpus) -> str:
     sentences = [f"Design: {in_one_line(scanned.as_read)}.", f"The unit is {unit}."]
     if design.is_pooled and not scanned.settings.unit:
         sentences.append("It is the largest unit within which the outcome never varies.")
-    if names := [each.name for each in design.groupings if each.kind in ("named", "found")]:
-        sentences.append(f"Each value of {joined(names)} has a level of its own, in one mixed model.")
-    if names := [each.name for each in design.groupings if each.kind == "partners"]:
+    if names := [each.name for each in design.groupings if each.kind in ("named", "found", "partners")]:
         sentences.append(f"Units that share a value of {' or '.join(names)} are not taken to be independent.")
     if any(each.kind == "template" for each in design.groupings):
         sentences.append("Near copies count as one piece of evidence.")

@@ -6,6 +6,7 @@ from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import START, Phrase, query_of
 from polite_tui.analysis.cues.runs import find_phrase
+from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
 from polite_tui.study.contrasts import Contrast, Side, measures_of
 from polite_tui.study.corpora import OpenCorpus, ScannedCorpus, TestedCorpus
 from polite_tui.study.selection import Everything, Selection, Selections
@@ -49,7 +50,8 @@ def phrase_contrast(tested: TestedCorpus, row: int) -> Contrast:
     phrase, part = PhraseSelection(found.phrases[row]), PhraseSelection(found.parts[row])
     rarest = min(part.words or phrase.words, key=lambda word: len(lexicon.uses_of(lexicon.numbers[word])))
     other = Side.unmeasured(tested, part if part.words else Everything(), beyond=phrase)
-    name = tested.speller.completed(phrase.phrase)
+    is_finding = found.figures.q[row] <= FALSE_DISCOVERY_RATE  # Completing thousands of names takes seconds.
+    name = tested.speller.completed(phrase.phrase) if is_finding else phrase.naming(tested)
     sides = Side(phrase.name(tested), name.wording, 0, 0.0, phrase, name.query, name.covers, 1.0), other
     measures = measures_of(found.figures, row, tested.corpus.labels, *sides, tested.design)
     return Contrast(kind="phrase", word=rarest, phrase=phrase.phrase, part=part.phrase, **measures)
