@@ -45,7 +45,7 @@ _DEEP_SCREENS = {
     "leaf": [_CODING, _TWO_CODES, ("a", "Accept a whole leaf")],
     "like:": [(f"{_SEARCH}like: please fix it\r", "Search by meaning")],
     "coding texts": [(f"{_SEARCH}like: thanks\r", "Search by meaning"), ("C", "Coding whole texts")],
-    "unit": [(KEYS["Alt+1"] + "U", "The unit and the controls")],
+    "unit": [(KEYS["Alt+1"] + "U", "The design")],
     "conversation": [(f"{_SEARCH}please\r", " hits by "), ("T", "The conversation of")],
 }
 """Random keys seldom get this far. Each step on the way is some keys, and a text that they bring."""

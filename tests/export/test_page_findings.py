@@ -97,7 +97,7 @@ def test_each_of_three_labels_has_its_own_findings(page_of, browse):
     assert "The labels are “anger”, “calm” and “joy”." in page.inner_text("header")
     assert set(texts_of(page, "#summary li")) == {
         f"Texts with “{word}” are more often labelled “{label}”."
-        for word, label in (("thanks", "joy"), ("why", "anger"), ("please", "calm"))
+        for word, label in (("thanks", "joy"), ("why though", "anger"), ("please", "calm"))
     }
     assert texts_of(page, "#findings h3") == [f"The label “{name}”" for name in ("anger", "calm", "joy")]
     assert all("percentage points" in claim for claim in texts_of(page, ".claim"))
