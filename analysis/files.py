@@ -50,7 +50,7 @@ def digest_of(path: Path) -> str:
 @contextmanager
 def writing(path: Path) -> Iterator[IO[bytes]]:
     """The file appears, or replaces the old one, only once it is whole."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".polite-tui-{secrets.token_hex(6)}.part"
     try:
         if target.exists() and not target.is_file():
@@ -90,6 +90,16 @@ def holding(lock: Path) -> Iterator[None]:
             lock.unlink()
 
 
+@contextmanager
+def changing_alone(path: Path) -> Iterator[None]:
+    """No other explorer changes the user's file meanwhile."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        yield
+
+
 def is_held(lock: Path) -> bool:
     """Say whether a program holds the lock. A lock file that nobody holds any more is removed."""
     from filelock import FileLock
@@ -112,14 +122,14 @@ def _sweep_drafts(folder: Path) -> None:
 
 
 def refuse_to_overwrite(path: Path, cure: str) -> None:
-    if path.exists():
+    if os.path.exists(path):
         raise PoliteError(f"{path} already exists. Choose another name, or {cure}.")
 
 
 def refuse_to_replace_input(output: Path, inputs: Iterable[Path]) -> None:
     """An input is never an output, under whatever name or link, and no option allows it."""
-    if not output.exists():
+    if not os.path.exists(output):
         return
-    for source in filter(Path.exists, inputs):
+    for source in filter(os.path.exists, inputs):
         if output.samefile(source) or source.resolve() in output.resolve().parents:
             raise PoliteError(f"{output} is read as an input, so it is never replaced. Choose another name.")

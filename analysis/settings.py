@@ -14,14 +14,23 @@ Unit = Literal["text", "row", "participant", "conversation"]
 
 QUICK_MODEL, QUICK_LAYERS = "sentence-transformers/all-MiniLM-L6-v2", "4"
 """`--quick` chooses this small encoder."""
+_BERT = "google-bert/bert-base-uncased"
+_FOR_OTHER_LANGUAGES = {
+    _BERT: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+    QUICK_MODEL: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+
+
+class ForEnglish(str):
+    """Nobody chose this value, so a corpus in another language gets another."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """How a corpus is analysed."""
 
-    model: str = "google-bert/bert-base-uncased"
-    """A Hugging Face encoder's name, or a local folder."""
+    model: str = ForEnglish(_BERT)
+    """A Hugging Face encoder's name, or a local folder. By default the language chooses."""
     layers: str | None = None
     """`"4"` averages the last four layers, `"5-8"` a range. Default: the last six."""
     min_count: int = 3
@@ -43,8 +52,8 @@ class Settings:
     """Rows with one value in such a column are not independent. As a rule, these are found unasked."""
     ignore: Sequence[str] = ()
     """These columns, or `length`, are left out of the design."""
-    language: str = "en"
-    """A query with `lemma:` takes its lemmas from this language, which is given by a code such as `es`."""
+    language: str = ForEnglish("en")
+    """This code, such as `es`, chooses the encoder and the lemmas. By default it is told from the texts."""
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))
@@ -57,6 +66,13 @@ class Settings:
         require_at_least("budget", self.budget, 1)
         require_at_least("seed", self.seed, 0)
 
+    def for_language(self, told: str) -> "Settings":
+        language = told if isinstance(self.language, ForEnglish) else self.language
+        if language == "en":
+            return self
+        model = _FOR_OTHER_LANGUAGES[self.model] if isinstance(self.model, ForEnglish) else self.model
+        return replace(self, language=language, model=model)
+
     def for_other_columns(self) -> "Settings":
         """The unit and the named columns belong to the corpus that they were chosen for."""
         ignored = [name for name in self.ignore if name.strip().casefold() == "length"]
@@ -66,7 +82,7 @@ class Settings:
 def quick(settings: Settings) -> Settings:
     if settings.model not in (Settings.model, QUICK_MODEL):
         raise PoliteError("--quick chooses the model itself. Give --quick or --model, not both.")
-    return replace(settings, model=QUICK_MODEL, layers=settings.layers or QUICK_LAYERS)
+    return replace(settings, model=ForEnglish(QUICK_MODEL), layers=settings.layers or QUICK_LAYERS)
 
 
 def require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:

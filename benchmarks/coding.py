@@ -112,6 +112,6 @@ def _uncoded(built):
     """Each run has a folder of its own for its codes."""
     data = os.environ["POLITE_TUI_DATA"]
     os.environ["POLITE_TUI_DATA"] = tempfile.mkdtemp(dir=Path(data).parent)
-    book = Codebook(built.as_read, "")
+    book = Codebook(built.as_read, "", print)
     os.environ["POLITE_TUI_DATA"] = data
     return replace(built, codes=book)

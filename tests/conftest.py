@@ -75,13 +75,13 @@ def options(corpus_file, model):
 def run(monkeypatch, capsys):
     """Run the command line; check its exit status; return standard output, or the error for a failure."""
 
-    def call(*arguments, status=0):
+    def call(*arguments, status=0, stderr=False):
         monkeypatch.setattr(sys, "argv", ["polite-tui", *map(str, arguments)])
         capsys.readouterr()
         with pytest.raises(SystemExit) as stopped:
             main()
         out, err = capsys.readouterr()
         assert stopped.value.code == status, err
-        return err if status else out
+        return err if status or stderr else out
 
     return call

@@ -30,6 +30,11 @@ _TEXTS = [
     "/(a+)+$/",
     "\u200d\u200d🙏",
     "a\nb",
+    "n" * 300,
+    "~nobody/a.md",
+    "a/" * 3000,
+    "<p>a &amp; b</p>\n-- \nOle",
+    "¿Podrías revisarlo?",
 ]
 _SIZES = [(80, 24), (140, 40), (100, 30), (60, 16), (200, 60), (30, 8), (5, 3)]
 _BACK_TO_THE_TABS = KEYS["Escape"] * 5
@@ -45,6 +50,7 @@ _DEEP_SCREENS = {
     "leaf": [_CODING, _TWO_CODES, ("a", "Accept a whole leaf")],
     "like:": [(f"{_SEARCH}like: please fix it\r", "Search by meaning")],
     "coding texts": [(f"{_SEARCH}like: thanks\r", "Search by meaning"), ("C", "Coding whole texts")],
+    "long name": [(KEYS["Alt+1"] + "e", "Export"), (f"\x1b[200~{'n' * 300}\x1b[201~\r", "too long")],
     "unit": [(KEYS["Alt+1"] + "U", "The design")],
     "conversation": [(f"{_SEARCH}please\r", " hits by "), ("T", "The conversation of")],
 }

@@ -7,6 +7,7 @@ from pathlib import Path
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.formats.choosing import SHEET_SUFFIXES
 from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE
+from polite_tui.analysis.reading.formats.transcripts import TRANSCRIPT_SUFFIXES
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
@@ -47,7 +48,7 @@ def choices(typed: str, history: History, settings: Settings) -> list[Choice]:
             found.append(choice(path, "ConvoKit folder"))
         elif os.path.isdir(real):
             found.append(Choice(path + os.sep, "", None))
-        elif name == start or plain_suffix(Path(name)) in (*SHEET_SUFFIXES, ".txt"):
+        elif name == start or plain_suffix(Path(name)) in (*SHEET_SUFFIXES, *TRANSCRIPT_SUFFIXES, ".txt"):
             found.append(choice(path, "file"))
     return sorted(found, key=lambda each: (each.name != typed, each.recipe is None))
 

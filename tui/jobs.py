@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from polite_tui.analysis.progress import Progress
-from polite_tui.tui.faults import explained
+from polite_tui.userdata.faults import explained
 
 T = TypeVar("T")
 Failed = Callable[[Exception], None]

@@ -65,7 +65,7 @@ class MainScreen(Screen[None]):
         self.explore = ExploreTab(state)
         self.tab: Tab = self.explore
         name = "model-written, model-labelled sample" if corpus.model_written else corpus.title
-        facts = [name, wording.size_of(corpus), Path(state.recipe.settings.model).name]
+        facts = [name, wording.size_of(corpus), Path(state.opened.settings.model).name]
         self._title = TitleBar(facts, TABS)
 
     def compose(self) -> ComposeResult:

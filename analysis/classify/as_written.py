@@ -1,4 +1,4 @@
-"""Scoring texts as people write them: only the writer's own words count, and only those that can be read."""
+"""Scoring texts as people write them: only the words that can be read count."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,30 +8,26 @@ from polite_tui.analysis.classify.by_sentence import Scored, score_texts
 from polite_tui.analysis.classify.explain import ClassifiedWord
 from polite_tui.analysis.classify.scorer import SavedScorer
 from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread, without_links_and_codes
-from polite_tui.analysis.classify.unusual import all_reasons, name_strippable
+from polite_tui.analysis.classify.unusual import all_reasons
 from polite_tui.analysis.corpus.words import Span, word_spans
-from polite_tui.analysis.reading.own_words import Stripping, left_to_strip
 
 
 def score_as_written(
     scorer: SavedScorer,
-    texts: Sequence[str],
-    stripping: Stripping,
+    owns: Sequence[str],
     embed: Callable[[list[str]], Iterable[Array]],
     is_unknown: Callable[[str], bool],
 ) -> Iterator[Scored]:
     """`is_unknown` says whether the encoder lacks a piece of a word."""
-    owns = list(map(stripping.own_words, texts))
     unreads = [find_unread(own, scorer.combined.rows, is_unknown) for own in owns]
     results = score_texts(scorer, list(map(blanked, owns, unreads)), embed)
-    for text, own, unread, result in zip(texts, owns, unreads, results, strict=True):
+    for own, unread, result in zip(owns, unreads, results, strict=True):
         prose = without_links_and_codes(own) if unread else own
         unusual = all_reasons(
-            name_strippable(left_to_strip(own, stripping.kinds)),
             scorer.combined.unusual(prose, word_spans(prose), scorer.for_other_languages),
             name_unread(own, unread),
         )
-        yield replace(_with_unread(result, own, unread), text=text, scored_text=own, unusual=unusual)
+        yield replace(_with_unread(result, own, unread), text=own, scored_text=own, unusual=unusual)
 
 
 def _with_unread(result: Scored, text: str, unread: list[Span]) -> Scored:

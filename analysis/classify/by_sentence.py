@@ -28,7 +28,10 @@ class Scored(Classification):
     sentences: list[Sentence]
     """The list is empty for a short text, which is only scored whole."""
     scored_text: str
-    """What `strip` left of `text`. Every `start` and `end` counts in this."""
+    """These are the writer's own words in `text`. Every `start` and `end` counts in this."""
+
+    scorer: str = ""
+    """This is `english`, `multilingual`, or the name of a scorer's file."""
 
     @property
     def lowest(self) -> Sentence | None:

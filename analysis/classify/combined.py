@@ -51,7 +51,11 @@ class Combined:
 
     @cached_property
     def rows(self) -> dict[str, int]:
-        return {phrase: row for row, phrase in enumerate(self.phrases)}
+        """A scorer that was saved with `straße` knows it as `strasse`."""
+        rows = {phrase: row for row, phrase in enumerate(self.phrases)}
+        return {
+            " ".join(map(word_key, key.split(" "))): row for key, row in rows.items() if not key.isascii()
+        } | rows
 
     def find(self, text: str, spans: list[Span]) -> list[FoundPhrase]:
         places = defaultdict(list)

@@ -11,13 +11,11 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.combined import Combined, FoundPhrase
 from polite_tui.analysis.classify.linear import score_axis, softmax
 from polite_tui.analysis.classify.model import FittedModel
-from polite_tui.analysis.classify.unusual import all_reasons, name_strippable
 from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import Span, word_key
 from polite_tui.analysis.cues.strategies import Match, find_strategies
-from polite_tui.analysis.reading.own_words import left_to_strip
 from polite_tui.analysis.settings import Classifier
 
 SURE_ODDS = 4
@@ -150,7 +148,7 @@ def explain(
         wording=float(sum(wording)),
         tone=float(sum(tone)),
         phrases=_phrases(text, words, terms.phrases),
-        unusual=all_reasons(name_strippable(left_to_strip(text)), model.combined.unusual(text, bounds)),
+        unusual=model.combined.unusual(text, bounds),
     )
 
 

@@ -1,6 +1,7 @@
 """Fitting `combined`: one ridge regression on two blocks, tuned and calibrated out of fold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +17,7 @@ from polite_tui.analysis.classify.linear import LinearModel
 from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.splits import deal
 from polite_tui.analysis.corpus.words import split_words, word_key
+from polite_tui.analysis.cues.anonymity import FEWEST_WRITERS
 from polite_tui.analysis.progress import Progress
 
 # These four were chosen by leave-one-out on Wikipedia, and on Stack Exchange, outside their test sets.
@@ -52,6 +54,19 @@ class _Blocks:
 
 def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
     return _fit(_common_phrases(training_set.texts), training_set, seed, progress)
+
+
+def fit_anonymous(
+    training_set: TrainingSet, allows: Callable[[str], bool], seed: int, progress: Progress
+) -> Combined:
+    """Fit `combined` with only the phrases that are allowed, and that several people have written."""
+    texts, block_of = training_set.texts, training_set.block_of
+    written: dict[object, set[str]] = defaultdict(set)
+    for writer, text in zip(texts if block_of is None else block_of.tolist(), texts, strict=True):
+        written[writer].update(phrases_of(text))
+    writers = Counter(phrase for phrases in written.values() for phrase in phrases)
+    shared = [each for each in _common_phrases(texts) if writers[each] >= FEWEST_WRITERS and allows(each)]
+    return _fit(shared, training_set, seed, progress)
 
 
 def fit_tone(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:

@@ -20,7 +20,7 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import reading, writing
 
 READY_SCORER = Path(__file__).with_name("politeness.safetensors")
-MULTILINGUAL = "multilingual"
+ENGLISH, MULTILINGUAL = "english", "multilingual"
 MULTILINGUAL_SCORER = Path(__file__).with_name("multilingual.safetensors")
 PROBE = "Could you please look at this again? Thanks!"
 """This sentence's vectors tell whether an encoder is the scorer's own. It is part of the file format."""
@@ -85,7 +85,7 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
         format=_FORMAT,
         version=_VERSION,
         credit=scorer.credit,
-        encoder=scorer.encoder,
+        encoder=str(scorer.encoder),
         revision=scorer.revision,
         layers=scorer.layers,
         labels=scorer.labels.names,
@@ -109,15 +109,16 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
         file.write(save(arrays))
 
 
-def open_scorer(given: str | PathLike[str] | None) -> tuple[SavedScorer, Path]:
+def open_scorer(given: str | PathLike[str]) -> tuple[SavedScorer, Path]:
     """Read the scorer that a user asks for, and give its file. Only a string can name a ready one."""
-    if given is None:
+    if given == ENGLISH:
         advice = f"for another language, give --scorer {MULTILINGUAL}"
         return replace(read_scorer(READY_SCORER), for_other_languages=advice), READY_SCORER
     path = MULTILINGUAL_SCORER if given == MULTILINGUAL else Path(given).expanduser()
     if not path.exists():
         raise PoliteError(
-            f"There is no scorer {path}. Give {MULTILINGUAL}, or a file from `build --save-scorer`."
+            f"There is no scorer {path}. Give {ENGLISH}, {MULTILINGUAL}, or a file from "
+            "`build --save-scorer`."
         )
     return read_scorer(path), path
 

@@ -1,6 +1,6 @@
 """The one way from labelled texts to a model: for the explorer, for each fold, and for scikit-learn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -105,6 +105,11 @@ class Trainer:
         from polite_tui.analysis.classify.fit_combined import fit_combined
 
         return fit_combined(training_set, self.settings.seed, self.progress)
+
+    def fit_anonymous(self, allows: Callable[[str], bool]) -> Combined:
+        from polite_tui.analysis.classify.fit_combined import fit_anonymous
+
+        return fit_anonymous(self._training_set(), allows, self.settings.seed, self.progress)
 
     def fit_tone(self) -> Combined:
         from polite_tui.analysis.classify.fit_combined import fit_tone

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polite_tui.analysis.reading.own_words import STRIPPABLE
-
 _SYMBOLS = frozenset("{}[]()<>=;_*/\\|&#$%^~`+")
 _FEWEST_SYMBOLS = 3
 _USUAL = 0.995
@@ -42,10 +40,6 @@ class Norms:
         if len(keys) > self.words:
             reasons.append(f"at {len(keys):,} words it is far longer than the texts learnt from")
         return all_reasons(*reasons)
-
-
-def name_strippable(kinds: Sequence[str]) -> str | None:
-    return all_reasons(*(f"it has {STRIPPABLE[kind]}, which --strip {kind} leaves out" for kind in kinds))
 
 
 def all_reasons(*reasons: str | None) -> str | None:

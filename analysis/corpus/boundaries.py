@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import regex
 
+from polite_tui.analysis.corpus.language import ENGLISH, language_of
 from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTERS
 
 _CANDIDATE = re.compile(r"[.?!…。？！؟।\n]")
@@ -24,14 +25,38 @@ _LACKS_ITS_SPACE = regex.compile(
     r"[.?!](?=(?:I|\p{Lu}\p{Ll}+)(?![\w(=]|\.\w))(?<=(?<![\w./@\\-])\p{L}+\p{Ll}[?!]*.)"
 )
 """This finds `late.Please`, but neither `System.Out.Write` nor `list.Add(x)`."""
-_SHORTENED_IN_LOWER_CASE = ("approx", "cf", "eg", "etc", "ie", "vs", "dr", "mr", "mrs")
+_SHORTENED_IN_LOWER_CASE = (
+    "approx",
+    "cf",
+    "eg",
+    "etc",
+    "ie",
+    "vs",
+    "dr",
+    "mr",
+    "mrs",
+    "bzw",
+    "ca",
+    "ggf",
+    "usw",
+    "pág",
+    "núm",
+)
 _MAY_BE_SHORTENED = regex.compile(
     rf"""(?<![\w'’.]) (?: (?:\p{{L}}\.)+\p{{L}} | (?!(?:I|Me|Ok)\.) \p{{Lu}}\p{{Ll}}{{0,5}}
     | {"|".join(_SHORTENED_IN_LOWER_CASE)} ) (?=\.\Z)""",
     regex.VERBOSE,
 )
 _NEVER_LAST = {"dr", "mr", "mrs", "ms", "prof", "sra", "mme", "e.g", "i.e", "z.b", "approx", "cf", "vs"}
+_OPENER = re.compile(
+    "Thanks?|Sorry|Please|Hi|Hello|Hey|Could|Would|Can|Do|Why|Cheers|Gracias|Perdón|Merci|Pardon|Danke|Bitte"
+)
+"""These words start a sentence even after an initial, as in `Plan B. Sorry`."""
+_OTHER_LANGUAGES = ("es", "de", "fr", "it", "pt", "nl", "pl", "ru", "da")
 _LONGEST_ABBREVIATION = 10
+_MONTH_IN_GERMAN = re.compile(
+    r" (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Sept|Nov|Dez)ember|Oktober)\b"
+)
 _NEXT_WORD = regex.compile(r"\s*(\w{0,20})")
 _LINE_START = regex.compile(r"[^\S\n]*+(?![-*•–—>]\s|\w{1,2}[.)]\s|[>•・])(?=\S)")
 """It matches neither an empty line nor an item of a list."""
@@ -57,6 +82,8 @@ def _is_abbreviation(text: str, stop: int) -> bool:
     """Say whether this full stop only shortens a word, as in `Dr. Smith` but not in `etc. Could you`."""
     earliest = max(stop - _LONGEST_ABBREVIATION, 0)
     word = text[earliest:stop].rpartition(" ")[2]
+    if word.isdigit() and _MONTH_IN_GERMAN.match(text, stop + 1):
+        return language_of(text) == "de"
     if word.islower() and word.isalpha() and word not in _SHORTENED_IN_LOWER_CASE:
         return False  # This only saves time: most sentences end in such a word.
     before = _MAY_BE_SHORTENED.search(text, earliest, stop + 1)
@@ -65,7 +92,15 @@ def _is_abbreviation(text: str, stop: int) -> bool:
     following = _word_at(text, stop + 1)
     if before[0] == "No":
         return following.isdigit()
-    return before[0].lower() in _NEVER_LAST or _goes_on(before[0], following)
+    if before[0].lower() in _NEVER_LAST:
+        return True
+    if _OPENER.fullmatch(following):
+        return False
+    if _goes_on(before[0], following):
+        return not (before[0] in ("etc", "usw") and following.istitle())
+    # Telling the language takes long, so it is done only where that could matter.
+    languages = [each for each in _OTHER_LANGUAGES if _goes_on(before[0], following, each)]
+    return bool(languages) and language_of(text) in languages
 
 
 def _is_wrapped(text: str, line_break: int) -> bool:
@@ -86,7 +121,7 @@ def _word_at(text: str, place: int) -> str:
 
 
 @lru_cache(maxsize=1 << 14)
-def _goes_on(shortened: str, following: str) -> bool:
+def _goes_on(shortened: str, following: str, language: str = ENGLISH) -> bool:
     from sentencex import segment
 
-    return len(segment("en", f"{shortened}. {following or '-'} x")) == 1
+    return len(segment(language, f"{shortened}. {following or '-'} x")) == 1

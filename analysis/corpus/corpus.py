@@ -19,6 +19,8 @@ from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN
 from polite_tui.analysis.errors import CorpusError
 
 NO_TEMPLATE = -1
+ORIGINAL_TEXT = "original_text"
+"""This column has the texts as written, if some were cut down to their writers' own words."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Origin:
     speaker_column: str | None = None
     conversation_column: str | None = None
     """Where only the replies tell the conversations, this is a name that no column has."""
+    originals_column: str | None = None
     read_columns: tuple[ColumnPart, ...] = ()
     """These gave the texts, the outcome and the split."""
     set_aside: dict[str, str] = field(default_factory=dict)
@@ -83,6 +86,8 @@ class Corpus:
     as_published: bool = False
     """A paper's own file keeps that paper's rows, order and split, copies included."""
     noun: str = "texts"
+    language: str = "en"
+    """Most of the texts are in it."""
     outcome_meaning: str = ""
     """This sentence says what the score or the label means. It is empty if that is unknown."""
     credit: str = ""

@@ -43,6 +43,8 @@ _WORD = regex.compile(
     regex.VERBOSE | regex.IGNORECASE,
 )
 _PLAIN = str.maketrans("’", "'", _INVISIBLE)
+_VARIANT = regex.compile(r"[\ufb00-\ufb06ĳĲ\uff10-\uff9f\U0001d400-\U0001d7ff]+")
+"""Ligatures, wide and narrow letters, and bold or italic ones are folded. `m²` and `1º` are not."""
 _TO_SEGMENT = regex.compile(rf"(?i)(?![\#@]|https?://|www\.)(?=\w).*[{UNSPACED_LETTERS}]")
 _DEPENDS_ON_LANGUAGE = regex.compile(rf"(?i)[{UNSPACED_LETTERS}{_WIDE_MARKS}]|(?<![a-z]){_ELIDED}")
 
@@ -93,8 +95,11 @@ def spelling(word: str) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def word_key(word: str) -> str:
-    """The vocabulary entry of a word as it stands in a text."""
-    return spelling(word).replace("İ", "i").lower()
+    """The vocabulary entry of a word as it stands in a text. `ﬁ` is `fi`, `ß` is `ss` and `Ａ` is `a`."""
+    spelt = spelling(word)
+    if spelt.isalnum() and not spelt.isascii():
+        spelt = _VARIANT.sub(lambda letters: unicodedata.normalize("NFKC", letters[0]), spelt)
+    return spelt.replace("İ", "i").lower().replace("ß", "ss")
 
 
 def split_words(text: str) -> list[str]:

@@ -1,8 +1,10 @@
 """A model's data files come from the Hugging Face hub. A failure is explained by its cause."""
 
 import errno
+import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 from urllib.request import getproxies
@@ -13,23 +15,26 @@ from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from polite_tui.analysis.encoder.layout import OLDER_TOKENIZER_FILES, has_tokenizer, no_tokenizer, shards_of
 from polite_tui.analysis.errors import ModelError
+from polite_tui.analysis.progress import Progress, silent
 
+_LARGE = 500_000_000
 _OR_A_FOLDER = "or give --model a folder that holds the model."
 
 
-def download_model(name: str, lacking: str) -> Path:
+def download_model(name: str, lacking: str, progress: Progress) -> Path:
     """Download a model and return its folder. An error message names the download as `lacking`."""
     disable_progress_bars()
     try:
-        return _download_files(name)
+        return _download_files(name, progress)
     except ModelError:
         raise
     except Exception as error:  # The hub's and its HTTP client's errors share no base class.
         raise ModelError(f"Cannot download {lacking}: {_cause_and_cure(error)}") from error
 
 
-def _download_files(name: str) -> Path:
+def _download_files(name: str, progress: Progress) -> Path:
     """Download file by file, as transformers does, since a mirror of the hub need not list folders."""
+    progress(f"Downloading {name}", 0, 0)
     folder = Path(huggingface_hub.hf_hub_download(name, "config.json")).parent
     _download_if_there(name, "tokenizer_config.json")
     if not _download_if_there(name, "tokenizer.json"):
@@ -39,13 +44,27 @@ def _download_files(name: str) -> Path:
         raise no_tokenizer(name)
     # The weights come last, so that a download that is cut short never looks whole.
     for weights in ("model.safetensors", "pytorch_model.bin"):
+        _announce(name, [weights], progress)
         if _download_if_there(name, weights):
             return folder
         if _download_if_there(name, f"{weights}.index.json"):
-            for shard in shards_of(folder / f"{weights}.index.json"):
+            _announce(name, shards := shards_of(folder / f"{weights}.index.json"), progress)
+            for shard in shards:
                 huggingface_hub.hf_hub_download(name, shard)
             return folder
     raise ModelError(f"{name} has no safetensors or PyTorch weights. Choose another --model.")
+
+
+def _announce(name: str, files: Iterable[str], progress: Progress) -> None:
+    size = 0
+    with suppress(Exception):  # The download itself says what is wrong.
+        for file in files:
+            size += huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, file)).size or 0
+    if size > _LARGE:
+        message = f"Downloading {size / 1e9:.1f} GB, once: {name}"
+        if progress is silent:
+            logging.getLogger("polite_tui").warning(message)
+        progress(message, 0, 0)
 
 
 def _download_if_there(name: str, file: str) -> bool:

@@ -16,6 +16,7 @@ from polite_tui.analysis.encoder.layout import (
 )
 from polite_tui.analysis.errors import ModelError
 from polite_tui.analysis.files import digest_of
+from polite_tui.analysis.progress import Progress, silent
 
 DEFAULT_LAYER_COUNT = 6
 _LONGEST_WINDOW = 512
@@ -106,7 +107,7 @@ def find_model(name: str) -> ModelSource | None:
     return None
 
 
-def fetch_model(name: str) -> ModelSource:
+def fetch_model(name: str, progress: Progress = silent) -> ModelSource:
     """Find a model, and download what is missing. Only data files are fetched, never code."""
     if source := find_model(name):
         return source
@@ -119,7 +120,7 @@ def fetch_model(name: str) -> ModelSource:
     # Another program may have fetched the weights alone.
     begun = _snapshot_with_weights(name)
     part = "tokenizer of" if begun and not has_tokenizer(begun) else "model"
-    snapshot = download_model(name, f"the {part} {name}")
+    snapshot = download_model(name, f"the {part} {name}", progress)
     return _source(name, snapshot, _revision_of(snapshot))
 
 
@@ -184,4 +185,4 @@ def _source(name: str, folder: Path, revision: str) -> ModelSource:
             f"{name} has the position_embedding_type {positions!r}, which transformers would run as "
             "'absolute', giving wrong vectors. Choose another --model."
         )
-    return ModelSource(name, folder, revision, config)
+    return ModelSource(str(name), folder, revision, config)

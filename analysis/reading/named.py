@@ -120,7 +120,13 @@ def _is_stack_exchange(sheet: "Sheet", file: Path) -> bool:
 
 
 def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = silent) -> dict[str, Path]:
-    """Map a name for each source to its file. A name has as much of the path as tells it apart."""
+    """Map each source's name to its file."""
+    named = zip(names_of(sources), map(locate, sources), strict=True)
+    return {name: _file_of(path, downloads, progress) for name, path in named}
+
+
+def names_of(sources: Sequence[str]) -> list[str]:
+    """A name has as much of the path as tells it apart."""
     located = list(map(locate, sources))
     if len(set(located)) < len(located):
         raise CorpusError("The same corpus is given twice. Give each once.")
@@ -128,7 +134,7 @@ def corpus_files(sources: Sequence[str], downloads: Path, progress: Progress = s
     if len(set(names)) < len(names):
         shared = os.path.commonpath([path for path in located if path not in NAMED_CORPORA])
         names = [path if path in NAMED_CORPORA else os.path.relpath(path, shared) for path in located]
-    return {name: _file_of(path, downloads, progress) for name, path in zip(names, located, strict=True)}
+    return names
 
 
 def named_files(name: str, downloads: Path) -> list[Path]:

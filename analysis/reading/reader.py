@@ -12,8 +12,10 @@ from polite_tui.analysis.corpus.column import Column
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.corpus import Corpus, Origin
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
+from polite_tui.analysis.corpus.language import main_language
 from polite_tui.analysis.corpus.plan import ColumnPart
 from polite_tui.analysis.corpus.pools import DistinctTexts
+from polite_tui.analysis.corpus.suitability import spread_sample
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
 from polite_tui.analysis.reading.columns import Reading, ReadingError
@@ -25,7 +27,7 @@ from polite_tui.analysis.reading.scorer_columns import ScoredColumns, is_added
 from polite_tui.analysis.reading.sheet import Row, Sheet
 from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
-from polite_tui.analysis.reading.stripped_column import strip_texts, suggest_stripping, title_of_originals
+from polite_tui.analysis.reading.stripped_column import strip_texts
 from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
 from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
 from polite_tui.analysis.reading.where import rows_where
@@ -81,8 +83,7 @@ class _Reader:
         if self._has_stanford_columns:
             for entry in (each for each in everything if "Wikipedia" in each.row.cells):
                 entry.text = _BARE_ESCAPE.sub(_unescaped, entry.text)
-        if how.strip:
-            strip_texts(sheet, everything, how.strip)
+        self._originals = strip_texts(sheet, everything, how.strip)
         self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = list(compress(everything, is_wanted.tolist()))
         self._with_text = list(compress(everything, self._has_text))
@@ -100,7 +101,6 @@ class _Reader:
             self._take_outcomes_of_replies(conversations)
         roles, entries = self._roles, self._entries
         texts = list(self._distinct.texts_of_rows)
-        suggest_stripping(self._sheet, texts, self._how.strip)
         labelling = self._label()
         given_split = np.array([entry.split for entry in entries])
         is_optional = bool(self._how.where or roles.scored)
@@ -109,17 +109,22 @@ class _Reader:
             entries[row].refuse(reason)
         taken = [roles.text, roles.value, None if roles.value is None else roles.split]
         columns = other_columns(self._sheet, [entry.row for entry in entries], taken)
-        if self._how.strip:
-            columns[title_of_originals(self._sheet)] = [entry.row.cells[roles.text] for entry in entries]
+        as_written = {
+            row: written
+            for row, entry in enumerate(entries)
+            if entry.text != entry.row.cells[roles.text]
+            and entry.text != (written := tidy(entry.row.cells[roles.text]))
+        }
+        if self._originals:
+            columns[self._originals] = [
+                entry.row.cells[roles.text] if row in as_written or self._how.strip else ""
+                for row, entry in enumerate(entries)
+            ]
         corpus = Corpus(
             name=self._name,
             texts=texts,
-            as_written={
-                row: written
-                for row, entry in enumerate(entries)
-                if entry.text != entry.row.cells[roles.text]
-                and entry.text != (written := tidy(entry.row.cells[roles.text]))
-            },
+            as_written=as_written
+            | {row: tidy(each.row.written) for row, each in enumerate(entries) if each.row.written},
             text_numbers=self._distinct.of_row,
             lines=np.array([entry.row.line for entry in entries]),
             labels=labelling.labels,
@@ -134,6 +139,7 @@ class _Reader:
             untrainable=untrainable,
             as_published=self._as_published and not self._how.where,
             noun="turns" if conversations else "requests" if self._keys[roles.text] == "request" else "texts",
+            language=main_language(spread_sample(texts)),
             where=tuple(self._how.where),
             reading=(*self._notes, *labelling.notes),
             notices=(*self._sheet.notices, *labelling.notices),
@@ -145,6 +151,7 @@ class _Reader:
                 outcome_column=None if roles.value is None else self._sheet.columns[roles.value],
                 speaker_column=None if roles.speaker is None else self._sheet.columns[roles.speaker],
                 conversation_column=self._conversation_column() if conversations else None,
+                originals_column=self._originals,
                 read_columns=self._read_columns(labelling),
                 set_aside=self._set_aside(),
             ),
@@ -298,7 +305,7 @@ class _Reader:
     def _set_aside(self) -> dict[str, str]:
         sheet = self._sheet
         ours = list(filter(is_added, sheet.columns)) if ScoredColumns.among(sheet.columns) else []
-        ours += [title_of_originals(sheet)] if self._how.strip else []
+        ours += [self._originals] if self._originals else []
         links = [sheet.columns[at] for at in (self._roles.id, self._roles.reply) if at is not None]
         return (
             sheet.set_aside

@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.reading.columns import ReadingError, find_column
 
 TEXT_COPY = "scored_text"
-"""This column is added if the texts were stripped, or if the reader would not find the user's own."""
+"""This column has the writers' own words. It leads under --strip, or if theirs has an unusual name."""
 _FLAGS = ("unsure", "unusual", "lowest_score", "lowest_sentence")
 _LAST = re.compile(r"lowest_sentence(_\d+)?")
 CIRCULAR = "Its scores are a classifier's, so a contrast of wording in it tells only what that one learnt."
@@ -20,6 +20,7 @@ def added_columns(theirs: Sequence[str], text: str | None, labels: Sequence[str]
     names = ["label", "score", *(f"p_{label}" for label in labels), *_FLAGS]
     if text is None or not _is_found(theirs, text):
         names.insert(0, TEXT_COPY)
+    names = list(dict.fromkeys([*names, TEXT_COPY, "scorer"]))
     taken = set(map(column_key, theirs))
     suffixes = chain([""], (f"_{number}" for number in count(2)))
     suffix = next(each for each in suffixes if not taken & {column_key(name + each) for name in names})
@@ -52,7 +53,7 @@ class ScoredColumns:
 
 def is_added(title: str) -> bool:
     """Say whether `score` may have written a column of a table that it scored."""
-    return re.sub(r"_\d+$", "", title) in (TEXT_COPY, *_FLAGS) or title.startswith("p_")
+    return re.sub(r"_\d+$", "", title) in (TEXT_COPY, "scorer", *_FLAGS) or title.startswith("p_")
 
 
 def _is_found(columns: Sequence[str], text: str) -> bool:

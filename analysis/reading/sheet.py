@@ -30,6 +30,8 @@ class Row:
     """The name of the row's file. It is empty unless several files are joined."""
     extra_cells: Sequence[str] = ()
     """The cells that stand beyond the header's last column."""
+    written: str = ""
+    """A turn starts with this line of its transcript, which a stored note or code may be on."""
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Reading texts to score or classify: one for each line or row, in order, empty ones included."""
 
-import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +11,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import is_compressed, plain_suffix, reading
 from polite_tui.analysis.reading.columns import Reading, ReadingError, count_names
 from polite_tui.analysis.reading.formats.choosing import SHEET_SUFFIXES, read_sheet, refuse_other_formats
+from polite_tui.analysis.reading.formats.source import text_codec
+from polite_tui.analysis.reading.formats.transcripts import TRANSCRIPT_SUFFIXES
 from polite_tui.analysis.reading.reader import other_columns
 from polite_tui.analysis.reading.roles import text_column
 
@@ -81,7 +82,7 @@ def texts_of(given: Iterable[str]) -> list[str]:
 
 def _is_table(path: Path, how: Reading) -> bool:
     refuse_other_formats(path.name, plain_suffix(path))
-    if how.text_column or path.is_dir() or plain_suffix(path) in SHEET_SUFFIXES:
+    if how.text_column or path.is_dir() or plain_suffix(path) in (*SHEET_SUFFIXES, *TRANSCRIPT_SUFFIXES):
         return True
     first = next(_lines_of_file(path, how), [""])[0] if path.is_file() else ""
     has_columns = "\t" in first and (how.no_header or count_names(first.split("\t"), how.known_names) > 0)
@@ -139,7 +140,7 @@ def _lines_of_stream(stream: io.BufferedIOBase, how: Reading) -> Iterator[list[s
     """Yield whatever whole lines have arrived, without waiting for more."""
     encoding, rest, lines_read = how.encoding or "utf-8-sig", "", 0
     try:
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+        decoder = io.IncrementalNewlineDecoder(text_codec(encoding).incrementaldecoder(), translate=True)
         while True:
             data = stream.read1(_BATCH_BYTES)
             *lines, rest = (rest + decoder.decode(data, final=not data)).split("\n")
@@ -152,7 +153,7 @@ def _lines_of_stream(stream: io.BufferedIOBase, how: Reading) -> Iterator[list[s
                 yield lines
             if not data:
                 return
-    except (UnicodeError, LookupError) as error:
+    except UnicodeError as error:
         raise PoliteError(
             f"The texts cannot be read as {how.encoding or 'UTF-8'}. Give --file-encoding."
         ) from error

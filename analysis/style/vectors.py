@@ -82,6 +82,7 @@ class StyleVectors:
         else:
             self.meaning = unit_rows(matrix[:, style_size:]) if 0 < style_size < size else self.style
         self._rows = {word: row for row, word in reversed(list(enumerate(words)))}
+        self._rows = {word_key(word): row for word, row in self._rows.items() if "ß" in word} | self._rows
 
     def find(self, word: str) -> int | None:
         return self._rows.get(word, self._rows.get(word_key(word)))

@@ -324,7 +324,7 @@ class Scorer:
         return f"<Scorer of {', '.join(self.labels)}, on {self.encoder}>"
 
     def score(self, text: str, *, strip: str | Sequence[str] = ()) -> Scored:
-        """`strip` is `html`, `replies` or both. The result's `scored_text` has what is left."""
+        """Only the writer's own words count, which `scored_text` has. `strip="none"` keeps all."""
         return self._scored([text], Stripping(strip))[0]
 
     def score_many(self, texts: Iterable[str], *, strip: str | Sequence[str] = ()) -> list[Scored]:
@@ -333,8 +333,8 @@ class Scorer:
 
     def _scored(self, texts: Iterable[str], stripping: Stripping) -> list[Scored]:
         batches = in_batches(texts_of(texts))
-        results = [result for batch in batches for result in self._scoring.of_typed(batch, stripping)]
-        for message in stripping.warnings():
+        results = [result for batch in batches for result in self._scoring.scored(batch, stripping)]
+        for message in (*stripping.account(), *self._scoring.account()):
             warn(message)
         return results
 
@@ -346,11 +346,11 @@ def load_scorer(
     device: str = "auto",
     precision: Precision = "auto",
 ) -> Scorer:
-    """Load a saved scorer, or a ready one for politeness: `"multilingual"`, or by default the English.
+    """Load a saved scorer, `"english"` or `"multilingual"`. By default each text's language chooses.
 
     `model` is a copy of its encoder.
     """
-    return Scorer(Scoring(path, model, device, precision, warn))
+    return Scorer(Scoring(path, model, Settings(device=device, precision=precision), warn))
 
 
 def open_corpus(

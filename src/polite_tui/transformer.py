@@ -14,8 +14,10 @@ from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.routers import Routers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.analysis.corpus.language import main_language
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.splits import TRAIN
+from polite_tui.analysis.corpus.suitability import spread_sample
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings
@@ -46,6 +48,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Iterable[str], y: Iterable[object]) -> Self:
         corpus = _training_corpus(texts_of(X), list(y))
+        self.language_ = main_language(spread_sample(corpus.texts))
         with spool_of_texts(corpus.texts, self._settings(), warn) as spool:
             routers = Trainer(corpus, spool, self._settings()).grow_forest().routers
         self.routers_ = {word: routers[word] for word in routers.words}
@@ -71,7 +74,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _settings(self) -> Settings:
-        return Settings(**self.get_params())
+        return Settings(**self.get_params()).for_language(self.language_)
 
 
 def _training_corpus(texts: list[str], labels: list[object]) -> Corpus:

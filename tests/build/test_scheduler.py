@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import time
 from dataclasses import replace
 
 import pytest
@@ -90,7 +91,9 @@ def test_a_scheduler_that_goes_leaves_what_was_embedded(local, in_this_process, 
             in_this_process.close()
 
     first, second = recipe.open(pytest.fail), recipe.open(pytest.fail)
-    with pytest.raises(PoliteError, match=r"The scheduler at .* is gone\. What was embedded is kept"):
+    with pytest.raises(
+        PoliteError, match=r"The scheduler at .*(is gone|stopped answering)\. What was embedded"
+    ):
         first.build(progress, in_this_process.scheduler_address)
     assert results_of(second) == local
     assert 0 < second.embedder.embedded == len(ROWS) - first.embedder.embedded < len(ROWS)
@@ -123,3 +126,24 @@ def test_an_address_without_a_scheduler_is_named(own_cache, run, options):
         )
     assert "such as tcp://" in run("build", *options, "--scheduler", address.replace("tcp", "http"), status=2)
     assert "--scheduler is empty" in run("build", *options, "--scheduler", "", status=2)
+
+
+def test_a_port_that_stays_silent_and_an_address_with_tls_are_named(own_cache, run, options):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        place = f"127.0.0.1:{silent.getsockname()[1]}"
+        assert "No Dask scheduler answers" in run(
+            "build", *options, "--scheduler", f"tcp://{place}", status=2
+        )
+        assert "settings for TLS" in run("build", *options, "--scheduler", f"tls://{place}", status=2)
+
+
+def test_a_worker_without_memory_and_a_frozen_scheduler_are_named(in_this_process, monkeypatch):
+    def too_large(_):
+        raise MemoryError
+
+    with scheduler.connect(in_this_process.scheduler_address, print) as workers:
+        with pytest.raises(PoliteError, match="ran out of memory"):
+            list(workers.run(too_large, [1]))
+        monkeypatch.setattr(Client, "nthreads", lambda _: time.sleep(5))
+        with pytest.raises(PoliteError, match="has stopped answering"):
+            workers.threads()

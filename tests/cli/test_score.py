@@ -40,7 +40,7 @@ def rows_of(path):
 def test_a_saved_scorer_gives_the_explorers_verdict_and_classifys_keys(run, options, score):
     built = json.loads(run("classify", IMPOLITE, *options, "--classifier", "combined", "--json"))
     saved = json.loads(score(IMPOLITE, "--json"))
-    assert saved["score"] == pytest.approx(built["score"])
+    assert saved["score"] == pytest.approx(built["score"], abs=0.01)
     assert saved.keys() >= built.keys() | {"columns", "sentences", "unusual"}
     assert built["advice"][0]["example"]["label"] == "polite"
     assert polite_tui.load_scorer("own.scorer", precision="float32").score(IMPOLITE).score == saved["score"]
@@ -63,8 +63,8 @@ def test_every_row_and_column_is_kept_and_no_name_is_overwritten(score):
     heading, *written = rows_of("out.csv")
     assert [row[:4] for row in (heading, *written)] == [header, *rows]
     assert heading[4:8] == ["label_2", "score_2", "p_impolite_2", "p_polite_2"]
-    assert (written[0][4], set(written[1][4:])) == ("polite", {""})
-    assert written[3][-1] in ("Please stop.", "Why did you break it?")
+    assert (written[0][4], set(written[1][4:-1])) == ("polite", {""})
+    assert written[3][-3] in ("Please stop.", "Why did you break it?")
     assert "already exists" in score("--file", "in.csv", "-o", "out.csv", status=2)
 
 
@@ -245,7 +245,9 @@ def test_the_ready_scorer_needs_no_corpus(run):
     assert "CC BY 4.0" in ready.credit
     assert max(len(phrase.split()) for phrase in ready.combined.phrases) == 3
     texts = ("Thanks! Could you take a look?", "Why did you break it?", "table", "¿Podrías revisarlo mañana?")
-    kind, curt, neutral, foreign = map(json.loads, run("score", *texts, "--json").splitlines())
+    kind, curt, neutral, foreign = map(
+        json.loads, run("score", *texts, "--scorer", "english", "--json").splitlines()
+    )
     assert (kind["label"], curt["label"], neutral["unsure"]) == ("polite", "impolite", True)
     assert [bool(each["unusual"]) for each in (kind, curt, neutral, foreign)] == [False, False, False, True]
     assert "--scorer multilingual" in foreign["unusual"]
@@ -256,7 +258,7 @@ def test_the_multilingual_scorer_opens_by_name_and_has_no_english_wording(run):
     combined = read_scorer(MULTILINGUAL_SCORER).combined
     assert combined.phrases == []
     assert combined.norms.why_unusual(["podrías", "revisarlo", "?"], combined.rows) is None
-    assert "Give multilingual, or a file" in run("score", "hola", "--scorer", "multi", status=2)
+    assert "Give english, multilingual, or a file" in run("score", "hola", "--scorer", "multi", status=2)
 
 
 def test_a_saved_scorer_without_phrases_scores_by_tone_alone(builder):

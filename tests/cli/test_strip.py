@@ -10,8 +10,7 @@ from tests.support import IMPOLITE, POLITE, ROWS, write_csv
 
 SIGNED = f"{IMPOLITE}\n\n-- \n{POLITE}"
 MARKED_UP = f"<p>{IMPOLITE}</p>"
-ONLY_QUOTED = f"> {POLITE}"
-BOTH = ("--strip", "html", "--strip", "replies")
+ONLY_QUOTED = f"Ida wrote:\n> {POLITE}"
 
 
 @pytest.fixture
@@ -32,30 +31,25 @@ def records_of(output):
 def test_a_stripped_text_scores_as_its_own_words_and_the_output_keeps_both(run, score):
     texts = [IMPOLITE, SIGNED, MARKED_UP, ONLY_QUOTED]
     write_csv("in.csv", [[text] for text in texts], ["text"])
-    rows = list(csv.DictReader(score("-f", "in.csv", *BOTH).splitlines(keepends=True)))
+    rows = list(csv.DictReader(score("-f", "in.csv").splitlines(keepends=True)))
     assert [row["text"] for row in rows] == texts
     assert [row["scored_text"] for row in rows] == [IMPOLITE] * 3 + [""]
     assert [row["score"] for row in rows] == [rows[0]["score"]] * 3 + [""]
     assert [row["unusual"] for row in rows] == [""] * 4
-    (record,) = records_of(score(MARKED_UP, *BOTH, "--json"))
+    (record,) = records_of(score(MARKED_UP, "--json"))
     assert (record["text"], record["scored_text"]) == (MARKED_UP, IMPOLITE)
     assert all(IMPOLITE[word["start"] : word["end"]] == word["text"] for word in record["words"])
 
 
-def test_without_the_option_a_text_is_flagged_and_one_warning_names_it(scorer):
-    with pytest.warns(UserWarning, match="--strip") as caught:
-        plain, signed, _, marked_up = scorer.score_many([IMPOLITE, SIGNED, SIGNED, MARKED_UP])
-    assert plain.unusual is None
-    assert "--strip replies" in signed.unusual
-    assert "--strip html" in marked_up.unusual
-    replies, html = (str(each.message) for each in caught)
-    assert "2 of 4. Give --strip replies" in replies
-    assert "1 of 4. Give --strip html" in html
+def test_strip_none_keeps_the_text(scorer):
+    assert scorer.score(SIGNED, strip="none").scored_text == SIGNED
+    with pytest.raises(polite_tui.PoliteError, match="no other --strip"):
+        scorer.score(SIGNED, strip=["none", "html"])
 
 
 def test_nothing_is_stripped_silently(scorer):
-    with pytest.warns(UserWarning, match="--strip replies changed 2 of 3 texts, and left 1 without words"):
-        plain, signed, empty = scorer.score_many([IMPOLITE, SIGNED, ONLY_QUOTED], strip="replies")
+    with pytest.warns(UserWarning, match="a signature changed 2 of 3 texts, which left 1 without words"):
+        plain, signed, empty = scorer.score_many([IMPOLITE, SIGNED, ONLY_QUOTED])
     assert (signed.text, signed.score, empty.label) == (SIGNED, pytest.approx(plain.score, abs=0.01), None)
 
 
@@ -72,10 +66,10 @@ def test_what_the_scorer_cannot_read_has_no_effect_and_is_named(scorer, score, u
 
 
 def test_classify_strips_its_texts_too(run, options):
-    plain, signed = records_of(run("classify", IMPOLITE, SIGNED, *options, "--strip", "replies", "--json"))
+    plain, signed = records_of(run("classify", IMPOLITE, SIGNED, *options, "--json"))
     assert (signed["text"], signed["score"]) == (SIGNED, pytest.approx(plain["score"], abs=0.01))
-    (flagged,) = records_of(run("classify", SIGNED, *options, "--json"))
-    assert "--strip replies" in flagged["unusual"]
+    (kept,) = records_of(run("classify", SIGNED, *options, "--strip", "none", "--json"))
+    assert kept["scored_text"] == SIGNED
 
 
 def test_a_corpus_is_searched_in_its_own_words_and_keeps_the_originals(run):
@@ -86,15 +80,14 @@ def test_a_corpus_is_searched_in_its_own_words_and_keeps_the_originals(run):
     def ask(*arguments):
         return json.loads(run(*arguments, "--json"))
 
-    warned = " ".join(ask("info", "-c", "mail.csv")["warnings"])
-    assert (warned.count("--strip html"), warned.count("--strip replies")) == (1, 1)
-    info = ask("info", "-c", "mail.csv", *BOTH)
+    assert ask("search", "lamps", "-c", "mail.csv", "--strip", "none")["n"] > 0
+    info = ask("info", "-c", "mail.csv")
     assert f"changed {len(rows) + 1} of {len(rows) + 1} texts" in info["warnings"][0]
     assert [row["reason"] for row in info["skipped_rows"]] == ["has no text once stripped"]
-    found = ask("search", "could you", "-c", "mail.csv", *BOTH)
+    found = ask("search", "could you", "-c", "mail.csv")
     assert found["n"] == ask("search", "could you", "-c", "plain.csv")["n"] > 0
     assert (found["hits"][0]["columns"]["original_text"], "polite") in rows
-    assert ask("search", "lamps", "-c", "mail.csv", *BOTH)["n"] == 0
+    assert ask("search", "lamps", "-c", "mail.csv")["n"] == 0
 
 
 def test_a_column_called_original_text_is_not_overwritten():
@@ -104,6 +97,6 @@ def test_a_column_called_original_text_is_not_overwritten():
         "label": ["a", "b"] * 10,
     }
     with pytest.warns(UserWarning, match="original_text_2"):
-        study = polite_tui.from_frame(frame, reading=polite_tui.Reading(strip="html"))
+        study = polite_tui.from_frame(frame)
     (hit,) = study.search("lamp 7").hits
     assert hit.columns == {"original_text": "mine", "original_text_2": "<b>Lamp</b> 7"}

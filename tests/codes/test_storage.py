@@ -1,9 +1,14 @@
 """Codes may be weeks of work. These tests try to lose them."""
 
+import errno
 import json
+import os
+import random
+import shutil
 import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,7 +16,7 @@ import pytest
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.build.recipe import Recipe
-from polite_tui.codes.book import Given, Item
+from polite_tui.codes.book import Codebook, Given, Item
 from tests.support import write_csv
 
 HEADER = ("text", "label", "agent")
@@ -89,19 +94,53 @@ book.change({Item(1): Given("half done", "read")})
     assert (after.code_of(Item(5)), after.code_of(Item(1))) == ("saved", "sincere")
 
 
-def test_a_full_disk_is_reported_and_changes_nothing(book):
-    database = book._store._database
-    database.execute(f"PRAGMA max_page_count = {database.execute('PRAGMA page_count').fetchone()[0]}")
-    with pytest.raises(PoliteError, match=r"Cannot save the codes.*disk is full"):
-        book.change({Item(row): Given("long " * 200, "read") for row in range(30)})
+def test_a_full_disk_is_reported_and_changes_nothing(book, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(os, "fsync", full)
+        with pytest.raises(PoliteError, match=r"codes.sqlite: No space left"):
+            book.change({Item(row): Given("long", "read") for row in range(30)})
     for each in (book, book_of("mine.csv")):
         assert {item: given.code for item, given in each.given().items()} == CODES
+
+
+def test_a_save_goes_through_while_another_program_reads_the_file_or_after_it_replaced_it(book):
+    file = Path("data/codes.sqlite")
+    with closing(sqlite3.connect(file)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM codings").fetchone()
+        book.change({Item(5): Given("while read", "read")})
+    Path(shutil.copy(file, "synced")).replace(file)
+    book.change({Item(6): Given("once replaced", "read")})
+    assert len(book_of("mine.csv").given()) == 6
+
+
+def test_one_changed_byte_gives_codes_or_a_message_and_the_file_stays(book):
+    file, rng = Path("data/codes.sqlite"), random.Random(0)
+    sound, corpus, refused = file.read_bytes(), Recipe("mine.csv").read(), 0
+    for place in rng.sample([place for place, byte in enumerate(sound) if byte], 400):
+        damaged = sound[:place] + bytes([sound[place] ^ rng.choice([1, 4, 128])]) + sound[place + 1 :]
+        file.write_bytes(damaged)
+        try:
+            Codebook(corpus, Recipe("mine.csv").location, print).given()
+        except PoliteError:
+            refused += 1
+            assert file.read_bytes() == damaged
+    assert refused > 100
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there can a name be any bytes.")
+def test_a_path_that_is_not_utf_8():
+    name = os.fsdecode(b"caf\xe9.csv")
+    book_of(name, ROWS).change({Item(0): Given("saved", "read")})
+    assert book_of(name).code_of(Item(0)) == "saved"
 
 
 def test_a_newer_or_damaged_file_is_left_alone(book, run):
     file = Path("data/codes.sqlite")
     with sqlite3.connect(file) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     assert "newer polite-tui" in run("codes", "list", "-c", "mine.csv", status=2)
     file.write_bytes(b"no database " * 100)
     write_csv("codes.csv", [(2, "x")], ("line", "code"))

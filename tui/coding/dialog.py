@@ -15,6 +15,7 @@ from textual.widgets import Label
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.present.code_wording import record_of_guesses
+from polite_tui.present.tables import harmless
 from polite_tui.study.coding.coder import Coder
 from polite_tui.tui.coding.naming import CodeDialog
 from polite_tui.tui.dialogs.base import ConfirmDialog, Dialog
@@ -69,6 +70,8 @@ class CodingDialog(Dialog[None]):
     def on_mount(self) -> None:
         self._names = self.coder.codes_in_use()
         self._show()
+        if offer := self.coder.book.offer():
+            self.notify(harmless(offer), timeout=20, markup=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return not (self.coder.is_for_texts and action in ("leaf", "whole_texts"))

@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from rich.table import Column, Table
 from rich.text import Text
@@ -14,7 +14,6 @@ from textual.widgets import Label, Select, Static
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.stripped_column import first_stripped
 from polite_tui.build.preview import Preview, command_line, levels_as_typed, preview
 from polite_tui.build.recipe import Recipe
 from polite_tui.present import wording
@@ -43,7 +42,7 @@ _GRID = (
     ("Missing", "Levels"),
     ("Strip",),
 )
-_STRIPS = {"nothing": "", "HTML": "html", "quotes, signature": "replies", "both": "html replies"}
+_STRIPS = {"HTML, quotes, signature": "", "HTML": "html", "quotes, signature": "replies", "nothing": "none"}
 _UNSET = {
     "Speaker": "(none)",
     "Conversation": "(none)",
@@ -103,7 +102,7 @@ class ColumnsDialog(Dialog[Recipe]):
         self.outcome_of = _select(
             {"the text itself": "", "its first answer": "reply"}, "reply" if how.outcome_of else ""
         )
-        self.strip = _select(_STRIPS, " ".join(how.strip))
+        self.strip = _select(_STRIPS, how.strip[0] if len(how.strip) == 1 else "")
 
     def body(self) -> ComposeResult:
         yield self._outcome
@@ -189,8 +188,9 @@ class ColumnsDialog(Dialog[Recipe]):
                 f"Rows skipped: {len(found.outcome.skipped):,}.",
             ]
             self._outcome.update(plain(" ".join([". ".join(counts), *found.outcome.notices])))
-            if recipe.reading.strip and (pair := first_stripped(found.outcome)):
-                rows = _before_and_after(*pair)
+            if found.outcome.origin.originals_column:
+                for row, written in islice(found.outcome.as_written.items(), 1):
+                    rows = _before_and_after(written, found.outcome.texts[row])
         self._outcome.set_class(isinstance(found.outcome, PoliteError), "problem")
         self._rows.update(rows)
         if found.columns and found.columns != self._columns:

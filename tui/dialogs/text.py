@@ -2,6 +2,7 @@
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Static
@@ -13,7 +14,7 @@ from polite_tui.analysis.progress import Progress
 from polite_tui.present.tables import around
 from polite_tui.study.classify import address_of, classify_known
 from polite_tui.study.selection import NodeAddress
-from polite_tui.tui.dialogs.base import Dialog
+from polite_tui.tui.dialogs.base import Dialog, ReadDialog
 from polite_tui.tui.dialogs.conversation import ConversationDialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.draw.turns import neighbours, who_speaks
@@ -47,7 +48,7 @@ def read_whole(origin: Widget, state: ExplorerState, example: Example, turn: Tur
 
 class TextDialog(Dialog[NodeAddress]):
     AUTO_FOCUS = "WordGrid"
-    BINDINGS = [CONVERSATION_KEY]
+    BINDINGS = [CONVERSATION_KEY, Binding("o", "original", "original")]
 
     def __init__(
         self, state: ExplorerState, example: Example, result: Classification | None, turn: Turn | None
@@ -59,7 +60,8 @@ class TextDialog(Dialog[NodeAddress]):
             facts.append(f"line {example.line}")
         super().__init__(" · ".join(filter(None, facts)))
         self._state, self._example, self._result, self._turn = state, example, result, turn
-        self.words = WordGrid(state.palette)
+        self.words, self._cells = WordGrid(state.palette), dict(example.columns)
+        self._original = self._cells.pop(state.opened.as_read.origin.originals_column or "", "")
 
     def body(self) -> ComposeResult:
         (before, word, after), palette = around(self._example), self._state.palette
@@ -67,7 +69,7 @@ class TextDialog(Dialog[NodeAddress]):
             yield Static(
                 self._among_turns(Text.assemble(before, standing_out(word, self._example, palette), after))
             )
-            if cells := [_cell(name, cell) for name, cell in self._example.columns.items() if cell]:
+            if cells := [_cell(name, cell) for name, cell in self._cells.items() if cell]:
                 yield Static(Text("  ").join(cells))
         if self._result:
             yield self.words
@@ -87,7 +89,13 @@ class TextDialog(Dialog[NodeAddress]):
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "conversation" or self._turn is not None
+        lacking = {"conversation": self._turn is None, "original": self._original in ("", self._example.text)}
+        return not lacking.get(action)
+
+    def action_original(self) -> None:
+        ReadDialog("As it was written", Text("\n").join(map(plain, self._original.splitlines()))).open_over(
+            self
+        )
 
     def action_conversation(self) -> None:
         if self._turn:

@@ -13,6 +13,7 @@ from textual.widgets import Static
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.settings import Classifier
 from polite_tui.tui.state import ExplorerState, NodeChosen, message_of
 from polite_tui.tui.widgets.field import Field
@@ -51,6 +52,7 @@ class ClassifierPane(Pane):
         super().__init__(state)
         self.classifier: Classifier = "combined"
         self.field = Field(placeholder="Press c and type a sentence")
+        self.field.before_paste = self._without_mail
         self.words, self.verdict, self.pin = WordGrid(state.palette), Static(id="verdict"), Static(id="pin")
         self.remarks = Static(id="remarks")
         self.words.display = self.pin.display = self.remarks.display = False
@@ -60,7 +62,7 @@ class ClassifierPane(Pane):
         self.kind = self._kind_of_pinned = state.place.kind
         """Of the trees that the words are placed in."""
         self._blanking: Timer | None = None
-        self._recalled, self._draft = 0, ""
+        self._recalled, self._draft, self._own_words = 0, "", ""
 
     def compose(self) -> ComposeResult:
         yield self.pin
@@ -79,7 +81,12 @@ class ClassifierPane(Pane):
             self.state.jobs.run("classify", lambda _: self.state.builder.embedder.load(), lambda _: None)
 
     def reload(self) -> None:
-        text, classifier, pinned = self.field.value, self.classifier, self.pinned
+        stripping, classifier, pinned = (
+            Stripping(self.state.recipe.reading.strip),
+            self.classifier,
+            self.pinned,
+        )
+        text = self._own_words = stripping.own_words(self.field.value)
         results, kind = self.state.results, self.state.place.kind
         self.kind = kind
         self.result = None
@@ -100,6 +107,8 @@ class ClassifierPane(Pane):
                 results.built, results.adviser, [text], classifier, kind
             )
             lines = self._lines_about(result, advice)
+            if stripping.changed:
+                lines.insert(0, Text(f"This leaves out {stripping.left_out}.", "dim"))
             if pinned and (pinned.classifier, self._kind_of_pinned) != (classifier, kind):
                 return result, lines, classify(results.built, [pinned.text], classifier, kind)[0]
             return result, lines, pinned
@@ -160,7 +169,7 @@ class ClassifierPane(Pane):
             return
 
         def take(rung: str) -> None:
-            if self.field.value == result.text:
+            if self._own_words == result.text:
                 rung = in_place_of(word.text, rung)
                 self.field.set(result.text[: word.start] + rung + result.text[word.end :])
                 self.field.cursor_position = word.start + len(rung)
@@ -174,7 +183,7 @@ class ClassifierPane(Pane):
         )
 
     def action_pin(self) -> None:
-        self.pinned = None if self.pinned and self.pinned.text == self.field.value else self.result
+        self.pinned = None if self.pinned and self.pinned.text == self._own_words else self.result
         self.state.history.remember(self.field.value)
         self.pin.display = self.pinned is not None
         move_focus(self.field)
@@ -190,6 +199,15 @@ class ClassifierPane(Pane):
         sentences = [*(text for text in self.state.history.sentences if text != self._draft), self._draft]
         self._recalled = max(0, min(self._recalled - step, len(sentences) - 1))
         self.field.set(sentences[-1 - self._recalled])
+
+    def _without_mail(self, pasted: str) -> str:
+        """A quotation and a signature are known by their lines, which the field would join."""
+        stripping = Stripping(self.state.recipe.reading.strip)
+        own = stripping.own_words(pasted)
+        if stripping.changed:
+            self.state.history.remember(" ".join(pasted.splitlines()))
+            self.notify(f"This leaves out {stripping.left_out}. ↑ brings the original.")
+        return own
 
     def _follow_caret(self) -> None:
         if self.screen.focused is self.field:
@@ -230,7 +248,7 @@ class ClassifierPane(Pane):
         from polite_tui.tui.draw.verdict import arithmetic, change_from, pinned_line, strategies_in, verdict
 
         result, lines, pinned = outcome
-        if result.text != self.field.value:
+        if result.text != self._own_words:
             return
         self._stop_blanking()
         self.result, self.pinned, palette = result, pinned, self.state.palette

@@ -1,5 +1,7 @@
 """A field is a one-line input that keeps all that is pasted into it."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.content import Content
 from textual.suggester import Suggester
@@ -14,6 +16,7 @@ class Field(Input):
             harmless(value), placeholder, suggester=suggester, compact=True, select_on_focus=False
         )
         self.cursor_blink = False
+        self.before_paste: Callable[[str], str] = str
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """Claim / and Space as text, or Textual would run their bindings. Alt keys stay commands."""
@@ -24,7 +27,7 @@ class Field(Input):
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default()  # Input would keep only the first line.
         event.stop()
-        self.replace(harmless(" ".join(event.text.splitlines())), *self.selection)
+        self.replace(harmless(" ".join(self.before_paste(event.text).splitlines())), *self.selection)
 
     def set(self, value: str) -> None:
         self.value = harmless(value)

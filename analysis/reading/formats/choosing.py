@@ -14,6 +14,12 @@ from polite_tui.analysis.reading.formats.keyed import add_by_key
 from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
 from polite_tui.analysis.reading.formats.records import read_json
 from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.formats.transcripts import (
+    is_transcript,
+    read_transcript,
+    read_transcripts,
+    transcripts_in,
+)
 from polite_tui.analysis.reading.sheet import Sheet
 
 Reader = Callable[[Source, Reading], Sheet]
@@ -23,7 +29,7 @@ SHEET_SUFFIXES = (*_DELIMITED, *_JSON, *_WORKBOOKS, ".parquet")
 _REFUSED = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save the table as .xlsx or .csv."),
     **dict.fromkeys((".zip", ".tar", ".tgz"), "Unpack it, and give the file or the folder inside."),
-    **dict.fromkeys((".docx", ".pdf", ".xml"), "Save the texts as a table, with a row for each."),
+    **dict.fromkeys((".doc", ".pdf", ".xml"), "Save the texts as a table, with a row for each."),
 }
 
 
@@ -74,6 +80,8 @@ def _read_folder(folder: Path, how: Reading) -> Sheet:
     if how.join:
         tables = [file for file in tables if file.resolve() != Path(how.join).expanduser().resolve()]
     parts = {file.name: file for file in tables if split_named_by(file.name)}
+    if not parts and len(transcripts := transcripts_in(folder, how)) >= max(len(tables), 1):
+        return read_transcripts(folder, transcripts, how)
     if not parts and not has_texts(folder, at_least=len(tables)):
         parts = {file.name: file for file in tables}
     if parts:
@@ -101,7 +109,9 @@ def _read_file(source: Source, how: Reading) -> Sheet:
             f"--turns-column is for JSON, and {source.name} is not. If each of its rows is a turn, "
             "give --conversation-column instead."
         )
-    if source.suffix in (*_WORKBOOKS, ".parquet") and source.data:
+    if is_transcript(source, how):
+        sheet = read_transcript(source, how)
+    elif source.suffix in (*_WORKBOOKS, ".parquet") and source.data:
         sheet = _read_packed(source, how)
     else:
         sheet = _reader_of_text(source, how)(source, how)

@@ -9,6 +9,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import USUAL_NAMES, Reading, ReadingError, find_column
 from polite_tui.analysis.reading.formats.records import RECORD_NUMBER
 from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.formats.transcripts import set_apart
 from polite_tui.analysis.reading.sheet import Row, Sheet
 
 
@@ -32,10 +33,12 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
             if places.setdefault(key, len(places)) == len(joined.columns):
                 joined.columns.append(title)
         for row in sheet.rows:
+            if row.written:
+                set_apart(row, name)
             cells = [""] * len(joined.columns)
             for key, cell in zip(keys, row.cells, strict=True):
                 cells[places[key]] = cell
-            joined.rows.append(Row(row.line, cells, row.fault, name, row.extra_cells))
+            joined.rows.append(Row(row.line, cells, row.fault, name, row.extra_cells, row.written))
         joined.notes += [f"{name}: {note}" for note in sheet.notes]
         joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
         joined.class_names |= sheet.class_names

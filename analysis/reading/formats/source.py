@@ -79,8 +79,9 @@ class Source:
             check_size(self.name, size=size)
             try:
                 piece = decoder.decode(chunk, final=not chunk)
-            except UnicodeDecodeError as error:
-                line = lines + len(error.object[: error.start + 1].splitlines())
+            except UnicodeError as error:
+                read = error.object[: error.start + 1] if isinstance(error, UnicodeDecodeError) else b" "
+                line = lines + len(read.splitlines())
                 encoding = self.encoding_used.lower()
                 raise ReadingError(
                     f"{self.name} is not in the encoding {encoding}: see line {line}. {_CURE}"
@@ -112,15 +113,20 @@ class Source:
 
     def _decoder(self) -> Any:
         """A byte-order mark overrules the encoding that was given. An encoding is never guessed."""
-        try:
-            codec = codecs.lookup(self.encoding or "utf-8")
-        except LookupError as error:
-            raise ReadingError(
-                f"There is no encoding called {self.encoding!r}. Try utf-8 or cp1252."
-            ) from error
+        codec = text_codec(self.encoding or "utf-8")
         if codec.name in ("utf-16", "utf-32"):  # Their decoders insist on a byte-order mark.
             codec = codecs.lookup(f"{codec.name}-le")
         return webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), "strict")
+
+
+def text_codec(encoding: str) -> codecs.CodecInfo:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)  # It refuses a codec such as `hex`, which gives no text.
+    except (LookupError, ValueError) as error:
+        raise ReadingError(
+            f"There is no encoding called {encoding!r} for text. Try utf-8 or cp1252."
+        ) from error
+    return codecs.lookup(encoding)
 
 
 def split_lines(pieces: Iterable[str], name: str) -> Iterator[str]:

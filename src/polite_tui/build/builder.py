@@ -24,6 +24,7 @@ from polite_tui.build.store import Warn
 from polite_tui.build.trainer import CachedTrainer
 from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
+from polite_tui.codes.book import Codebook
 from polite_tui.study.corpora import BuiltCorpus, ScannedCorpus, TestedCorpus, Trained
 from polite_tui.study.selection import Selection
 
@@ -32,7 +33,8 @@ class Builder:
     def __init__(
         self, as_read: Corpus, settings: Settings, store: LimitedStore, warn: Warn, location: str = ""
     ) -> None:
-        self.opened = open_for_analysis(as_read, settings, store, location)
+        settings = settings.for_language(as_read.language)
+        self.opened = open_for_analysis(as_read, settings, store, Codebook(as_read, location, warn))
         self.store, self.warn, self.location = store, warn, location
         self.tell: Warn = logging.getLogger("polite_tui").warning
         """This says what is worth knowing but is no fault, such as how long a build will take."""

@@ -69,9 +69,7 @@ class Embedder:
         with self._lock:
             if (recalled := self.recall()) and self._is_certain:
                 return recalled
-            if find_model(self._settings.model) is None:
-                progress(f"Downloading {self._settings.model}", 0, 0)
-            source = fetch_model(self._settings.model)
+            source = fetch_model(self._settings.model, progress)
             from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
 
             precision = pick_precision(self._settings.precision, pick_device(self._settings.device))

@@ -12,6 +12,7 @@ from polite_tui.analysis.progress import Progress, silent
 from polite_tui.build import kinds
 from polite_tui.build.builder import Builder
 from polite_tui.build.sampling import open_for_analysis
+from polite_tui.codes.book import Codebook
 
 
 def evaluate(
@@ -70,7 +71,9 @@ def evaluate(
 
 def _cross_test(builder: Builder, cross: Corpus) -> CrossTest:
     """The budget holds for the second corpus too."""
-    theirs = open_for_analysis(cross, builder.opened.settings, builder.store).sample
+    theirs = open_for_analysis(
+        cross, builder.opened.settings, builder.store, Codebook(cross, "", builder.warn)
+    ).sample
     theirs.require_enough_labels()
     if not theirs.is_whole:
         builder.warn(f"--cross uses the test texts in {theirs.corpus.name}.")

@@ -21,9 +21,9 @@ from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 from polite_tui.cache.lazy import lazily
 
-CORPUS = Kind("corpus", 12, codec_of(Corpus))
-LEXICON = Kind("lexicon", 4, codec_of(Lexicon))
-CUES = Kind("cues", 6, codec_of(Cues))
+CORPUS = Kind("corpus", 13, codec_of(Corpus))
+LEXICON = Kind("lexicon", 5, codec_of(Lexicon))
+CUES = Kind("cues", 7, codec_of(Cues))
 
 REVISION = Kind("revision", 1, JSON)
 PRECISION = Kind("precision", 2, JSON)
@@ -32,26 +32,26 @@ ENCODER = Kind("encoder", 1, JSON)
 VECTORS = Kind("vectors", 2, ARRAY)
 COVERAGE = Kind("coverage", 1, codec_of(Coverage))
 
-TREE = Kind("tree", 4, codec_of(Tree))
+TREE = Kind("tree", 5, codec_of(Tree))
 """Single trees are kept only while a build is under way, so that it can resume."""
-FOREST = Kind("forest", 4, codec_of(Forest))
+FOREST = Kind("forest", 5, codec_of(Forest))
 CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
-COMBINED = Kind("combined", 3, codec_of(Combined))
+COMBINED = Kind("combined", 4, codec_of(Combined))
 EVIDENCE = Kind("evidence", 6, codec_of(HeldOut))
 
 DESIGN = Kind("design", 1, codec_of(Design))
-PHRASES = Kind("phrases", 7, codec_of(TestedPhrases))
-SENSES = Kind("senses", 3, codec_of(SenseForest))
-SENSE_NAMES = Kind("sense-names", 4, lazily(codec_of(list[Name])))
-SENSE_TESTS = Kind("sense-tests", 7, codec_of(TestedSenses))
-OVERVIEW = Kind("overview", 5, codec_of(list[Chosen]))
+PHRASES = Kind("phrases", 8, codec_of(TestedPhrases))
+SENSES = Kind("senses", 4, codec_of(SenseForest))
+SENSE_NAMES = Kind("sense-names", 5, lazily(codec_of(list[Name])))
+SENSE_TESTS = Kind("sense-tests", 8, codec_of(TestedSenses))
+OVERVIEW = Kind("overview", 6, codec_of(list[Chosen]))
 REPLICATION = Kind("replication", 6, codec_of(Figures))
 
 FINISHED = Kind("finished", 1, JSON)
 """This lists the names of the keys that a finished build is loaded from."""
 OF_A_BUILD = (FOREST, CLASSIFIER, COMBINED, EVIDENCE, DESIGN, PHRASES, SENSES, SENSE_NAMES, SENSE_TESTS)
 
-EVALUATION = Kind("evaluation", 6, codec_of(Evaluation))
+EVALUATION = Kind("evaluation", 7, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))
 STYLE = Kind("style", 4, codec_of(TrainedVectors))
 FIRST_CLUSTERS = Kind("first-clusters", 1, JSON)

@@ -55,7 +55,7 @@ def options_of(recipe: Recipe) -> list[str]:
     for chosen, usual in ((recipe.reading, Reading()), (recipe.settings, Settings())):
         for name in (each.name for each in fields(chosen)):
             value, option = getattr(chosen, name), f"--{name.replace('_', '-')}"
-            if value == getattr(usual, name):
+            if value == getattr(usual, name) and type(value) is type(getattr(usual, name)):
                 continue
             if isinstance(value, bool):
                 words.append("--no-middle" if name == "use_middle" else option)

@@ -1,5 +1,6 @@
 """A recipe says which corpus to open and how. The parsed corpus is cached by its files' content."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -48,7 +49,7 @@ class Recipe:
     @property
     def inputs(self) -> list[Path]:
         """A build reads these files and folders, so no output may replace one of them."""
-        given = [Path(each).expanduser() for each in (*self.sources, self.settings.model) if each]
+        given = [Path(os.path.expanduser(each)) for each in (*self.sources, self.settings.model) if each]
         named = [file for name in NAMED_CORPORA for file in named_files(name, corpora_folder())]
         return [*given, *self._files_beside(given), *filter(Path.exists, named)]
 

@@ -16,7 +16,7 @@ from polite_tui.study.corpora import OpenCorpus
 SAMPLE = Kind("sample", 1, ARRAY)
 
 
-def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, location: str = "") -> OpenCorpus:
+def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, codes: Codebook) -> OpenCorpus:
     def lexicon_of(corpus: Corpus) -> Lexicon:
         return store.mapped(kinds.LEXICON.key(corpus.texts_digest), lambda: Lexicon.of(corpus.texts))
 
@@ -34,7 +34,7 @@ def open_for_analysis(as_read: Corpus, settings: Settings, store: Store, locatio
         lexicon=lexicon,
         settings=settings,
         sample=sample,
-        codes=Codebook(as_read, location),
+        codes=codes,
     )
 
 

@@ -1,8 +1,10 @@
 """A Dask scheduler's workers take over a build's tasks. Whatever goes wrong there is said plainly."""
 
+import asyncio
 import logging
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -21,7 +23,6 @@ def connect(address: str, tell: Callable[[str], None]) -> Iterator["DaskWorkers"
     try:
         import dask
         from distributed import Client
-        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise PoliteError("--scheduler needs Dask. Install it with: pip install distributed") from error
     if not address.strip():
@@ -29,9 +30,13 @@ def connect(address: str, tell: Callable[[str], None]) -> Iterator["DaskWorkers"
     # A task carries its own vectors, so that the scheduler can give it to another worker. It may be large.
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}), _without_dasks_log():
         try:
-            get_address_host_port(address)  # A client with a malformed address would hang at exit.
+            _in_time(lambda: asyncio.run(_ask_who_is_at(address)))
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except TypeError as error:
+            raise PoliteError(
+                f"{address} needs Dask's settings for TLS: a certificate, its key and the authority's file."
+            ) from error
+        except Exception as error:
             raise PoliteError(
                 f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` printed, "
                 "such as tcp://127.0.0.1:8786."
@@ -39,7 +44,32 @@ def connect(address: str, tell: Callable[[str], None]) -> Iterator["DaskWorkers"
         try:
             yield DaskWorkers(client, address, tell)
         finally:
-            client.close()
+            with suppress(TimeoutError):
+                _in_time(client.close, _POLL_SECONDS * 2)
+
+
+async def _ask_who_is_at(address: str) -> None:
+    """A client waits for ever on a port that is open and silent, and then hangs at exit."""
+    from distributed import Security, rpc
+
+    security = Security().get_connection_args("client")
+    async with rpc(address, timeout=_CONNECT_SECONDS, connection_args=security) as there:
+        if (await asyncio.wait_for(there.identity(), _CONNECT_SECONDS))["type"] != "Scheduler":
+            raise ValueError("It is a worker.")
+
+
+def _in_time(call: Callable[[], Result], seconds: float | None = None) -> Result:
+    """A frozen scheduler never answers, and Dask would wait for it."""
+    outcome: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome.result(seconds or _CONNECT_SECONDS)
 
 
 class DaskWorkers:
@@ -51,7 +81,7 @@ class DaskWorkers:
 
     def threads(self) -> int:
         with self._explaining_faults():
-            threads: int = sum(self._client.nthreads().values())
+            threads: int = sum(_in_time(self._client.nthreads).values())
         if self._has_workers and not threads:
             self._tell(f"The build is waiting for a worker. Start one with: dask worker {self._address}")
         self._has_workers = threads > 0
@@ -92,6 +122,12 @@ class DaskWorkers:
             yield
         except PoliteError:
             raise
+        except TimeoutError as error:
+            raise PoliteError(f"The scheduler at {self._address} has stopped answering. {_RESUME}") from error
+        except MemoryError as error:
+            raise PoliteError(
+                f"A worker at {self._address} ran out of memory. Give it more. {_RESUME}"
+            ) from error
         except KilledWorker as error:
             raise PoliteError(
                 f"One batch has ended several workers in turn, so they may need more memory. {_RESUME}"

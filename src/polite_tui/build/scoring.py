@@ -1,33 +1,44 @@
 """Saving a built corpus's classifier, and scoring texts with a saved one."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
-from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.as_written import score_as_written
 from polite_tui.analysis.classify.by_sentence import Scored
 from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.scorer import PROBE, SavedScorer, open_scorer
+from polite_tui.analysis.classify.scorer import ENGLISH, MULTILINGUAL, PROBE, SavedScorer, open_scorer
+from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.analysis.corpus.language import languages_of
 from polite_tui.analysis.errors import ModelError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.settings import Precision, Settings
+from polite_tui.analysis.settings import ForEnglish, Settings
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.store import Warn, open_store
 from polite_tui.cache.keys import digest_of_values
+from polite_tui.cache.store import Store
+
+_LANGUAGES_NAMED = 4
 
 
 def scorer_of(builder: Builder, progress: Progress = silent) -> SavedScorer:
-    """Build the corpus, and make a scorer of the same `combined` classifier that the explorer uses."""
+    """Build the corpus, and fit `combined` again without the phrases that could identify anyone."""
     corpus = builder.opened.sample.corpus
     corpus.require_training("A scorer needs")
-    combined = builder.build(progress).model.combined
-    credit = f"Learnt from {corpus.title}. {corpus.credit}".strip()
+    built = builder.build(progress)
+    with builder.spool() as spool:
+        combined = Trainer(corpus, spool, built.settings, progress).fit_anonymous(built.anonymity().allows)
+    credit = (
+        f"Learnt from {' + '.join(map(os.path.basename, corpus.name.split(' + ')))}. {corpus.credit}".strip()
+    )
     return with_encoder(combined, corpus.labels, credit, builder.embedder)
 
 
@@ -46,56 +57,88 @@ def with_encoder(combined: Combined, labels: Labels, credit: str, embedder: Embe
     )
 
 
-class Scoring:
+class _Running:
     """A saved scorer with its encoder. `model` overrides the place where the scorer expects the encoder."""
 
-    def __init__(
-        self,
-        scorer: str | PathLike[str] | None,
-        model: str | None,
-        device: str,
-        precision: Precision,
-        warn: Warn,
-    ) -> None:
-        self.scorer, path = open_scorer(scorer)
-        encoder, layers = model or self.scorer.encoder, self.scorer.layers
-        self.files_read = [path, Path(encoder).expanduser()]
-        self._settings = Settings(model=encoder, layers=layers, device=device, precision=precision)
-        self._store = open_store(warn)
-        self._embedder = Embedder(self._settings, self._store)
+    def __init__(self, given: str | PathLike[str], model: str | None, how: Settings, store: Store) -> None:
+        self.scorer, path = open_scorer(given)
+        self.name = Path(given).name
+        self._encoder = model or self.scorer.encoder
+        self.files_read = [path, Path(self._encoder).expanduser()]
+        self.embedder = Embedder(replace(how, model=self._encoder, layers=self.scorer.layers), store)
         self._is_checked = False
 
-    def load(self, progress: Progress = silent) -> None:
+    def load(self, progress: Progress) -> None:
         if self._is_checked:
             return
-        self._embedder.load(progress)
-        if not self.scorer.suits(self._embedder.of_typed([PROBE])[0]):
+        self.embedder.load(progress)
+        if not self.scorer.suits(self.embedder.of_typed([PROBE])[0]):
             raise ModelError(
-                f"{self._settings.model} is not the encoder that this scorer was trained with, which is "
+                f"{self._encoder} is not the encoder that this scorer was trained with, which is "
                 f"{self.scorer.encoder}, revision {self.scorer.revision[:12]}. Give --model a copy of that."
             )
         self._is_checked = True
 
-    def of_typed(self, texts: Sequence[str], stripping: Stripping) -> Iterator[Scored]:
-        """Score texts without caching their vectors."""
-        return self._scored(texts, stripping, self._embedder.of_typed)
-
-    def of_file(self, texts: Sequence[str], stripping: Stripping) -> Iterator[Scored]:
-        """Score texts and cache their vectors, so that a run can resume. Call this within `keeping`."""
-        return self._scored(texts, stripping, self._embedder.of_corpus)
-
-    def _scored(
-        self, texts: Sequence[str], stripping: Stripping, embed: Callable[[list[str]], Iterable[Array]]
-    ) -> Iterator[Scored]:
-        self.load()
-        cutter = self._embedder.load().cutter
+    def scored(self, texts: list[str], *, cached: bool) -> Iterator[Scored]:
+        self.load(silent)
+        cutter = self.embedder.load().cutter
         is_unknown = cache(lambda word: cutter.cut(word).unknown_words > 0)
-        return score_as_written(self.scorer, texts, stripping, embed, is_unknown)
+        embed = self.embedder.of_corpus if cached else self.embedder.of_typed
+        return score_as_written(self.scorer, texts, embed, is_unknown)
+
+
+class Scoring:
+    """Without a scorer given, each text's language chooses between the ready ones."""
+
+    def __init__(
+        self, scorer: str | PathLike[str] | None, model: str | None, how: Settings, warn: Warn
+    ) -> None:
+        self._store = open_store(warn)
+        if scorer is None and not isinstance(how.language, ForEnglish):
+            scorer = ENGLISH if how.language == "en" else MULTILINGUAL
+        self._main = _Running(scorer or ENGLISH, model, how, self._store)
+        self._other = None if scorer else _Running(MULTILINGUAL, None, how, self._store)
+        self._languages: Counter[str] = Counter()
+        self.scorer, self.files_read = self._main.scorer, self._main.files_read
+
+    def load_for(self, texts: Sequence[str], progress: Progress) -> None:
+        for running in dict.fromkeys(self._chosen_for(texts)[1]):
+            running.load(progress)
+
+    def scored(self, texts: Sequence[str], stripping: Stripping, *, cached: bool = False) -> Iterator[Scored]:
+        """With `cached`, the vectors are kept, so that a run can resume. Call that within `keeping`."""
+        owns = list(map(stripping.own_words, texts))
+        languages, chosen = self._chosen_for(owns)
+        self._languages.update(languages)
+        results = {
+            running: running.scored(
+                [own for own, its in zip(owns, chosen, strict=True) if its is running], cached=cached
+            )
+            for running in set(chosen)
+        }
+        for text, running in zip(texts, chosen, strict=True):
+            yield replace(next(results[running]), text=text, scorer=running.name)
+
+    def _chosen_for(self, texts: Sequence[str]) -> tuple[list[str], list[_Running]]:
+        if self._other is None:
+            return [], [self._main] * len(texts)
+        languages = languages_of(texts)
+        return languages, [self._main if language == "en" else self._other for language in languages]
+
+    def account(self) -> list[str]:
+        """Give one sentence if the texts since the last account were in several languages."""
+        found, self._languages = self._languages, Counter()
+        listed = ", ".join(f"{language} {count:,}" for language, count in found.most_common(_LANGUAGES_NAMED))
+        said = (
+            f"The texts are in several languages ({listed}{', …' * (len(found) > _LANGUAGES_NAMED)}), and "
+            "`scorer` says what scored each. Scores do not compare one language with another."
+        )
+        return [said] if len(found) > 1 else []
 
     @contextmanager
     def keeping(self, file: Path) -> Iterator[None]:
         """The file's vectors stay in the cache as one build, however the run ends."""
-        self._store.claim(digest_of_values(str(file.resolve()), self._settings.model, self.scorer.layers))
+        self._store.claim(digest_of_values(str(file.resolve()), self.scorer.encoder, self.scorer.layers))
         try:
             yield
         finally:

@@ -6,8 +6,6 @@ import gc
 import os
 import sys
 
-from polite_tui.analysis.errors import PoliteError
-
 MODULES = {
     "explore": "explore",
     "info": "corpus",
@@ -42,10 +40,11 @@ def main() -> None:
     gc.set_threshold(20_000, 1, 200)
     try:
         _run(sys.argv[1:])
-    except PoliteError as error:
+    except Exception as error:
         from polite_tui.cli.output import report_error
+        from polite_tui.userdata.faults import explained
 
-        report_error(error)
+        report_error(explained(error))
         sys.exit(2)
 
 

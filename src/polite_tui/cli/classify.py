@@ -103,7 +103,7 @@ def classify(
                         | more
                         | ({} if built.sample.is_whole else sample_record(built.sample))
                     )
-    for message in stripping.warnings():
+    for message in stripping.account():
         warn(message)
 
 

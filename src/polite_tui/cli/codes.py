@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from polite_tui.analysis.corpus.words import word_key
+from polite_tui.analysis.errors import PoliteError
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli.options import AsJson, Force, Output, OutputFormat, takes_recipe
 from polite_tui.cli.output import choose_format, deliver, open_corpus, progress_bar, show, warn, write_json
@@ -20,7 +21,7 @@ from polite_tui.study.trees import require_word
 
 app = typer.Typer(help="Your own categories of uses and texts.", no_args_is_help=True, rich_markup_mode=None)
 TableOfCodes = Annotated[
-    Path, typer.Argument(help="A table with line and code, and for a use start and end.")
+    Path, typer.Argument(help="A table with line and code, and for a use start and end; or a coded corpus.")
 ]
 _MOST_WARNINGS = 20
 
@@ -28,7 +29,7 @@ _MOST_WARNINGS = 20
 @app.command()
 @takes_recipe
 def add(recipe: Recipe, file: TableOfCodes, as_json: AsJson = False) -> None:
-    """Take codes from a spreadsheet. An item that has a code gets the table's instead."""
+    """Copy codes from a spreadsheet or another corpus. An item that has a code gets the new one instead."""
     opened = _opened(recipe)
     table = _read(file, opened)
     added = add_codes(opened.codes, table)
@@ -52,7 +53,10 @@ def list_codes(
 ) -> None:
     """List your codes, without any suggestion. `codes add` reads the CSV back."""
     format = choose_format(format, output, as_json)
-    listing = listed_codes(_opened(recipe))
+    opened = _opened(recipe)
+    listing = listed_codes(opened)
+    if offer := opened.codes.offer():
+        warn(offer)
     if format:
         deliver(listing.render(format), output)
     else:
@@ -96,7 +100,12 @@ def _opened(recipe: Recipe) -> OpenCorpus:
 
 
 def _read(file: Path, opened: OpenCorpus) -> CodeTable:
-    table = read_codes(file.expanduser(), opened.as_read, opened.codes)
+    try:
+        table = read_codes(file.expanduser(), opened.as_read, opened.codes)
+    except PoliteError:
+        if theirs := opened.codes.codes_at(Recipe(str(file)).location):
+            return CodeTable(*theirs)
+        raise
     for row in table.skipped[:_MOST_WARNINGS]:
         warn(f"Line {row.line} of {file.name} is skipped, since it {row.reason}.")
     if len(table.skipped) > _MOST_WARNINGS:

@@ -22,6 +22,7 @@ def info(recipe: Recipe, as_json: AsJson = False) -> None:
     """Say how a corpus is read, what each column is used for, and which rows are skipped. Loads no model."""
     with progress_bar() as progress:
         corpus = recipe.read(progress)
+    corpus = corpus.but(language=str(recipe.settings.for_language(corpus.language).language))
     for notice in corpus.notices:
         warn(notice)
     if as_json:

@@ -11,7 +11,7 @@ import typer
 from typer import Option
 
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.settings import Assign, Precision, Settings, Unit, quick
+from polite_tui.analysis.settings import Assign, ForEnglish, Precision, Settings, Unit, quick
 from polite_tui.build.recipe import Recipe
 from polite_tui.export.writers.formats import Format
 
@@ -24,7 +24,12 @@ StyleSize = Annotated[
 ]
 Strip = Annotated[
     list[str] | None,
-    Option(metavar="html|replies", help="Leave out markup, or quoted mail and signatures. Repeatable."),
+    Option(
+        metavar="none|html|replies", help="Default: leave out both markup and quoted mail with signatures."
+    ),
+]
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="Such as en or es. Default: told from the texts.")
 ]
 CORPUS_HELP = "sample, wikipedia, stack-exchange, stack-overflow, casino or a path. Several are joined."
 
@@ -79,7 +84,10 @@ _READING = {
     ],
 }
 _SETTINGS = {
-    "model": Annotated[str, Option(metavar="NAME", help="A Hugging Face encoder, or a folder.")],
+    "model": Annotated[
+        str | None,
+        Option(metavar="NAME", help="A Hugging Face encoder, or a folder. Default: by the language."),
+    ],
     "layers": Annotated[
         str | None, Option(metavar="N|A-B", help="The last N layers (default 6), or a range.")
     ],
@@ -109,10 +117,10 @@ _SETTINGS = {
     "ignore": Annotated[
         list[str] | None, Option(metavar="NAME", help="Leave a column, or length, out of the design.")
     ],
-    "language": Annotated[str, Option(metavar="CODE", help="The language of lemma: in queries, such as es.")],
+    "language": Language,
 }
 _WRITTEN_FILES = ("output", "save_scorer")
-_QUICK = Annotated[bool, Option("--quick", help="A small English encoder, for a far faster first build.")]
+_QUICK = Annotated[bool, Option("--quick", help="A small encoder, for a far faster first build.")]
 _CORPUS = Annotated[list[str], typer.Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)]
 
 
@@ -126,7 +134,10 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
     shared: dict[str, tuple[Any, Any]] = {} if "corpus" in own else {"corpus": (_CORPUS, [Recipe.source])}
     for kind, annotations in ((Reading, _READING), (Settings, _SETTINGS)):
         shared |= {
-            field.name: (annotations[field.name], None if field.default == () else field.default)
+            field.name: (
+                annotations[field.name],
+                None if field.default == () or isinstance(field.default, ForEnglish) else field.default,
+            )
             for field in fields(kind)
         }
     shared["quick"] = (_QUICK, False)
@@ -134,7 +145,7 @@ def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**given: Any) -> None:
         reading = Reading(**{name: given[name] for name in _READING})
-        settings = Settings(**{name: given[name] for name in _SETTINGS})
+        settings = Settings(**{name: given[name] for name in _SETTINGS if given[name] is not None})
         if given["quick"]:
             settings = quick(settings)
         recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)

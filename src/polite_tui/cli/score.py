@@ -1,10 +1,11 @@
 """The `score` command: a saved scorer on anyone's texts, with no corpus and no build."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from io import BufferedIOBase
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, cast
 
@@ -17,9 +18,9 @@ from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore, texts_of
-from polite_tui.analysis.settings import Precision
+from polite_tui.analysis.settings import Precision, Settings
 from polite_tui.build.scoring import Scoring
-from polite_tui.cli.options import AsJson, Force, Output, Strip
+from polite_tui.cli.options import AsJson, Force, Language, Output, Strip
 from polite_tui.cli.output import check_output, progress_bar, show, warn, write
 from polite_tui.export.scores import ScoreLines, ScoresFormat, scores_format_of
 from polite_tui.tui.draw.palette import Palette
@@ -37,8 +38,12 @@ def score(
     output: Output = None,
     scorer: Annotated[
         str | None,
-        Option(metavar="multilingual|FILE", help="A file is from `build --save-scorer`. Default: English."),
+        Option(
+            metavar="english|multilingual|FILE",
+            help="A file is from `build --save-scorer`. Default: by each text's language.",
+        ),
     ] = None,
+    language: Language = None,
     strip: Strip = None,
     column: Annotated[
         str | None, Option("--column", "--text-column", metavar="NAME", help="The text column of --file.")
@@ -57,7 +62,8 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score texts for politeness, or with your own scorer. Needs no corpus."""
-    scoring, stripping = Scoring(scorer, model, device, precision, warn), Stripping(strip)
+    how = Settings(device=device, precision=precision, language=language or Settings.language)
+    scoring, stripping = Scoring(scorer, model, how, warn), Stripping(strip)
     # A file that the shell has put on standard input is an input too.
     check_output(output, force, [*scoring.files_read, Path("/dev/stdin"), *([file] if file else [])])
     format = "jsonl" if as_json else format or (scores_format_of(output) if output else None)
@@ -70,14 +76,16 @@ def score(
     labels = scoring.scorer.labels
     with ExitStack() as stack:
         destination = stack.enter_context(writing(output)) if output else None
+        batches = source.batches(_BATCH_ROWS)
+        first = list(islice(batches, 1))
         with progress_bar() as progress:
-            scoring.load(progress)
+            scoring.load_for([row.text for rows in first for row in rows], progress)
         # Rows on the same terminal would break up the bar, and show the progress themselves.
         has_bar = file and (output or not sys.stdout.isatty())
         progress = stack.enter_context(progress_bar()) if has_bar else silent
         if file:
             stack.enter_context(scoring.keeping(file))
-        results = _results(source, stripping, scoring.of_file if file else scoring.of_typed, progress)
+        results = _results(chain(first, batches), source.count, scoring, stripping, progress, bool(file))
         if format == "text":
             palette = Palette(labels)
             for result, _ in results:
@@ -111,19 +119,22 @@ def _source(texts: list[str] | None, file: Path | None, how: Reading) -> TextsTo
 
 
 def _results(
-    source: TextsToScore,
+    batches: Iterable[list[TextRow]],
+    count: int,
+    scoring: Scoring,
     stripping: Stripping,
-    scored: Callable[[list[str], Stripping], Iterator[Scored]],
     progress: Progress,
+    cached: bool,
 ) -> Iterator[tuple[Scored, TextRow]]:
     done = unusual = 0
-    for rows in source.batches(_BATCH_ROWS):
-        progress("Scoring", done, source.count)
-        for result, row in zip(scored([row.text for row in rows], stripping), rows, strict=True):
+    for rows in batches:
+        progress("Scoring", done, count)
+        results = scoring.scored([row.text for row in rows], stripping, cached=cached)
+        for result, row in zip(results, rows, strict=True):
             unusual += result.unusual is not None
             yield result, row
         done += len(rows)
-    for message in stripping.warnings():
+    for message in (*stripping.account(), *scoring.account()):
         warn(message)
-    if unusual and source.count:
+    if unusual and count:
         warn(f"{unusual:,} of {done:,} texts are unlike those that the scorer learnt from: see `unusual`.")

@@ -18,11 +18,11 @@ class Agreement:
     """Each has the user's code, and then the other coder's."""
 
 
-def agreement_with(book: Codebook, theirs: Mapping[Item, str]) -> Agreement:
+def agreement_with(book: Codebook, theirs: Mapping[Item, Given]) -> Agreement:
     from sklearn.metrics import cohen_kappa_score
 
     ours = book.given()
-    both = [(item, ours[item].code, theirs[item]) for item in sorted(ours.keys() & theirs.keys())]
+    both = [(item, ours[item].code, theirs[item].code) for item in sorted(ours.keys() & theirs.keys())]
     if not both:
         raise PoliteError(
             f"None of the file's {len(theirs):,} codes is on an item that you have coded, "

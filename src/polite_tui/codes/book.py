@@ -1,9 +1,11 @@
 """The codes of the corpus that is open. Every change is saved before it shows."""
 
 import difflib
+import os
+import shlex
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,9 +17,10 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.rewording import moved
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.codes.rows import Identity, RowFinder
-from polite_tui.codes.sketch import are_one_corpus, sketch_of
-from polite_tui.codes.store import CodeStore, Coding, How
+from polite_tui.codes.lineage import IN_MEMORY, is_gone, predecessors
+from polite_tui.codes.rows import RowFinder, is_distinctive
+from polite_tui.codes.sketch import checksums_of, overlap, packed, sketch_of, unpacked
+from polite_tui.codes.store import CodeStore, Coding, How, Owner
 from polite_tui.folders import data_folder
 
 
@@ -41,11 +44,9 @@ Changes = Mapping[Item, Given | None]
 
 @dataclass
 class _Contents:
-    corpora: list[int] = field(default_factory=list)
-    """The store knows this corpus, and its earlier versions, by these numbers."""
     given: dict[Item, Given] = field(default_factory=dict)
     number_of: dict[Item, int] = field(default_factory=dict)
-    gone: list[Coding] = field(default_factory=list)
+    gone: dict[int, Coding] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)
 
@@ -53,13 +54,12 @@ class _Contents:
 class Codebook:
     """An item has at most one code. Nothing is read until a code is asked for."""
 
-    def __init__(self, as_read: Corpus, location: str) -> None:
+    def __init__(self, as_read: Corpus, location: str, warn: Callable[[str], None]) -> None:
         """`location` is the corpus's path or name, and is empty for one that is only in memory."""
-        self._corpus, self._location = as_read, location
+        self._corpus, self._given_location, self._warn = as_read, location, warn
         self._store = CodeStore(data_folder() / "codes.sqlite")
         self._finder, self._lock = RowFinder(as_read), threading.RLock()
         self._contents = _Contents()
-        self._read_at: int | None = None
         self._changes = 0
 
     @property
@@ -79,7 +79,7 @@ class Codebook:
 
     def gone(self) -> list[Coding]:
         """List the codes whose rows the corpus no longer has, or that --where leaves out."""
-        return list(self._current().gone)
+        return list(self._current().gone.values())
 
     def descriptions(self) -> dict[str, str]:
         """Give each code's description, in the order in which the codes were made."""
@@ -101,97 +101,171 @@ class Codebook:
         if name in known:
             return name
         if not known:
-            raise PoliteError(
-                f"{self._corpus.name} has no codes yet. Press C in a list of uses, or run `codes add`."
-            )
+            advice = self.offer() or "Press C in a list of uses, or run `codes add`."
+            raise PoliteError(f"{self._corpus.name} has no codes yet. {advice}")
         near = difflib.get_close_matches(name, known) or list(known)
         raise PoliteError(f"There is no code {name!r}. Try {', '.join(near)}.")
 
+    def offer(self) -> str:
+        """Tell a corpus without codes which other corpus has the most codes on its texts, if any has."""
+        with self._lock, self._store.failing("read"):
+            if self._current().descriptions:
+                return ""
+            counts = Counter[str]()
+            for location in {each.location for each in self._store.owners()}:
+                owners = self._owners_at(location)
+                found = self._read(owners).given
+                is_related = overlap(owners[-1].sketch, self._sketch)[0] >= 0.5
+                if is_related or any(is_distinctive(self._corpus.texts[item.row]) for item in found):
+                    counts[location] = len(found)
+        for location, count in (+counts).most_common():
+            if location and "\n" not in location and not location.startswith(IN_MEMORY):
+                command = f"codes add {shlex.quote(location)}"
+                return f"{count:,} codes of another corpus are on texts of this one. `{command}` copies them."
+        return ""
+
+    def codes_at(self, location: str) -> tuple[dict[Item, Given], dict[str, str]] | None:
+        """Give another corpus's codes on this one's texts, and their descriptions, if it is coded."""
+        with self._lock, self._store.failing("read"):
+            self._current()
+            if location == self._given_location or not (owners := self._owners_at(_storable(location))):
+                return None
+            theirs = self._read(owners)
+            return theirs.given, theirs.descriptions
+
     def change(self, changes: Changes) -> Changes:
         """Save these changes together, and return those that would undo them."""
-        with self._saving() as contents:
-            before = {item: contents.given.get(item) for item in changes}
-            for name in dict.fromkeys(each.code for each in changes.values() if each):
-                if name not in contents.descriptions:
-                    self._store.describe(contents.corpora, name, "")
-                    contents.descriptions[name] = ""
-            for item, given in changes.items():
-                if contents.given.pop(item, None):
-                    self._store.remove(contents.number_of.pop(item))
-                if given:
-                    text, identity = self._corpus.texts[item.row], self._finder.identity_of(item.row)
-                    coding = Coding(text, item.start, item.end, *identity, *given)
-                    contents.number_of[item] = self._store.add(contents.corpora[-1], coding)
-                    contents.given[item] = given
+        with self._saving() as owner:
+            before = {item: self._contents.given.get(item) for item in changes}
+            self._change(owner, changes)
             return before
 
     def describe(self, name: str, description: str) -> None:
         """This makes the code if it is new."""
-        with self._saving() as contents:
-            self._store.describe(contents.corpora, name, description)
-            contents.descriptions[name] = description
+        with self._saving() as owner:
+            self._store.describe(owner, name, description)
+            self._contents.descriptions[name] = description
 
     def rename(self, old: str, new: str) -> None:
         """If a code already has the new name, the two are merged, and so are their descriptions."""
-        with self._saving() as contents:
-            both = dict.fromkeys(contents.descriptions.get(name, "") for name in (new, old))
-            self._store.rename(contents.corpora, old, new)
-            self._store.describe(contents.corpora, new, " / ".join(filter(None, both)))
-            self._read_at = None
+        with self._saving() as owner:
+            both = dict.fromkeys(self._contents.descriptions.get(name, "") for name in (new, old))
+            self._store.rename(owner, old, new)
+            self._store.describe(owner, new, " / ".join(filter(None, both)))
+            self._contents = self._read(self._own())
 
     @cached_property
     def _sketch(self) -> bytes:
-        return sketch_of(self._corpus.texts)
+        """It is of the texts as written, so that a better reader does not make another corpus of them."""
+        written = self._corpus.as_written
+        return sketch_of(checksums_of(written.get(row, text) for row, text in enumerate(self._corpus.texts)))
 
-    @contextmanager
-    def _saving(self) -> Iterator[_Contents]:
-        """Give the contents as they are now, while no other explorer can change them."""
-        with self._lock:
-            try:
-                with self._store.transaction(saving=True):
-                    if (revision := self._store.revision()) != self._read_at:
-                        self._read(revision)
-                    contents, own = self._contents, self._store.number_of(self._location, self._sketch)
-                    contents.corpora = [*(each for each in contents.corpora if each != own), own]
-                    yield contents
-            except BaseException:
-                self._contents, self._read_at = _Contents(), None  # What was not saved must not show.
-                raise
-            finally:
-                self._changes += 1
+    @cached_property
+    def _location(self) -> str:
+        return _storable(self._given_location) or IN_MEMORY + self._corpus.texts_digest
+
+    def _own(self) -> list[Owner]:
+        return [each for each in self._owners_at(self._location) if not each.is_shared]
+
+    def _owners_at(self, location: str) -> list[Owner]:
+        there = [each for each in self._store.owners() if each.location == location]
+        return [each for each in there if not each.is_shared] or there
 
     def _current(self) -> _Contents:
-        with self._lock:
-            if (revision := self._store.revision()) != self._read_at:
-                with self._store.transaction(saving=False):
-                    self._read(revision)
+        with self._lock, self._store.failing("read"):
+            if self._load() and not self._own() and self._predecessors():
+                with self._saving():
+                    pass
             return self._contents
 
-    def _read(self, revision: int | None) -> None:
-        contents = _Contents()
-        for number, location, sketch in self._store.corpora():
-            if (location and location == self._location) or are_one_corpus(sketch, self._sketch):
-                contents.corpora.append(number)
-        for name, description, renamed_to in self._store.names(contents.corpora):
-            if renamed_to:
-                contents.renamed[name.casefold()] = renamed_to
-            else:
-                contents.descriptions[name] = description
-        codings = self._store.codings(contents.corpora)
-        rows = self._finder.rows_of(codings.values())
-        for number, coding in codings.items():
-            row = rows.get((coding.text, Identity.of(coding)))
+    def _load(self) -> bool:
+        if has_changed := self._store.load():
+            self._contents = self._read(self._own())
+            self._changes += 1
+        return has_changed
+
+    def _predecessors(self) -> list[Owner]:
+        owners = self._store.owners()
+        return predecessors(owners, self._location, self._sketch) if owners else []
+
+    @contextmanager
+    def _saving(self) -> Iterator[int]:
+        """Give the corpus's number in the store. No other explorer can change the codes meanwhile."""
+        with self._lock, self._store.saving():
+            self._load()
+            self._changes += 1
+            inherited = [] if self._own() else self._predecessors()
+            owner = self._store.own(self._location, self._sketch)
+            if inherited:
+                self._inherit(owner, inherited)
+            yield owner
+
+    def _inherit(self, owner: int, predecessors: list[Owner]) -> None:
+        """A code without a row comes along only if it could have no other home."""
+        theirs = self._read(predecessors)
+        for each in predecessors:
+            for name in self._store.names(each.number):
+                self._store.describe(owner, *name)
+            if each.location == self._location or is_gone(each.location):
+                for number in sorted(self._store.codings(each.number).keys() & theirs.gone.keys()):
+                    self._store.add(owner, theirs.gone[number])
+        self._contents = self._read(self._own())
+        self._change(owner, theirs.given)
+        if theirs.given and all(each.location != self._location for each in predecessors):
+            source = predecessors[-1].location
+            self._warn(
+                f"{self._corpus.name} has taken a copy of {len(theirs.given):,} codes from "
+                f"{'a table in memory' if source.startswith(IN_MEMORY) or not source else source}, which has "
+                "the same texts. From now on each has its own."
+            )
+
+    def _change(self, owner: int, changes: Changes) -> None:
+        contents = self._contents
+        version = None if self._corpus.where else self._store.version_of(self._all_checksums)
+        for name in dict.fromkeys(each.code for each in changes.values() if each):
+            if name not in contents.descriptions:
+                self._store.describe(owner, name, "")
+                contents.descriptions[name] = ""
+        for item, given in changes.items():
+            if contents.given.pop(item, None):
+                self._store.remove(contents.number_of.pop(item))
+            if given:
+                text, row = self._corpus.texts[item.row], self._finder.identity_of(item.row, version)
+                contents.number_of[item] = self._store.add(
+                    owner, Coding(text, item.start, item.end, *given, row)
+                )
+                contents.given[item] = given
+
+    @cached_property
+    def _all_checksums(self) -> bytes:
+        return packed(np.append(self._finder.checksums, checksums_of(self._corpus.as_written.values())))
+
+    def _read(self, owners: Sequence[Owner]) -> _Contents:
+        contents, codings = _Contents(), dict[int, Coding]()
+        for owner in owners:
+            codings |= self._store.codings(owner.number)
+            for name, description, renamed_to in self._store.names(owner.number):
+                if renamed_to:
+                    contents.renamed[name.casefold()] = renamed_to
+                else:
+                    contents.descriptions[name] = description
+        rows = self._finder.rows_of(codings.values(), lambda at: unpacked(self._store.checksums_of(at)))
+        for number, coding in sorted(codings.items()):
+            row = rows.get((coding.text, coding.row))
             span = row is not None and moved((coding.start, coding.end), coding.text, self._corpus.texts[row])
             if row is None or not span:
-                contents.gone.append(coding)
+                contents.gone[number] = coding
                 continue
             item = Item(row, *span)
-            if item in contents.given:  # Two coded rows have become one. The later code takes it.
-                contents.gone.append(codings[contents.number_of[item]])
+            if earlier := contents.number_of.get(item):  # Two coded rows have become one.
+                contents.gone[earlier] = codings[earlier]
             contents.given[item] = Given(coding.code, coding.how, coding.guess)
             contents.number_of[item] = number
-        self._contents, self._read_at = contents, revision
-        self._changes += 1
+        return contents
+
+
+def _storable(location: str) -> str:
+    return os.fsencode(location).decode(errors="backslashreplace")
 
 
 def items_of(uses: Uses) -> list[Item]:

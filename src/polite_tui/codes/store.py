@@ -1,25 +1,64 @@
-"""Codes are kept in one SQLite file, where each is saved whole, at once, and safe from other explorers."""
+"""Codes are kept in one SQLite file. It is read into memory, and each save replaces it whole.
+
+So no other program that has the file open can block a save, and one that replaces it does no harm.
+"""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import changing_alone, writing
 
-FORMAT_VERSION = 1
-_TABLES = (
-    "corpora (id INTEGER PRIMARY KEY, location TEXT, sketch BLOB, UNIQUE (location, sketch))",
-    "names (corpus INTEGER, name TEXT, description TEXT, renamed_to TEXT, UNIQUE (corpus, name))",
-    "codings (id INTEGER PRIMARY KEY AUTOINCREMENT, corpus INTEGER, text BLOB, start INTEGER, end INTEGER, "
-    "facts TEXT, copy INTEGER, copies INTEGER, line INTEGER, code TEXT, how TEXT, guess TEXT)",
+_STEPS = (
+    """
+    CREATE TABLE corpora (id INTEGER PRIMARY KEY, location TEXT, sketch BLOB, UNIQUE (location, sketch));
+    CREATE TABLE names (corpus INTEGER, name TEXT, description TEXT, renamed_to TEXT, UNIQUE (corpus, name));
+    CREATE TABLE codings (id INTEGER PRIMARY KEY AUTOINCREMENT, corpus INTEGER, text BLOB, start INTEGER,
+        end INTEGER, facts TEXT, copy INTEGER, copies INTEGER, line INTEGER, code TEXT, how TEXT, guess TEXT);
+    """,
+    """
+    ALTER TABLE corpora RENAME TO shared;
+    UPDATE shared SET id = -id;
+    UPDATE names SET corpus = -corpus;
+    UPDATE codings SET corpus = -corpus;
+    CREATE TABLE corpora (id INTEGER PRIMARY KEY, location TEXT UNIQUE, sketch BLOB);
+    CREATE VIEW owners AS SELECT * FROM shared UNION ALL SELECT * FROM corpora;
+    CREATE TABLE versions (id INTEGER PRIMARY KEY, checksums BLOB);
+    ALTER TABLE codings ADD version INTEGER;
+    ALTER TABLE codings ADD alike INTEGER;
+    ALTER TABLE codings ADD text_before INTEGER;
+    ALTER TABLE codings ADD text_after INTEGER;
+    """,
 )
-_LOCK_SECONDS = 10
+"""Each makes the next version of the format."""
+FORMAT_VERSION = len(_STEPS)
+_BUSY_SECONDS = 1
 
 How = Literal["read", "random", "leaf", "file"]
 """A code was given on reading the item, in a random check, to a whole leaf at once, or in a table."""
+
+
+class Identity(NamedTuple):
+    """This tells a row from the others that have its text."""
+
+    facts: str
+    """These are the checksums of its other cells, as JSON."""
+    copy: int
+    """This many earlier rows had the same text and the same facts."""
+    copies: int
+    """This many rows had the same text."""
+    line: int
+    version: int | None = None
+    """The corpus then had this version's texts. It and the rest are None if rows were left out."""
+    alike: int | None = None
+    """This many rows had the same text and the same facts."""
+    text_before: int | None = None
+    text_after: int | None = None
+    """These are the checksums of the neighbouring rows' texts."""
 
 
 @dataclass(frozen=True)
@@ -30,17 +69,33 @@ class Coding:
     start: int
     end: int
     """This is 0 for a whole text."""
-    facts: str
-    """These digests of the row's other cells tell it from other rows that have the same text."""
-    copy: int
-    """This many earlier rows had the same text and the same facts."""
-    copies: int
-    """This many rows had the same text."""
-    line: int
     code: str
     how: How
     guess: str | None
     """The product had suggested this code. It is empty for no suggestion, and None if it could not guess."""
+    row: Identity
+
+
+class Owner(NamedTuple):
+    number: int
+    location: str
+    sketch: bytes
+
+    @property
+    def is_shared(self) -> bool:
+        """Format 1 showed its codes to all corpora like it. They stay as they are, for each to copy."""
+        return self.number < 0
+
+
+_CODING_COLUMNS = ("text", "start", "end", "code", "how", "guess", *Identity._fields)
+_TYPES = {
+    "owners": {"location": "text", "sketch": "blob"},
+    "names": {"name": "text", "description": "text"},
+    "versions": {"checksums": "blob"},
+    "codings": {"text": "blob"}
+    | dict.fromkeys(("facts", "code", "how"), "text")
+    | dict.fromkeys(("start", "end", "copy", "copies", "line"), "integer"),
+}
 
 
 class CodeStore:
@@ -48,60 +103,87 @@ class CodeStore:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._connection: sqlite3.Connection | None = None
+        self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._loaded: tuple[int, ...] | None = None
 
-    def revision(self) -> int | None:
-        """This number changes when another program saves a code. It is None while there is no file."""
-        if not (self._connection or self.path.exists()):
-            return None
-        with self._failing("read"):
-            return int(self._database.execute("PRAGMA data_version").fetchone()[0])
+    def load(self) -> bool:
+        """Read the file if it has changed, and say whether it had."""
+        with self.failing("read"):
+            if (stamp := self._stamp()) == self._loaded:
+                return False
+            self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            if stamp and self.path.stat().st_size:
+                with closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as file:
+                    file.execute("BEGIN").execute("PRAGMA schema_version")
+                    file.backup(self._database)
+            self._upgrade()
+            self._refuse_damage()
+            self._loaded = stamp
+            return True
+
+    def forget(self) -> None:
+        self._loaded = None
 
     @contextmanager
-    def transaction(self, *, saving: bool) -> Iterator[None]:
-        """All that the block changes is saved, or none of it."""
-        with self._failing("save" if saving else "read"), self._database:
-            self._database.execute("BEGIN IMMEDIATE" if saving else "BEGIN")
-            yield
+    def saving(self) -> Iterator[None]:
+        """All that the block changes is saved, or none of it. The block must begin with `load`."""
+        try:
+            with self.failing("save"), changing_alone(self.path):
+                yield
+                with writing(self.path) as file:
+                    file.write(self._database.serialize())
+                self._loaded = self._stamp()
+        except BaseException:
+            self.forget()
+            raise
 
-    def corpora(self) -> list[tuple[int, str, bytes]]:
-        return self._database.execute("SELECT id, location, sketch FROM corpora").fetchall()
+    def owners(self) -> list[Owner]:
+        return [Owner(*each) for each in self._database.execute("SELECT * FROM owners ORDER BY abs(id)")]
 
-    def number_of(self, location: str, sketch: bytes) -> int:
-        self._database.execute("INSERT OR IGNORE INTO corpora VALUES (NULL, ?, ?)", (location, sketch))
-        found = self._database.execute(
-            "SELECT id FROM corpora WHERE location = ? AND sketch = ?", (location, sketch)
+    def own(self, location: str, sketch: bytes) -> int:
+        """Give the number under which this corpus's codes are kept, and remember its sketch."""
+        statement = (
+            "INSERT OR REPLACE INTO corpora VALUES ((SELECT id FROM corpora WHERE location = ?), ?, ?)"
         )
-        return int(found.fetchone()[0])
+        return self._insert(statement, (location, location, sketch))
 
-    def codings(self, corpora: Sequence[int]) -> dict[int, Coding]:
+    def version_of(self, checksums: bytes) -> int:
+        known = self._database.execute("SELECT id FROM versions WHERE checksums = ?", (checksums,)).fetchone()
+        return int(known[0]) if known else self._insert("INSERT INTO versions VALUES (NULL, ?)", (checksums,))
+
+    def checksums_of(self, version: int) -> bytes:
+        ((_, checksums),) = self._database.execute("SELECT * FROM versions WHERE id = ?", (version,))
+        return bytes(checksums)
+
+    def codings(self, owner: int) -> dict[int, Coding]:
         """They come by their numbers, the oldest first."""
-        rows = self._database.execute(f"SELECT * FROM codings WHERE {_among(corpora)} ORDER BY id")
-        return {number: Coding(text.decode(errors="surrogatepass"), *rest) for number, _, text, *rest in rows}
+        query = f"SELECT id, {', '.join(_CODING_COLUMNS)} FROM codings WHERE corpus = ? ORDER BY id"
+        return {
+            number: Coding(text.decode(errors="surrogatepass"), start, end, code, how, guess, Identity(*row))
+            for number, text, start, end, code, how, guess, *row in self._database.execute(query, (owner,))
+        }
 
-    def names(self, corpora: Sequence[int]) -> list[tuple[str, str, str | None]]:
+    def names(self, owner: int) -> list[tuple[str, str, str | None]]:
         """Give each code's name, its description, and its new name if it has one. The oldest comes first."""
-        query = f"SELECT name, description, renamed_to FROM names WHERE {_among(corpora)} ORDER BY rowid"
-        return self._database.execute(query).fetchall()
+        query = "SELECT name, description, renamed_to FROM names WHERE corpus = ? ORDER BY rowid"
+        return self._database.execute(query, (owner,)).fetchall()
 
-    def add(self, corpus: int, coding: Coding) -> int:
-        values = (corpus, coding.text.encode(errors="surrogatepass"), *astuple(coding)[1:])
-        added = self._database.execute(f"INSERT INTO codings VALUES (NULL{', ?' * len(values)})", values)
-        assert added.lastrowid
-        return added.lastrowid
+    def add(self, owner: int, coding: Coding) -> int:
+        values = (owner, coding.text.encode(errors="surrogatepass"), *astuple(coding)[1:-1], *coding.row)
+        columns, places = ", ".join(_CODING_COLUMNS), ", ?" * len(_CODING_COLUMNS)
+        return self._insert(f"INSERT INTO codings (corpus, {columns}) VALUES (?{places})", values)
 
     def remove(self, number: int) -> None:
         self._database.execute("DELETE FROM codings WHERE id = ?", (number,))
 
-    def describe(self, corpora: Sequence[int], name: str, description: str) -> None:
-        """Add a code to the last of the corpora, or change its description in all of them."""
-        self._database.execute("INSERT OR IGNORE INTO names VALUES (?, ?, '', NULL)", (corpora[-1], name))
+    def describe(self, owner: int, name: str, description: str, renamed_to: str | None = None) -> None:
         self._database.execute(
-            f"UPDATE names SET description = ?, renamed_to = NULL WHERE name = ? AND {_among(corpora)}",
-            (description, name),
+            "INSERT INTO names VALUES (?, ?, ?, ?) ON CONFLICT (corpus, name) "
+            "DO UPDATE SET description = excluded.description, renamed_to = excluded.renamed_to",
+            (owner, name, description, renamed_to),
         )
 
-    def rename(self, corpora: Sequence[int], old: str, new: str) -> None:
+    def rename(self, owner: int, old: str, new: str) -> None:
         """The old name is remembered, since a note may be on a query that has it."""
         for table, column, condition in (
             ("codings", "code", "code = :old"),
@@ -109,38 +191,48 @@ class CodeStore:
             ("names", "renamed_to", ":old IN (name, renamed_to)"),
         ):
             self._database.execute(
-                f"UPDATE {table} SET {column} = :new WHERE {condition} AND {_among(corpora)}",
-                {"old": old, "new": new},
+                f"UPDATE {table} SET {column} = :new WHERE {condition} AND corpus = :owner",
+                {"old": old, "new": new, "owner": owner},
             )
-
-    @property
-    def _database(self) -> sqlite3.Connection:
-        if self._connection is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            database = sqlite3.connect(
-                self.path, _LOCK_SECONDS, isolation_level=None, check_same_thread=False
-            )
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT_VERSION:
-                raise PoliteError(f"{self.path} was written by a newer polite-tui. Upgrade to use it.")
-            if not version:
-                tables = "".join(f"CREATE TABLE IF NOT EXISTS {table};" for table in _TABLES)
-                database.executescript(
-                    f"BEGIN IMMEDIATE; {tables} PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
-                )
-            self._connection = database
-        return self._connection
 
     @contextmanager
-    def _failing(self, verb: str) -> Iterator[None]:
+    def failing(self, verb: str) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        except OSError as error:
             raise PoliteError(
-                f"Cannot {verb} the codes in {self.path} ({error}). The file is left as it was. "
-                "Check the disk's free space and POLITE_TUI_DATA."
+                f"Cannot {verb} the codes in {self.path} ({error}). Check POLITE_TUI_DATA."
+            ) from error
+        except (sqlite3.Error, ValueError) as error:
+            raise PoliteError(
+                f"Cannot {verb} the codes in {self.path} ({error}). The file is left as it is."
             ) from error
 
+    def _insert(self, statement: str, values: tuple[object, ...]) -> int:
+        return self._database.execute(statement, values).lastrowid or 0
 
-def _among(corpora: Sequence[int]) -> str:
-    return f"corpus IN ({', '.join(map(str, corpora))})"
+    def _stamp(self) -> tuple[int, ...]:
+        if not self.path.exists():
+            return ()
+        found = self.path.stat()
+        return found.st_ino, found.st_mtime_ns, found.st_size
+
+    def _upgrade(self) -> None:
+        version = self._database.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT_VERSION:
+            raise PoliteError(f"{self.path} was written by a newer polite-tui. Upgrade to use it.")
+        self._database.executescript(f"{''.join(_STEPS[version:])} PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _refuse_damage(self) -> None:
+        faults = [
+            f"SELECT 1 FROM {table} WHERE typeof({column}) != '{kind}'"
+            for table, columns in _TYPES.items()
+            for column, kind in columns.items()
+        ]
+        faults += [
+            "SELECT 1 FROM pragma_integrity_check WHERE integrity_check != 'ok'",
+            "SELECT 1 FROM codings WHERE corpus NOT IN (SELECT id FROM owners)",
+            "SELECT 1 FROM codings WHERE version NOTNULL AND version NOT IN (SELECT id FROM versions)",
+        ]
+        if any(self._database.execute(fault).fetchone() for fault in faults):
+            raise ValueError("it is damaged")

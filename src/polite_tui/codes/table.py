@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from polite_tui.analysis.corpus.cells import column_key
@@ -12,6 +13,7 @@ from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet
 from polite_tui.analysis.reading.formula_guard import remove_guards
 from polite_tui.codes.book import Codebook, Given, Item
+from polite_tui.codes.rows import is_distinctive
 
 
 class _BadRowError(Exception):
@@ -20,7 +22,7 @@ class _BadRowError(Exception):
 
 @dataclass
 class CodeTable:
-    codes: dict[Item, str] = field(default_factory=dict)
+    codes: dict[Item, Given] = field(default_factory=dict)
     descriptions: dict[str, str] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     """These lines are those of the table, not of the corpus."""
@@ -52,7 +54,7 @@ def read_codes(path: Path, as_read: Corpus, book: Codebook) -> CodeTable:
             if row.fault or not name:
                 raise _BadRowError(row.fault or "has no code")
             item, code = locator.item(cells), spellings.setdefault(name.casefold(), name)
-            if table.codes.setdefault(item, code) != code:
+            if table.codes.setdefault(item, Given(code, "file")).code != code:
                 raise _BadRowError(f"gives a second code to what line {line_of[item]} has coded")
         except _BadRowError as error:
             table.skipped.append(Skipped(row.line, str(error)))
@@ -65,11 +67,12 @@ def read_codes(path: Path, as_read: Corpus, book: Codebook) -> CodeTable:
 
 def add_codes(book: Codebook, table: CodeTable) -> Added:
     had = book.given()
-    new = {item: code for item, code in table.codes.items() if item not in had or had[item].code != code}
+    new = {item: each for item, each in table.codes.items() if item not in had or had[item].code != each.code}
     if new:
-        book.change({item: Given(code, "file") for item, code in new.items()})
+        book.change(new)
     for name, description in table.descriptions.items():
-        book.describe(name, description)
+        if description:
+            book.describe(name, description)
     return Added(len(new), len(new.keys() & had.keys()), len(table.codes) - len(new))
 
 
@@ -79,6 +82,13 @@ class _Locator:
         self._rows_on: dict[int, list[int]] = defaultdict(list)
         for row, line in enumerate(as_read.lines.tolist()):
             self._rows_on[line].append(row)
+
+    @cached_property
+    def _rows_with(self) -> dict[tuple[str, ...], list[int]]:
+        rows = defaultdict(list)
+        for row, text in enumerate(self._corpus.texts):
+            rows[tuple(split_words(text))].append(row)
+        return rows
 
     def item(self, cells: dict[str, str]) -> Item:
         row = self._row(cells)
@@ -97,13 +107,17 @@ class _Locator:
 
     def _row(self, cells: dict[str, str]) -> int:
         line, corpus = _whole_number(cells, "line"), self._corpus
-        if not (rows := self._rows_on.get(line)):
-            raise _BadRowError(f"names line {line}, on which {corpus.title} has no text")
+        rows = on_line = self._rows_on.get(line, [])
         # A spreadsheet may change a text's spacing, so only its words are compared.
         if words := split_words(cells.get("text", "")):
             rows = [row for row in rows if split_words(corpus.texts[row]) == words]
         if cells.get("file") and "file" in corpus.columns:
             rows = [row for row in rows if corpus.columns["file"][row] == cells["file"]]
+        # The table may be of the rows in another order, or of a whole of which this corpus is a part.
+        if not rows and is_distinctive(cells.get("text", "")) and len(self._rows_with[tuple(words)]) == 1:
+            rows = self._rows_with[tuple(words)]
+        if not (rows or on_line):
+            raise _BadRowError(f"names line {line}, on which {corpus.title} has no text")
         if not rows:
             raise _BadRowError(f"has another text than line {line} of {corpus.name}, which may have changed")
         if len(rows) > 1:

@@ -69,16 +69,19 @@ class ScoreLines:
 
 
 def _cells(result: Scored) -> dict[str, object]:
-    if result.label is None:
-        return {TEXT_COPY: result.scored_text, "unusual": result.unusual}
-    lowest = result.lowest
-    return {
+    always: dict[str, object] = {
         TEXT_COPY: result.scored_text,
+        "unusual": result.unusual,
+        "scorer": result.scorer,
+    }
+    if result.label is None:
+        return always
+    lowest = result.lowest
+    return always | {
         "label": result.label,
         "score": round(result.score, 4),
         **{f"p_{label}": round(chance, 4) for label, chance in result.probabilities.items()},
         "unsure": "yes" if result.unsure else "no",
-        "unusual": result.unusual,
         "lowest_score": lowest and round(lowest.score, 4),
         "lowest_sentence": lowest and lowest.text,
     }

@@ -136,12 +136,14 @@ def verdict(contrast: Contrast) -> str:
 
 
 def caveats(contrast: Contrast) -> list[str]:
-    """Say what the design has made of this one contrast."""
+    """Say what a reader must know of this one contrast."""
     found = [f"within {contrast.within}, varying in {contrast.varies_in:,}"] if contrast.within else []
     if contrast.goes_with:
         found.append(f"goes with {joined(contrast.goes_with)}")
     if contrast.inseparable_from:
         found.append(f"cannot be told apart from {joined(contrast.inseparable_from)}")
+    if contrast.lost_codes:
+        found.append(f"lacks {contrast.lost_codes:,} of your codes, whose texts are gone")
     return found
 
 

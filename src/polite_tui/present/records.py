@@ -38,6 +38,7 @@ def corpus_record(corpus: Corpus) -> Record:
     ]
     return {
         "name": corpus.name,
+        "language": corpus.language,
         "items": corpus.items,
         "distinct": repeats.distinct,
         "repeated": repeats.repeated,
@@ -142,6 +143,8 @@ def contrast_record(contrast: Contrast) -> Record:
         "q": contrast.q,
         "confirmed": contrast.confirmed,
     }
+    if contrast.lost_codes:
+        record["lost_codes"] = contrast.lost_codes
     if contrast.checks:
         record["suggestions"] = list(map(checks_record, contrast.checks))
     return record | {"strategy": contrast.strategy} if contrast.strategy else record

@@ -114,6 +114,8 @@ def about_corpus(corpus: Corpus) -> list[str]:
         else f"Splits: {listed(corpus.split_counts)}",
     ]
     lines += about_people(corpus)
+    if corpus.language != "en":
+        lines.append(f"Language: {corpus.language}, which chooses the encoder and the lemmas.")
     if corpus.outcome_meaning:
         lines.append(corpus.outcome_meaning)
     if corpus.credit:

@@ -115,6 +115,8 @@ class Contrast:
     """If this is not None, the means are the shares of the units that have this selection."""
     checks: tuple[Checks, ...] = field(default=(), repr=False)
     """A contrast that rests on suggested codes says how far each was checked, and is never confirmed."""
+    lost_codes: int = field(default=0, repr=False)
+    """This many of the codes that it is about are on texts that the corpus no longer has."""
     candidates: int = field(default=1, repr=False)
     """q is corrected over this many contrasts."""
 

@@ -12,6 +12,7 @@ from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.sample import Sample
+from polite_tui.analysis.cues.anonymity import Anonymity
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.spelling import Speller
@@ -53,6 +54,9 @@ class ScannedCorpus(OpenCorpus):
     def describe(self) -> str:
         """Name the corpus, for the foot of a table."""
         return f"Corpus: {self.corpus.title}. {self.corpus.credit}".strip()
+
+    def anonymity(self) -> Anonymity:
+        return Anonymity(self.lexicon, self.speller, self.settings.language)
 
     @property
     def unit_noun(self) -> str:

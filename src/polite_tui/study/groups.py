@@ -168,6 +168,9 @@ def _groups_of(scanned: ScannedCorpus, grouped: Partition, queries: tuple[str, .
         for query, has in zip(queries, has_query.T, strict=True)
         if not has.any()
     ]
+    lost = sum(QuerySelection(query).lost_codes(scanned) for query in queries)
+    if lost := lost if set(grouped.columns) <= as_read.columns.keys() else len(scanned.codes.gone()):
+        warnings.append(f"This lacks {lost:,} of your codes, whose texts are gone. `codes list` has them.")
     if len(parts) > len(design.pools):
         warnings.append(
             f"Some {scanned.unit_noun} lie in several groups. Each counts in all of its groups, "

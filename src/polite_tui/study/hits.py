@@ -69,6 +69,11 @@ class QuerySelection(Selection):
         codes = dict.fromkeys(map(opened.codes.require, parse_query(self.query).values_of("suggested")))
         return tuple(Checks.of(code, opened.codes.given().values()) for code in codes)
 
+    def lost_codes(self, opened: OpenCorpus) -> int:
+        query = parse_query(self.query)
+        codes = set(map(opened.codes.require, [*query.values_of("code"), *query.values_of("suggested")]))
+        return sum(each.code in codes for each in opened.codes.gone()) if codes else 0
+
 
 def selections_of(query: str, against: str | None = None) -> Selections:
     return tuple(QuerySelection(each.strip()) for each in ([query] if against is None else [query, against]))

@@ -111,7 +111,8 @@ def _single_test(scanned: ScannedCorpus, pair: Selections, sides: Sides, label: 
         raise PoliteError(
             f"There is nothing to test, since {measures['untested']}. Leave out that --control."
         )
-    return Contrast(kind="query", word=None, queries=queries, checks=_checks(scanned, pair), **measures)
+    checks, lost = _checks(scanned, pair), sum(selection.lost_codes(scanned) for selection in pair)
+    return Contrast(kind="query", word=None, queries=queries, checks=checks, lost_codes=lost, **measures)
 
 
 def _checks(scanned: ScannedCorpus, selections: Selections) -> tuple[Checks, ...]:

@@ -65,6 +65,10 @@ class Selection(ABC):
         """Say how far each code was checked whose suggestions it rests on."""
         return ()
 
+    def lost_codes(self, opened: OpenCorpus) -> int:
+        """Count the codes that it would have selected, had they not lost their texts."""
+        return 0
+
     def about(self, opened: OpenCorpus) -> list[str]:
         """Name the columns that it picks its rows by. A contrast must not hold those constant."""
         return []

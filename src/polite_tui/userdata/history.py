@@ -1,12 +1,12 @@
 """Where the explorer was left: recent corpora, the place in each, typed sentences and the theme."""
 
+import os
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 from typing import Any
 
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import NAMED_CORPORA
-from polite_tui.analysis.settings import Settings
+from polite_tui.analysis.settings import ForEnglish, Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import data_folder
 from polite_tui.study.selection import NodeAddress
@@ -29,7 +29,7 @@ class History:
         return cls._of(_file().read())
 
     def last_recipe(self) -> Recipe:
-        there = (r for r, _ in self.recent if r.source in NAMED_CORPORA or Path(r.source).exists())
+        there = (r for r, _ in self.recent if r.source in NAMED_CORPORA or os.path.exists(r.source))
         return next(there, Recipe())
 
     def place_in(self, recipe: Recipe) -> NodeAddress | None:
@@ -46,7 +46,7 @@ class History:
             others = [visit for visit in stored.recent if visit[0].source != latest.source]
             self.recent = [(latest, place), *others][:_MOST_CORPORA]
             theirs = [sentence for sentence in stored.sentences if sentence not in self.sentences]
-            content["recent"] = [asdict(known) | {"place": at and asdict(at)} for known, at in self.recent]
+            content["recent"] = [_stored(*each) for each in self.recent]
             content["sentences"] = (theirs + self.sentences)[-_MOST_SENTENCES:]
             content["theme"] = self.theme
 
@@ -58,7 +58,7 @@ class History:
                     Recipe.of(
                         [visit["source"], *visit.get("more_sources", [])],
                         Reading(**visit["reading"]),
-                        Settings(**visit["settings"]),
+                        _settings_of(visit),
                     ),
                     visit["place"] and NodeAddress(**visit["place"]),
                 )
@@ -67,6 +67,18 @@ class History:
             return cls(recent, list(content.get("sentences", [])), content.get("theme"))
         except (KeyError, TypeError) as error:
             raise _file().unreadable(error) from error
+
+
+def _stored(recipe: Recipe, place: NodeAddress | None) -> dict[str, Any]:
+    unchosen = [name for name, value in vars(recipe.settings).items() if isinstance(value, ForEnglish)]
+    return asdict(recipe) | {"place": place and asdict(place), "by_language": unchosen}
+
+
+def _settings_of(visit: dict[str, Any]) -> Settings:
+    """A visit from before version 4 keeps its encoder, and so its trees."""
+    given = visit["settings"]
+    unchosen = visit.get("by_language", ["language"] if given.get("language") == "en" else [])
+    return Settings(**given | {name: ForEnglish(given[name]) for name in unchosen})
 
 
 def _file() -> UserFile:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from polite_tui.analysis.corpus.words import word_key
 from polite_tui.study.groups import GroupSelection
 from polite_tui.study.hits import QuerySelection
 from polite_tui.study.node_selections import GainNode, SenseNode
@@ -28,4 +29,15 @@ def saved(selections: Sequence[Selection]) -> list[Saved]:
 
 def restored(entries: Sequence[Saved]) -> Selections:
     kinds = {kind.KIND: kind for kind in KINDS}
-    return tuple(msgspec.convert(entry, kinds[entry["kind"]]) for entry in entries)
+    return tuple(msgspec.convert(_folded(entry), kinds[entry["kind"]]) for entry in entries)
+
+
+def _folded(entry: Saved) -> Saved:
+    """A note may be older than the rule that makes `straße` and `strasse` one word."""
+    word = {"word": word_key(entry["word"])} if "word" in entry else {}
+    phrase = (
+        {"phrase": [each if each.isascii() else word_key(each) for each in entry["phrase"]]}
+        if "phrase" in entry
+        else {}
+    )
+    return entry | word | phrase

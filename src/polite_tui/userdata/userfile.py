@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.files import writing
+from polite_tui.analysis.files import changing_alone, writing
 
 Content = dict[str, Any]
-_LOCK_SECONDS = 10
 
 
 class UserFile:
@@ -26,11 +25,8 @@ class UserFile:
     @contextmanager
     def changing(self) -> Iterator[Content]:
         """Give the file's content as it is now, under a lock. What the block leaves is written back whole."""
-        from filelock import FileLock
-
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+            with changing_alone(self.path):
                 content, stored_version = self._read()
                 yield content
                 if stored_version < self._version:

@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 from polite_tui.analysis.corpus.words import word_key
+from polite_tui.analysis.cues.anonymity import Anonymity
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import TreeKind, require_at_least, require_choice
@@ -52,9 +53,11 @@ def draw_figure(
     return named_tree_figure(tree, open_notes(builder, built, progress), grey)
 
 
-def named_tree_figure(tree: WordTree, notes: CorpusNotes, grey: bool = False) -> str:
+def named_tree_figure(
+    tree: WordTree, notes: CorpusNotes, grey: bool = False, anonymity: Anonymity | None = None
+) -> str:
     names = {node.index: notes.note_on(tree.branch(node.index).subject).name for node in tree.nodes}
-    return tree_figure(tree, grey, names)
+    return tree_figure(tree, grey, names, anonymity)
 
 
 def _strongest(builder: Builder, word: str, rows: int, grey: bool, progress: Progress) -> str:

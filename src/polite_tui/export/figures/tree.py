@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from polite_tui.analysis.cues.anonymity import Anonymity
 from polite_tui.export.figures.canvas import LINE, SOFT, WIDTH, Canvas, fills
 from polite_tui.present import wording
 from polite_tui.present.contrast_wording import Units, verdict
@@ -12,7 +13,12 @@ _INDENT, _BAR_START, _BAR = 9, 150, 36
 _TRAITS = 3
 
 
-def tree_figure(tree: WordTree, grey: bool = False, names: Mapping[int, str] | None = None) -> str:
+def tree_figure(
+    tree: WordTree,
+    grey: bool = False,
+    names: Mapping[int, str] | None = None,
+    anonymity: Anonymity | None = None,
+) -> str:
     """`names` are the user's, by a node's index."""
     corpus = tree.opened.corpus
     title = f"The {'gain' if tree.kind == 'gain' else 'sense'} tree of {tree.word}"
@@ -26,7 +32,9 @@ def tree_figure(tree: WordTree, grey: bool = False, names: Mapping[int, str] | N
         if names and names.get(node.index):
             canvas.paragraph(left + 5, WIDTH, f"“{names[node.index]}”", bold=True)
         if not node.children or node.wording:
-            canvas.paragraph(left + 5, WIDTH, node.wording or wording.traits(tree.signature(node)[:_TRAITS]))
+            traits = [] if node.wording else tree.signature(node)
+            shown = [each for each in traits if not anonymity or anonymity.allows(wording.traits([each]))]
+            canvas.paragraph(left + 5, WIDTH, node.wording or wording.traits(shown[:_TRAITS]))
         canvas.paragraph(left + 5, WIDTH, _evidence(Branch(tree, node), units), SOFT)
         canvas.top += 3
         for child in node.children:

@@ -1,6 +1,7 @@
 """The page's table of confirmed contrasts, and the same as a CSV file that the page carries."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from polite_tui.export.contrasts import flat_contrast
@@ -30,13 +31,17 @@ class ContrastTable:
     """The table has these. Some are folded under others."""
     folded_rows: list[FoldedRow]
     with_punctuation: int
+    withheld: int
+    """So many more are confirmed, but their wording could identify someone."""
 
     @classmethod
-    def of(cls, findings: Findings) -> "ContrastTable":
-        confirmed, wanted = findings.listed(), findings.listed(ContrastFilter())
+    def of(cls, findings: Findings, may_show: Callable[[Contrast], bool]) -> "ContrastTable":
+        confirmed = [each for each in findings.listed() if may_show(each)]
+        wanted = [each for each in findings.listed(ContrastFilter()) if may_show(each)]
         shown = wanted[:_MOST_CONTRASTS]
         folded_rows = Folding(findings.scanned, shown).folded(ContrastFilter())
-        return cls(findings.candidates, confirmed, shown, folded_rows, len(confirmed) - len(wanted))
+        withheld = len(findings.listed()) - len(confirmed)
+        return cls(findings.candidates, confirmed, shown, folded_rows, len(confirmed) - len(wanted), withheld)
 
     def number_of(self, contrast: Contrast) -> int:
         """Give the number of the row that the contrast leads, or is folded under."""

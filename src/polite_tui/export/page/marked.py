@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from polite_tui.analysis.cues.anonymity import Anonymity
 from polite_tui.export.figures.choosing import named_tree_figure
 from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.placing import PlacedNote
@@ -15,13 +16,14 @@ class Section:
     notes: list[PlacedNote] = field(default_factory=list)
 
 
-def marked_sections(notes: CorpusNotes) -> list[Section]:
+def marked_sections(notes: CorpusNotes, anonymity: Anonymity | None) -> list[Section]:
     """A tree with a marked node brings all its notes along."""
     sections: dict[object, Section] = {}
     for placed in notes.marked():
         if _tree_of(placed) not in sections:
             branch = placed.subject.branch
-            sections[_tree_of(placed)] = Section(named_tree_figure(branch.tree, notes) if branch else "")
+            figure = named_tree_figure(branch.tree, notes, anonymity=anonymity) if branch else ""
+            sections[_tree_of(placed)] = Section(figure)
     for placed in notes.all():
         if section := sections.get(_tree_of(placed)):
             section.notes.append(placed)

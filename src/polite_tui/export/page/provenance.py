@@ -2,12 +2,13 @@
 
 import os
 import shlex
-from collections import Counter
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import Self
 
-from polite_tui.analysis.reading.named import NAMED_CORPORA
+from markupsafe import escape
+
+from polite_tui.analysis.reading.named import NAMED_CORPORA, names_of
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Encoding
@@ -48,16 +49,24 @@ def _paths_in(recipe: Recipe) -> list[str]:
     return [str(path) for path in (*sources, *recipe.reading.labels_file, recipe.reading.join) if path]
 
 
+def without_folders(page: str, recipe: Recipe) -> str:
+    """The corpus tells files of one name apart by their folders, in its title and in its `file` column."""
+    short = _short_names(_paths_in(recipe))
+    named = zip(names_of(recipe.sources), recipe.sources, strict=True)
+    for name, source in sorted(named, key=lambda each: -len(each[0])):
+        if os.sep in name:
+            page = page.replace(escape(name), escape(short[str(source)]))
+    return page
+
+
 def _short_names(paths: list[str]) -> dict[str, str]:
-    """Map each path to its file's name. Files of the same name keep the folders that tell them apart."""
+    """Map each path to its file's name. Files of the same name are numbered."""
     full = {path: os.path.abspath(os.path.expanduser(path)) for path in paths}
-    uses_of_name = Counter(map(os.path.basename, set(full.values())))
-    alike = [path for path in full.values() if uses_of_name[os.path.basename(path)] > 1]
     names = {}
     for path, whole in full.items():
-        name = (
-            os.path.relpath(whole, os.path.commonpath(alike)) if whole in alike else os.path.basename(whole)
-        )
+        name = os.path.basename(whole)
+        alike = [each for each in dict.fromkeys(full.values()) if os.path.basename(each) == name]
+        name = f"{alike.index(whole) + 1}-{name}" if len(alike) > 1 else name
         names[path] = os.path.join(os.curdir, name) if name in NAMED_CORPORA else name
     return names
 

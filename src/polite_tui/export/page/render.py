@@ -12,16 +12,18 @@ from polite_tui.build.evaluation import evaluate
 from polite_tui.build.questions import find_overview
 from polite_tui.build.recipe import Recipe
 from polite_tui.export.groups import GroupsReport
+from polite_tui.export.page import privacy
 from polite_tui.export.page.anchors import contrast_anchor, finding_anchor, note_anchor
 from polite_tui.export.page.contrast_table import ContrastTable
 from polite_tui.export.page.main_findings import main_findings, summaries
 from polite_tui.export.page.marked import marked_sections, unmarked_warning
 from polite_tui.export.page.prose import Prose, counted
-from polite_tui.export.page.provenance import Provenance
+from polite_tui.export.page.provenance import Provenance, without_folders
 from polite_tui.present import contrast_wording, design_wording, overview_wording, wording
 from polite_tui.present.design_wording import joined
 from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import Table, around, harmless
+from polite_tui.study.contrasts import Contrast
 from polite_tui.study.corpora import BuiltCorpus
 from polite_tui.study.findings import Findings
 from polite_tui.study.groups import Groups, find_groups
@@ -67,6 +69,14 @@ def render_page(
     groups = [find_groups(builder.scan(), column) for column in options.by]
     built = builder.build(progress)
     overview = find_overview(builder, progress=progress) if built.corpus.has_outcome.any() else None
+    anonymity = None if options.sentences else built.anonymity()
+    if anonymity:
+        built = privacy.with_anonymous_senses(built, anonymity)
+        overview = overview and privacy.with_anonymous_rows(overview, anonymity)
+
+    def may_show(contrast: Contrast) -> bool:
+        return not anonymity or privacy.is_anonymous(contrast, anonymity)
+
     evaluation = None if built.corpus.untrainable else evaluate(builder, progress=progress)
     notes = open_notes(builder, built, progress)
     if warning := unmarked_warning(notes):
@@ -76,10 +86,10 @@ def render_page(
     notices = as_read.notices if as_read.as_published else ()
     warnings = [*cautions(as_read), *notices]
     findings = Findings(built)
-    table = ContrastTable.of(findings) if overview and findings.confirmed else None
+    table = ContrastTable.of(findings, may_show) if overview and findings.confirmed else None
     outcomes = main_findings(overview, table) if overview and overview.rows and table else []
     template = _environment(built, options).get_template("report.html")
-    return template.render(
+    page = template.render(
         corpus=as_read,
         built=built,
         cautions=warnings,
@@ -89,12 +99,13 @@ def render_page(
         outcomes=outcomes,
         summaries=summaries(outcomes),
         table=table,
-        marked=marked_sections(notes),
+        marked=marked_sections(notes, anonymity),
         groups=[table for each in groups for table in _group_tables(built, each, warnings)],
         accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
         accuracy=evaluation_tables(built.sample.corpus, evaluation)[0] if evaluation else None,
         made=Provenance.of(builder, recipe, options.arguments),
     )
+    return without_folders(page, recipe) if recipe else page
 
 
 def _group_tables(built: BuiltCorpus, groups: Groups, warnings: list[str]) -> list[Table]:

@@ -1,5 +1,6 @@
 """Excel workbooks in which text stays text: `007` keeps its zeros, and `=1+1` is no formula."""
 
+import io
 import re
 from collections.abc import Iterable
 from contextlib import closing
@@ -22,7 +23,9 @@ def write_workbook(file: IO[bytes], rows: Iterable[Iterable[object]]) -> None:
             if number > _MOST_ROWS:
                 raise PoliteError(f"Excel holds no more than {_MOST_ROWS:,} rows. Name a .csv file instead.")
             page.append([_text_cell(page, cell, number) if isinstance(cell, str) else cell for cell in row])
-    book.save(file)
+    packed = io.BytesIO()  # An archive that meets a full disk complains again when it is collected.
+    book.save(packed)
+    file.write(packed.getbuffer())
 
 
 def _text_cell(page: Any, text: str, row: int) -> Any:

@@ -10,6 +10,8 @@ from polite_tui.folders import data_folder
 def explained(error: BaseException) -> PoliteError:
     if isinstance(error, PoliteError):
         return error
+    if isinstance(error, OSError) and error.filename:
+        return PoliteError(f"Cannot use {error.filename}: {error.strerror}.")
     from importlib.metadata import version
 
     message, log = f"Unexpected {type(error).__name__}: {error}.", data_folder() / "errors.log"

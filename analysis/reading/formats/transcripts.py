@@ -1,0 +1,160 @@
+"""Transcripts as conversations: subtitles from a video call, Word documents and plain text."""
+
+import html
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from polite_tui.analysis.errors import CorpusError, PoliteError
+from polite_tui.analysis.reading.columns import Reading, count_names
+from polite_tui.analysis.reading.formats.source import Source
+from polite_tui.analysis.reading.formats.turn_lines import Said, Turns
+from polite_tui.analysis.reading.sheet import Row, Sheet, limited
+
+TRANSCRIPT_SUFFIXES = (".vtt", ".srt", ".docx")
+"""A .txt file may be one too."""
+_NUMBERED = re.compile(r"(?i)(?:unknown )?speaker[ _]?\w{0,2}")
+_VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^>]+)>")
+_CUE_TAG = re.compile(r"</?(?:[vcibu]|font|lang|ruby|rt)\b[^>]*>|<[\d:.]+>|\{\\[^}]*\}")
+_LINES_TRIED, _LONGEST_HEADING, _LINES_PER_TURN, _FILES_TRIED = 400, 15, 12, 5
+
+
+def is_transcript(source: Source, how: Reading) -> bool:
+    if source.suffix != ".txt" or how.labels_file:
+        return source.suffix in TRANSCRIPT_SUFFIXES
+    lines = _numbered(source.opening.splitlines()[:_LINES_TRIED])
+    if not lines or count_names(re.split("[\t,;|]", lines[0].written), how.known_names):
+        return False
+    found = Turns.of(lines)
+    people = len(found.speakers)
+    take_turns = people == 2 or 2 <= people <= 0.6 * found.starts
+    is_early = len(found.before) <= min(_LONGEST_HEADING, len(lines) / 2)
+    is_dense = found.starts * (_LINES_PER_TURN if len(found.turns) > 3 else 2) >= len(lines)
+    return (take_turns or 2 <= found.starts == len(lines) <= 10) and is_early and is_dense
+
+
+def transcripts_in(folder: Path, how: Reading) -> list[Path]:
+    """List a folder's transcripts, at any depth. A folder of other texts has none."""
+
+    def is_one(file: Path) -> bool:
+        with suppress(PoliteError):
+            return is_transcript(Source(file, how.encoding), how)
+        return True  # Reading it says what is wrong.
+
+    files = sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() in (*TRANSCRIPT_SUFFIXES, ".txt")
+        and not any(part.startswith((".", "__", "~$")) for part in file.relative_to(folder).parts)
+    )
+    tried = files[:: max(len(files) // _FILES_TRIED, 1)]
+    return list(filter(is_one, files)) if 2 * sum(map(is_one, tried)) >= len(tried) else []
+
+
+def read_transcript(source: Source, how: Reading) -> Sheet:
+    sheet = _empty_sheet(["text", "speaker", "time", "conversation"])
+    sheet.rows = limited(_rows_of(source, source.name, sheet), source.name)
+    return sheet
+
+
+def read_transcripts(folder: Path, files: list[Path], how: Reading) -> Sheet:
+    """Each file is a conversation, and the folder that it lies in is its label."""
+    sheet = _empty_sheet(["text", "speaker", "time", "conversation", "label"])
+
+    def rows() -> Iterator[Row]:
+        for file in files:
+            *above, _ = file.relative_to(folder).parts
+            for row in _rows_of(Source(file, how.encoding), file.relative_to(folder).as_posix(), sheet):
+                set_apart(row, row.cells[3])
+                row.cells.append("".join(above[-1:]))
+                yield row
+
+    sheet.rows = limited(rows(), folder.name)
+    for number, row in enumerate(sheet.rows, 1):
+        row.line = number
+    if len(set(sheet.cells_of(4))) == 1:
+        sheet.blank(4)
+    sheet.notes.append("Each file is one conversation; a line is a turn's position, from 1.")
+    visible = (each for each in folder.rglob("[!.~]*") if each.is_file())
+    if others := sorted(set(visible) - set(files)):
+        sheet.notices.append(f"Not read, being no transcript: {len(others):,}, such as {others[0].name}.")
+    return sheet
+
+
+def set_apart(turn: Row, name: str) -> None:
+    """Among several files, each is a conversation of this name, and has its own Speaker 1."""
+    turn.cells[3] = name
+    if _NUMBERED.fullmatch(turn.cells[1]):
+        turn.cells[1] += f" in {name}"
+
+
+def _empty_sheet(columns: list[str]) -> Sheet:
+    return Sheet(
+        columns,
+        [],
+        ["Read as a transcript: what one speaker says at a stretch is one turn."],
+        defaults={"speaker_column": "speaker", "conversation_column": "conversation"},
+        set_aside={"time": "it says when a turn starts"},
+    )
+
+
+def _rows_of(source: Source, name: str, sheet: Sheet) -> Iterator[Row]:
+    try:
+        lines = _lines_of(source)
+    except PoliteError:
+        raise
+    except Exception as error:  # Zip, XML and subtitle errors share no base class.
+        raise CorpusError(f"{name} is not a readable {source.suffix} file ({error}).") from error
+    found = Turns.of(lines)
+    if not found.turns:
+        raise CorpusError(
+            f"{name} names no speaker. Start each turn with “Name: ”, "
+            "or save the texts as a table with a row for each."
+        )
+    if found.before:
+        sheet.notes.append(f"Lines of {name} before anyone speaks, passed over: {len(found.before):,}.")
+    return (
+        Row(turn.line, [turn.words, turn.speaker, turn.time, name], written=turn.written)
+        for turn in found.turns
+    )
+
+
+def _lines_of(source: Source) -> list[Said]:
+    if source.suffix == ".docx":
+        return _numbered(_paragraphs(source))
+    return _numbered(source.lines) if source.suffix == ".txt" else list(_cues(source))
+
+
+def _numbered(paragraphs: list[str]) -> list[Said]:
+    lines = ((number, line.strip()) for number, each in enumerate(paragraphs, 1) for line in each.split("\n"))
+    return [Said(number, line, line) for number, line in lines if line]
+
+
+def _paragraphs(source: Source) -> list[str]:
+    """A table's row of a name and some words counts as a paragraph."""
+    from docx import Document
+    from docx.table import Table
+
+    found = []
+    for part in Document(io.BytesIO(source.data)).iter_inner_content():
+        if isinstance(part, Table):
+            rows = ([cell.text.strip() for cell in row.cells if cell.text.strip()] for row in part.rows)
+            found += [": ".join([*(each.rstrip(":") for each in cells[:-1]), *cells[-1:]]) for cells in rows]
+        else:
+            found.append(part.text)
+    return found
+
+
+def _cues(source: Source) -> Iterator[Said]:
+    """A line's number is its cue's, from 1."""
+    import webvtt
+
+    for number, cue in enumerate(webvtt.from_buffer(source.lines, format=source.suffix[1:]).captions, 1):
+        for line in cue.lines:
+            before, *voiced = _VOICE.split(line)
+            for speaker, part in [("", before), *zip(voiced[::2], voiced[1::2], strict=True)]:
+                words = html.unescape(_CUE_TAG.sub("", part)).strip()
+                if words or speaker:
+                    yield Said(number, line, words, html.unescape(speaker).strip(), cue.start[:8])
