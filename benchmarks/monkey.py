@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.monkey import Monkey, write_conversations
 from tests.support import ROWS, save_model, write_csv
 
-_SEEDS, _EVENTS = 20, 1000
+_SEEDS, _EVENTS = range(101, 106), 4000
 
 
 def _run(seed):
@@ -23,5 +23,5 @@ def _run(seed):
 def monkey():
     """A crash, an unexpected error in a job, a stuck screen or a lost note ends it with an error."""
     with ProcessPoolExecutor(2) as pool:
-        counts = sum(pool.map(_run, range(_SEEDS)), Counter())
-    yield f"The monkey, {_SEEDS} seeds", ", ".join(f"{n:,} {name}" for name, n in counts.items()), "", ""
+        counts = sum(pool.map(_run, _SEEDS), Counter())
+    yield f"The monkey, {len(_SEEDS)} seeds", ", ".join(f"{n:,} {name}" for name, n in counts.items()), "", ""

@@ -80,7 +80,6 @@ class _Running:
         self._is_checked = True
 
     def scored(self, texts: list[str], *, cached: bool) -> Iterator[Scored]:
-        self.load(silent)
         cutter = self.embedder.load().cutter
         is_unknown = cache(lambda word: cutter.cut(word).unknown_words > 0)
         embed = self.embedder.of_corpus if cached else self.embedder.of_typed
@@ -103,13 +102,15 @@ class Scoring:
 
     def load_for(self, texts: Sequence[str], progress: Progress) -> None:
         for running in dict.fromkeys(self._chosen_for(texts)[1]):
-            running.load(progress)
+            self._load(running, progress)
 
     def scored(self, texts: Sequence[str], stripping: Stripping, *, cached: bool = False) -> Iterator[Scored]:
         """With `cached`, the vectors are kept, so that a run can resume. Call that within `keeping`."""
         owns = list(map(stripping.own_words, texts))
         languages, chosen = self._chosen_for(owns)
         self._languages.update(languages)
+        for running in dict.fromkeys(chosen):
+            self._load(running, silent)
         results = {
             running: running.scored(
                 [own for own, its in zip(owns, chosen, strict=True) if its is running], cached=cached
@@ -118,6 +119,17 @@ class Scoring:
         }
         for text, running in zip(texts, chosen, strict=True):
             yield replace(next(results[running]), text=text, scorer=running.name)
+
+    def _load(self, running: _Running, progress: Progress) -> None:
+        try:
+            running.load(progress)
+        except ModelError as error:
+            if running is not self._other:
+                raise
+            raise ModelError(
+                f"Some texts are not English, and need the multilingual scorer "
+                f"unless you give --scorer {ENGLISH}. {error}"
+            ) from error
 
     def _chosen_for(self, texts: Sequence[str]) -> tuple[list[str], list[_Running]]:
         if self._other is None:
