@@ -1,5 +1,6 @@
 """Every choice that shapes the vectors, the trees and the contrasts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -62,6 +63,8 @@ class Settings:
         for name in ("control", "grouping", "ignore"):
             given = getattr(self, name) or ()
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        if not isinstance(self.language, ForEnglish):
+            object.__setattr__(self, "language", _language_code(self.language))
         require_at_least("min-count", self.min_count, 1)
         require_at_least("budget", self.budget, 1)
         require_at_least("seed", self.seed, 0)
@@ -77,6 +80,13 @@ class Settings:
         """The unit and the named columns belong to the corpus that they were chosen for."""
         ignored = [name for name in self.ignore if name.strip().casefold() == "length"]
         return replace(self, unit=None, control=(), grouping=(), ignore=ignored)
+
+
+def _language_code(given: str) -> str:
+    code = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", given.strip().lower())
+    if not code:
+        raise PoliteError(f"--language cannot be {given!r}. Give a code such as en, es or ja.")
+    return code[1]
 
 
 def quick(settings: Settings) -> Settings:

@@ -44,6 +44,7 @@ class Origin:
     speaker_column: str | None = None
     conversation_column: str | None = None
     """Where only the replies tell the conversations, this is a name that no column has."""
+    strip: tuple[str, ...] = ()
     originals_column: str | None = None
     read_columns: tuple[ColumnPart, ...] = ()
     """These gave the texts, the outcome and the split."""

@@ -29,7 +29,8 @@ _KNOWN = _LAYOUT | _INLINE | _UNSEEN
 """Only these count, so that `<sam@example.com>`, `List<String>` and `a<b and c>d` stay text."""
 _PLAINER = {"<sup>": "^", "<sub>": "_"}
 _TAG = re.compile(
-    r"<(/?)(!doctype(?: [^<>]*)?|[a-z][a-z0-9:]*)(?:\s[^<>=]*=[^<>]*)?\s*/?>|<!--.*?-->|<", re.I | re.S
+    r"<(/?)(!doctype(?: [^<>]*)?|[a-z][a-z0-9:]*)(?:\s[^<>=]*=[^<>]*)?\s*/?>|<!--(?:(?!<!--).)*?-->|<",
+    re.I | re.S,
 )
 _ENTITY = re.compile(r"`[^`]*`|&(#\w{1,7};|\w{2,31};)")
 _ESCAPES = {"amp;", "lt;", "gt;", "quot;", "apos;"}

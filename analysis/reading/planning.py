@@ -112,7 +112,8 @@ class _Planner:
         for name in undecided:
             if name not in parts:
                 parts[name] = self._part_of(corpus.column(name), units, plan)
-        names = dict.fromkeys([LENGTH, *self._named, *corpus.columns])
+        theirs = (name for name in corpus.columns if name != corpus.origin.originals_column)
+        names = dict.fromkeys([LENGTH, *self._named, *theirs])
         plan = replace(
             plan, units=len(units.values), parts=(*corpus.origin.read_columns, *map(self._described, names))
         )

@@ -83,7 +83,9 @@ class _Reader:
         if self._has_stanford_columns:
             for entry in (each for each in everything if "Wikipedia" in each.row.cells):
                 entry.text = _BARE_ESCAPE.sub(_unescaped, entry.text)
-        self._originals = strip_texts(sheet, everything, how.strip)
+        self._originals = strip_texts(
+            sheet, everything, how.strip, self._notes if as_published else sheet.notices
+        )
         self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = list(compress(everything, is_wanted.tolist()))
         self._with_text = list(compress(everything, self._has_text))
@@ -151,6 +153,7 @@ class _Reader:
                 outcome_column=None if roles.value is None else self._sheet.columns[roles.value],
                 speaker_column=None if roles.speaker is None else self._sheet.columns[roles.speaker],
                 conversation_column=self._conversation_column() if conversations else None,
+                strip=tuple(self._how.strip),
                 originals_column=self._originals,
                 read_columns=self._read_columns(labelling),
                 set_aside=self._set_aside(),

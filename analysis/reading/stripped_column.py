@@ -10,8 +10,8 @@ from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.reading.usable_rows import CheckedRow
 
 
-def strip_texts(sheet: Sheet, entries: list[CheckedRow], kinds: Sequence[str]) -> str | None:
-    """Give the title of the column for the originals, if there is to be one."""
+def strip_texts(sheet: Sheet, entries: list[CheckedRow], kinds: Sequence[str], told: list[str]) -> str | None:
+    """Give the title of the column for the originals, if there is to be one. `told` gets the account."""
     stripping = Stripping(kinds)
     for entry in entries:
         if entry.text and (own := stripping.own_words(entry.text)) != entry.text:
@@ -19,7 +19,7 @@ def strip_texts(sheet: Sheet, entries: list[CheckedRow], kinds: Sequence[str]) -
             if not entry.text:
                 entry.refuse("has no text once stripped")
     title = _title_of_originals(sheet)
-    sheet.notices += [f"{each} The column {title!r} has the originals." for each in stripping.account()]
+    told += [f"{each} The column {title!r} has the originals." for each in stripping.account()]
     return title if stripping.changed or set(kinds) - {NOTHING} else None
 
 

@@ -196,15 +196,18 @@ class Study:
         return [pattern.node for pattern in found]
 
     def classify(self, text: str, *, classifier: Classifier = "context") -> Classification:
-        return classify(self._trained(), [text], classifier)[0]
+        """Only the writer's own words count, as in the corpus. The result's `text` has them."""
+        return self.classify_many([text], classifier=classifier)[0]
 
     def classify_many(
         self, texts: Iterable[str], *, classifier: Classifier = "context"
     ) -> list[Classification]:
         """Much faster than `classify` in a loop."""
-        results = []
+        results, stripping = [], Stripping(self._as_read.origin.strip)
         for batch in in_batches(texts_of(texts)):
-            results += classify(self._trained(), batch, classifier)
+            results += classify(self._trained(), list(map(stripping.own_words, batch)), classifier)
+        for message in stripping.account():
+            warn(message)
         return results
 
     def advice(self, text: str) -> list[Advice]:

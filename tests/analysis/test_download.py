@@ -18,6 +18,7 @@ import pytest
 from huggingface_hub import constants, file_download
 
 from polite_tui import PoliteError, Settings
+from polite_tui.analysis.encoder import download
 from polite_tui.analysis.encoder.encoder import Encoder
 from polite_tui.analysis.encoder.source import fetch_model, find_model
 
@@ -186,3 +187,11 @@ def test_a_damaged_download_names_the_folder_to_delete(hub):
     (hub.folder / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(PoliteError, match=r"damaged .* Delete \S+models--someone--tiny,"):
         Encoder(fetch_model(NAME), Settings(device="cpu"))
+
+
+@pytest.mark.parametrize(("large", "is_announced"), [(1000, True), (10**9, False)])
+def test_a_large_download_is_announced_with_its_size(hub, monkeypatch, large, is_announced):
+    monkeypatch.setattr(download, "_LARGE", large)
+    stages = []
+    fetch_model(NAME, lambda stage, *_: stages.append(stage))
+    assert (f"Downloading 0.0 GB, once: {NAME}" in stages) == is_announced

@@ -69,6 +69,12 @@ def test_a_mixed_file_is_scored_text_by_text(run, recipe, monkeypatch):
     assert scorers("--language", "es") == ["multilingual"] * 3
 
 
+def test_a_language_is_given_by_its_code():
+    assert Settings(language="ES-mx").language == "es"
+    with pytest.raises(polite_tui.PoliteError, match="Give a code such as"):
+        Settings(language="english")
+
+
 def test_lemmas():
     assert hits("lemma:poder", SPANISH) == ["Podrías", "puede"]
     assert hits("lemma:usted", SPANISH) == ["Usted"]

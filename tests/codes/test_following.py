@@ -163,3 +163,14 @@ def test_codes_stay_whether_or_not_the_texts_are_stripped(run):
     book_of("a.csv", rows, HEADER).change({Item(0, 0, 2): Given("cleaned", "read")})
     book_of("a.csv", strip="none").change({Item(1): Given("raw", "read")})
     assert listed(run, "a.csv") == listed(run, "a.csv", "--strip", "none") == {"cleaned": 2, "raw": 3}
+
+
+def test_a_later_version_that_replaces_the_file_offers_its_codes(run):
+    rows = some_rows(40)
+    coded("a.csv", rows, {1: "first"})
+    coded("a2.csv", rows, {2: "later"})
+    assert book_of("a.csv").offer() == ""
+    Path("a2.csv").replace("a.csv")
+    assert "1 codes of another corpus" in book_of("a.csv").offer()
+    run("codes", "add", "a2.csv", "-c", "a.csv")
+    assert (listed(run, "a.csv"), book_of("a.csv").offer()) == ({"first": 3, "later": 4}, "")

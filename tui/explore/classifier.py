@@ -226,6 +226,11 @@ class ClassifierPane(Pane):
             self._remark([])
             self.label(self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}"))
 
+    @property
+    def _is_english(self) -> bool:
+        """The strategies and the built-in vectors would misread any other language."""
+        return self.state.opened.settings.language == "en"
+
     def _lines_about(self, result: "Classification", advice: "list[Advice]") -> list[Text]:
         """The first few are all that a small screen has room for."""
         from polite_tui.tui.draw.style import formality_line
@@ -233,6 +238,8 @@ class ClassifierPane(Pane):
 
         palette = self.state.palette
         offered = [advice_line(each, palette, self.state.units) for each in advice]
+        if not (self._is_english or self.state.vectors.path):
+            return [*remarks(result, palette), *offered]
         try:
             formality = [formality_line(self.state.style_vectors().formality(result.text), _TELLING_WORDS)]
         except PoliteError:
@@ -258,7 +265,7 @@ class ClassifierPane(Pane):
         self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
         total = arithmetic(result) if self.size.width > _NARROW else arithmetic(result, noun="")
         title = self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}")
-        self.label(f"{title} · {total}", strategies_in(result))
+        self.label(f"{title} · {total}", strategies_in(result) if self._is_english else "")
         if pinned:
             self.pin.update(pinned_line(pinned, palette))
         if pinned and pinned.label and result.label and pinned.text != result.text:

@@ -107,14 +107,22 @@ class Codebook:
         raise PoliteError(f"There is no code {name!r}. Try {', '.join(near)}.")
 
     def offer(self) -> str:
-        """Tell a corpus without codes which other corpus has the most codes on its texts, if any has."""
+        """Say which other corpus has codes that this one may want.
+
+        That is any with its texts if it has no codes, or else a later version that has taken its place.
+        """
         with self._lock, self._store.failing("read"):
-            if self._current().descriptions:
-                return ""
-            counts = Counter[str]()
-            for location in {each.location for each in self._store.owners()}:
+            own, counts = self._current(), Counter[str]()
+            for location in {each.location for each in self._store.owners()} - {self._location}:
+                if own.descriptions and not is_gone(location):
+                    continue
                 owners = self._owners_at(location)
-                found = self._read(owners).given
+                theirs, latest = self._read(owners), max(own.number_of.values(), default=0)
+                found = [
+                    item
+                    for item, number in theirs.number_of.items()
+                    if number > latest and theirs.given[item] != own.given.get(item)
+                ]
                 is_related = overlap(owners[-1].sketch, self._sketch)[0] >= 0.5
                 if is_related or any(is_distinctive(self._corpus.texts[item.row]) for item in found):
                     counts[location] = len(found)

@@ -121,9 +121,6 @@ class CodeStore:
             self._loaded = stamp
             return True
 
-    def forget(self) -> None:
-        self._loaded = None
-
     @contextmanager
     def saving(self) -> Iterator[None]:
         """All that the block changes is saved, or none of it. The block must begin with `load`."""
@@ -134,7 +131,7 @@ class CodeStore:
                     file.write(self._database.serialize())
                 self._loaded = self._stamp()
         except BaseException:
-            self.forget()
+            self._loaded = None  # What was not saved must not show.
             raise
 
     def owners(self) -> list[Owner]:
@@ -204,6 +201,7 @@ class CodeStore:
                 f"Cannot {verb} the codes in {self.path} ({error}). Check POLITE_TUI_DATA."
             ) from error
         except (sqlite3.Error, ValueError) as error:
+            self._loaded = None
             raise PoliteError(
                 f"Cannot {verb} the codes in {self.path} ({error}). The file is left as it is."
             ) from error

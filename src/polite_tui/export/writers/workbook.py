@@ -4,9 +4,11 @@ import io
 import re
 from collections.abc import Iterable
 from contextlib import closing
+from tempfile import gettempdir
 from typing import IO, Any
 
 import openpyxl
+from lxml.etree import SerialisationError
 from openpyxl.cell import WriteOnlyCell
 
 from polite_tui.analysis.errors import PoliteError
@@ -17,15 +19,25 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x
 
 
 def write_workbook(file: IO[bytes], rows: Iterable[Iterable[object]]) -> None:
+    try:
+        file.write(_packed(rows))
+    except SerialisationError as error:
+        raise PoliteError(
+            f"Cannot write the workbook's temporary file in {gettempdir()} ({error}). Free some space there."
+        ) from error
+
+
+def _packed(rows: Iterable[Iterable[object]]) -> bytes:
+    """It is packed in memory, since an archive that meets a full disk complains again when collected."""
     book = openpyxl.Workbook(write_only=True)
     with closing(book.create_sheet()) as page:
         for number, row in enumerate(rows, start=1):
             if number > _MOST_ROWS:
                 raise PoliteError(f"Excel holds no more than {_MOST_ROWS:,} rows. Name a .csv file instead.")
             page.append([_text_cell(page, cell, number) if isinstance(cell, str) else cell for cell in row])
-    packed = io.BytesIO()  # An archive that meets a full disk complains again when it is collected.
+    packed = io.BytesIO()
     book.save(packed)
-    file.write(packed.getbuffer())
+    return packed.getvalue()
 
 
 def _text_cell(page: Any, text: str, row: int) -> Any:
