@@ -59,7 +59,7 @@ def _announce(name: str, files: Iterable[str], progress: Progress) -> None:
     size = 0
     with suppress(Exception):  # The download itself says what is wrong.
         for file in files:
-            size += huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, file)).size or 0
+            size += huggingface_hub.hf_hub_download(name, file, dry_run=True).file_size or 0
     if size > _LARGE:
         message = f"Downloading {size / 1e9:.1f} GB, once: {name}"
         if progress is silent:

@@ -83,9 +83,7 @@ class _Reader:
         if self._has_stanford_columns:
             for entry in (each for each in everything if "Wikipedia" in each.row.cells):
                 entry.text = _BARE_ESCAPE.sub(_unescaped, entry.text)
-        self._originals = strip_texts(
-            sheet, everything, how.strip, self._notes if as_published else sheet.notices
-        )
+        self._originals = strip_texts(sheet, everything, how.strip, as_published)
         self._has_text = [bool(entry.text) for entry in everything]
         self._wanted = list(compress(everything, is_wanted.tolist()))
         self._with_text = list(compress(everything, self._has_text))

@@ -10,16 +10,21 @@ from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.reading.usable_rows import CheckedRow
 
 
-def strip_texts(sheet: Sheet, entries: list[CheckedRow], kinds: Sequence[str], told: list[str]) -> str | None:
-    """Give the title of the column for the originals, if there is to be one. `told` gets the account."""
+def strip_texts(
+    sheet: Sheet, entries: list[CheckedRow], kinds: Sequence[str], as_published: bool
+) -> str | None:
+    """Give the title of the column for the originals, if any. A paper's file keeps its own columns."""
     stripping = Stripping(kinds)
     for entry in entries:
         if entry.text and (own := stripping.own_words(entry.text)) != entry.text:
             entry.text = own if has_words(own) else ""
             if not entry.text:
                 entry.refuse("has no text once stripped")
+    if as_published and not kinds:
+        sheet.notes += stripping.account()
+        return None
     title = _title_of_originals(sheet)
-    told += [f"{each} The column {title!r} has the originals." for each in stripping.account()]
+    sheet.notices += [f"{each} The column {title!r} has the originals." for each in stripping.account()]
     return title if stripping.changed or set(kinds) - {NOTHING} else None
 
 

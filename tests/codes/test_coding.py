@@ -128,7 +128,7 @@ def test_lemmas_come_from_the_named_language(run):
     assert hits("lemma:ask") == ["asked", "asking", "Ask"]
     assert (hits("lemma:ask for"), hits("lemma\\:ask")) == (["asking for"], [])
     assert hits("lemma:pedir", "--language", "es") == ["pidió", "pido"]
-    assert "Give --language one of" in run("search", "lemma:ask", *corpus, "--language", "Elvish", status=2)
+    assert "Give --language one of" in run("search", "lemma:ask", *corpus, "--language", "sjn", status=2)
 
 
 @pytest.mark.parametrize(

@@ -61,7 +61,12 @@ class TextDialog(Dialog[NodeAddress]):
         super().__init__(" · ".join(filter(None, facts)))
         self._state, self._example, self._result, self._turn = state, example, result, turn
         self.words, self._cells = WordGrid(state.palette), dict(example.columns)
-        self._original = self._cells.pop(state.opened.as_read.origin.originals_column or "", "")
+        corpus = state.opened.as_read
+        self._original = self._cells.pop(corpus.origin.originals_column or "", "")
+        if corpus.as_published:
+            self._original = next(
+                (was for row, was in corpus.as_written.items() if corpus.texts[row] == example.text), ""
+            )
 
     def body(self) -> ComposeResult:
         (before, word, after), palette = around(self._example), self._state.palette
