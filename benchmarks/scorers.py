@@ -50,7 +50,10 @@ def main(paths):
     sets = {f"{name}, test set": stanford_test_set(name) for name in ("wikipedia", "stack-exchange")}
     sets |= {path.name: rated_file(path) for path in paths}
     print("| Scorer | Texts | n | Right, % | AUC | ρ | Unusual |\n" + "| --- " * 7 + "|")
-    scorers = {"English": load_scorer(precision="float32"), "multilingual": load_scorer("multilingual")}
+    scorers = {
+        "English": load_scorer("english", precision="float32"),
+        "multilingual": load_scorer("multilingual"),
+    }
     for name, scorer in scorers.items():
         for title, (texts, *truth) in sets.items():
             cells = [name, title, str(len(texts)), *figures(scorer, texts, *truth)]

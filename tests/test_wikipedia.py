@@ -89,7 +89,7 @@ def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one(study):
 
 
 def test_the_ready_scorer_on_both_test_sets():
-    scorer = polite_tui.load_scorer()
+    scorer = polite_tui.load_scorer("english")
     for name, lowest in (("wikipedia", 0.87), ("stack-exchange", 0.755)):
         corpus = Recipe(name).read(as_in_paper=True)
         test = corpus.labelled_in(TEST)
