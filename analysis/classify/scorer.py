@@ -85,7 +85,7 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
         format=_FORMAT,
         version=_VERSION,
         credit=scorer.credit,
-        encoder=str(scorer.encoder),
+        encoder=scorer.encoder,
         revision=scorer.revision,
         layers=scorer.layers,
         labels=scorer.labels.names,

@@ -4,7 +4,8 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-Span = tuple[int, int]
+from polite_tui.analysis.corpus.words import Span
+
 _TOKEN = re.compile(r"\w+|\S")
 
 

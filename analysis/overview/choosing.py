@@ -52,12 +52,10 @@ class Choice:
         starts = np.setdiff1d(np.flatnonzero(sign), fit.used)
         gains = fit.gains(self.sets[starts], sign[starts])
         gain_of = dict(zip(starts.tolist(), gains.tolist(), strict=True))
-        for at, start in enumerate(
-            gain_of
-        ):  # `walk` gives way to `walk away`, if that explains nearly as much.
-            if (whole := self.wordings.whole(start)) != start and gain_of.get(whole, 0) >= _NEARLY * gains[
-                at
-            ]:
+        # `walk` gives way to `walk away`, if that explains nearly as much.
+        for at, (start, gain) in enumerate(gain_of.items()):
+            whole = self.wordings.whole(start)
+            if whole != start and gain_of.get(whole, 0) >= _NEARLY * gain:
                 gains[at] = 0
         best = np.argsort(-gains, kind="stable")[:_STARTS_TRIED]
         grown = [self._grown(fit, int(starts[at]), gains[at]) for at in best if gains[at] > _LEAST_GAIN]

@@ -59,7 +59,7 @@ class Reading:
     outcome_of: str | None = None
     """With `reply`, each text takes the label or score of its first answer."""
     strip: Sequence[str] = ()
-    """`html` leaves the markup out of each text, and `replies` its quoted mail and signature."""
+    """Leave out only `html`, only `replies` (quoted mail and signatures), or `none`. By default both go."""
     missing: Sequence[str] = ()
     """More spellings of a missing cell. With `none`, only empty cells are missing."""
     levels: Sequence[str] = ()

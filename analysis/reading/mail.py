@@ -6,6 +6,7 @@ In doubt, a line stays. Mail libraries cut at any `wrote:` or `Thanks,`, and los
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import dropwhile
 
 _pattern = partial(re.compile, flags=re.IGNORECASE)
 _QUOTED = re.compile(r" *>(?![\d=_.:<]|>> \S)")
@@ -112,21 +113,18 @@ def _unsigned(lines: list[str]) -> list[str]:
     filled = [at for at, line in enumerate(lines) if line.strip()]
     for place, at in list(enumerate(filled))[1:][-_LONGEST_SIGNATURE:]:
         first, *block = (lines[each].strip() for each in filled[place:])
-        said = [
-            line
-            for line in block
-            if _OWN_WORDS.search(line) and not (_DEVICE.match(line) or _CONTACT.search(line))
-        ]
-        is_signed = not block or _is_a_name(block[0])
         if lines[at] == "-- " or (_DEVICE.match(first) and not block):
             return lines[:at]
-        if first == "--" and block and not said:
+        if first == "--" and block and not any(map(_is_the_writers, block)):
             return lines[:at]
-        if is_signed and (
-            _FORMULA.match(first) or (_THANKS.match(first) and any(map(_CONTACT.search, block)))
-        ):
-            return lines[:at] + block[block.index(said[0]) :] if said else lines[:at]
+        is_closing = _FORMULA.match(first) or (_THANKS.match(first) and any(map(_CONTACT.search, block)))
+        if is_closing and (not block or _is_a_name(block[0])):
+            return [*lines[:at], *dropwhile(lambda line: not _is_the_writers(line), block)]
     return lines
+
+
+def _is_the_writers(line: str) -> bool:
+    return bool(_OWN_WORDS.search(line)) and not (_DEVICE.match(line) or _CONTACT.search(line))
 
 
 def _is_a_name(line: str) -> bool:

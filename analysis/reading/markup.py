@@ -52,7 +52,8 @@ def _markup_in(text: str) -> set[int]:
     tags = list(_TAG.finditer(text))
     known = [tag for tag in tags if _name(tag) in _KNOWN]
     opened, closed = ({_name(tag) for tag in known if bool(tag[1]) == closes} for closes in (False, True))
-    markup = [tag for tag in known if _name(tag) in opened & closed or _breaks_a_line(tag)]
+    paired = opened & closed
+    markup = [tag for tag in known if _name(tag) in paired or _breaks_a_line(tag)]
     if not markup:
         return set()
     opens_the_text = not text[: markup[0].start()].strip() and _name(markup[0]) not in ("script", "code")
@@ -79,7 +80,8 @@ def _is_about_code(text: str, markup: list[re.Match[str]]) -> bool:
 def _character(entity: re.Match[str]) -> str:
     """`&nbsp;` between two spaces is spoken of, and so is anything in backticks."""
     name, text = entity[1] or "", entity.string
-    touches_a_word = text[: entity.start()][-1:].isalnum() or text[entity.end() :][:1].isalnum()
+    start, end = entity.span()
+    touches_a_word = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
     is_meant = name in _ESCAPES or name.startswith("#") or (name in html5 and touches_a_word)
     return html.unescape(entity[0]).replace("\xa0", " ") if is_meant else entity[0]
 

@@ -81,11 +81,8 @@ class ClassifierPane(Pane):
             self.state.jobs.run("classify", lambda _: self.state.builder.embedder.load(), lambda _: None)
 
     def reload(self) -> None:
-        stripping, classifier, pinned = (
-            Stripping(self.state.recipe.reading.strip),
-            self.classifier,
-            self.pinned,
-        )
+        stripping = Stripping(self.state.recipe.reading.strip)
+        classifier, pinned = self.classifier, self.pinned
         text = self._own_words = stripping.own_words(self.field.value)
         results, kind = self.state.results, self.state.place.kind
         self.kind = kind

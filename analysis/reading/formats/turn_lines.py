@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 _TIME = r"[\[(]?(?P<{}>\d{{1,2}}:\d{{1,2}}(?::\d{{1,2}})?)(?:[.,]\d{{1,3}})?(?: ?[AaPp][Mm])?[\])]?"
 _SPAN = rf"{_TIME.format('first')}(?:\s*(?:-->|[-–])\s*{_TIME.format('last')})?"
@@ -77,17 +77,10 @@ def _with_speakers(lines: Sequence[Said]) -> list[Said]:
         name = start["name"].strip(" ,-") if start else ""
         if start and (_looks_like_a_name(name) or (counts[name.casefold()] > 1 and len(name.split()) < 3)):
             speaker, words = spelling.setdefault(name.casefold(), name), (start["words"] or "").strip()
-            found.append(
-                Said(
-                    said.line,
-                    said.written,
-                    words,
-                    speaker,
-                    said.time or start["first"] or start["time"] or "",
-                )
-            )
+            time = said.time or start["first"] or start["time"] or ""
+            found.append(replace(said, words=words, speaker=speaker, time=time))
         else:
-            found.append(Said(**vars(said)))
+            found.append(said)
     return found
 
 

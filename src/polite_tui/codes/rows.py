@@ -130,7 +130,7 @@ class _Changes:
         for rule in rules:
             taken = set(found.values())
             for text, identity in (each for each in saved if each not in found):
-                rows = rows_with[text] if is_distinctive(text) or not self._is_another_file else []
+                rows = rows_with[text] if not self._is_another_file or is_distinctive(text) else []
                 if len(best := rule(text, identity, rows)) == 1 and best[0] not in taken:
                     found[text, identity] = best[0]
         return found
@@ -160,12 +160,12 @@ class _Changes:
 
     def _reworded(self, text: str, was: Identity, rows: list[int]) -> list[int]:
         facts, words, likeness = json.loads(was.facts), split_words(text), {}
-        has_an_id = any(f"column {name}" in facts for name in self._identifying_columns)
         for row in self._new_rows_like(words):
             if self._differences(facts, row) - {"answers"}:
                 continue
             matcher = SequenceMatcher(None, words, split_words(self._corpus.texts[row]), autojunk=False)
             only_gained = sum(block.size for block in matcher.get_matching_blocks()) == len(words)
+            has_an_id = any(f"column {name}" in facts for name in self._identifying_columns)
             stayed = self._stands_where_it_stood(was, row) or has_an_id
             if (only_gained and (stayed or matcher.ratio() >= 0.75)) or (
                 stayed and matcher.ratio() >= 0.5 and not self._is_another_file

@@ -103,7 +103,7 @@ class CodeStore:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        self._database = _in_memory()
         self._loaded: tuple[int, ...] | None = None
 
     def load(self) -> bool:
@@ -111,7 +111,7 @@ class CodeStore:
         with self.failing("read"):
             if (stamp := self._stamp()) == self._loaded:
                 return False
-            self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._database = _in_memory()
             if stamp and self.path.stat().st_size:
                 with closing(sqlite3.connect(self.path, _BUSY_SECONDS)) as file:
                     file.execute("BEGIN").execute("PRAGMA schema_version")
@@ -234,3 +234,7 @@ class CodeStore:
         ]
         if any(self._database.execute(fault).fetchone() for fault in faults):
             raise ValueError("it is damaged")
+
+
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)

@@ -168,8 +168,11 @@ def _groups_of(scanned: ScannedCorpus, grouped: Partition, queries: tuple[str, .
         for query, has in zip(queries, has_query.T, strict=True)
         if not has.any()
     ]
-    lost = sum(QuerySelection(query).lost_codes(scanned) for query in queries)
-    if lost := lost if set(grouped.columns) <= as_read.columns.keys() else len(scanned.codes.gone()):
+    if set(grouped.columns) <= as_read.columns.keys():
+        lost = sum(QuerySelection(query).lost_codes(scanned) for query in queries)
+    else:  # The groups are the codes themselves.
+        lost = len(scanned.codes.gone())
+    if lost:
         warnings.append(f"This lacks {lost:,} of your codes, whose texts are gone. `codes list` has them.")
     if len(parts) > len(design.pools):
         warnings.append(

@@ -36,11 +36,12 @@ class ContrastTable:
 
     @classmethod
     def of(cls, findings: Findings, may_show: Callable[[Contrast], bool]) -> "ContrastTable":
-        confirmed = [each for each in findings.listed() if may_show(each)]
+        listed = findings.listed()
+        confirmed = [each for each in listed if may_show(each)]
         wanted = [each for each in findings.listed(ContrastFilter()) if may_show(each)]
         shown = wanted[:_MOST_CONTRASTS]
         folded_rows = Folding(findings.scanned, shown).folded(ContrastFilter())
-        withheld = len(findings.listed()) - len(confirmed)
+        withheld = len(listed) - len(confirmed)
         return cls(findings.candidates, confirmed, shown, folded_rows, len(confirmed) - len(wanted), withheld)
 
     def number_of(self, contrast: Contrast) -> int:
