@@ -84,13 +84,11 @@ class DesignDialog(Dialog[Settings]):
 
     def _try(self, then_apply: bool) -> None:
         """A choice that cannot be used is refused here, so that the corpus stays open as it is."""
-        opened = self._state.opened
+        opened, given = self._state.opened, self._state.recipe.settings
         control, grouping, ignore = (
             [name for name, chosen in self._option_of.items() if chosen == option] for option in _OPTIONS
         )
-        settings = replace(
-            opened.settings, unit=self.unit.selection, control=control, grouping=grouping, ignore=ignore
-        )
+        settings = replace(given, unit=self.unit.selection, control=control, grouping=grouping, ignore=ignore)
 
         def plan(_: Progress) -> Corpus:
             planned = with_plan(opened.as_read, settings)
