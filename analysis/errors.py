@@ -1,5 +1,7 @@
 """The errors that a user can cure."""
 
+import warnings
+
 
 class PoliteError(Exception):
     """A mistake in the input or the set-up. The message names the cause and the cure."""
@@ -23,3 +25,8 @@ class ModelError(PoliteError):
 
 class UnknownWordError(PoliteError):
     """A word has no tree or no vector."""
+
+
+def warn_caller(message: str) -> None:
+    """In Python, a notice is a warning."""
+    warnings.warn(message, stacklevel=4)

@@ -1,9 +1,9 @@
 """Every choice that shapes the vectors, the trees and the contrasts."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, get_args
 
 from polite_tui.analysis.errors import PoliteError
 
@@ -22,39 +22,68 @@ _FOR_OTHER_LANGUAGES = {
 }
 
 
+DESIGN_OPTIONS = ("unit", "control", "grouping", "ignore")
+
+
 class ForEnglish(str):
     """Nobody chose this value, so a corpus in another language gets another."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """One declaration gives an option's flag, its keyword, its key in a study file and its picker's field."""
+
+    help: str
+    metavar: str | None = None
+    flag: str = ""
+    """By default it is the keyword, with hyphens."""
+    kind: Any = None
+    """By default this is the field's type."""
+    label: str = ""
+    """The explorer's picker asks for it under this name."""
+    hint: str = ""
+    """The picker shows this while the option is not given."""
+    choices: Mapping[str, object] | None = None
+
+
+def option(default: object, help: str, metavar: str | None = None, **more: Any) -> Any:
+    return field(default=default, metadata={"option": Option(help, metavar, **more)})
+
+
+def options_of(owner: Any) -> dict[str, Option]:
+    """List the options of `Reading` or `Settings` by their keywords."""
+    found = {}
+    for each in fields(owner):
+        declared, kind = each.metadata["option"], list[str] if each.default == () else each.type
+        flag = declared.flag or f"--{each.name.replace('_', '-')}"
+        found[each.name] = replace(declared, flag=flag, kind=declared.kind or kind)
+    return found
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """How a corpus is analysed."""
 
-    model: str = ForEnglish(_BERT)
-    """A Hugging Face encoder's name, or a local folder. By default the language chooses."""
-    layers: str | None = None
-    """`"4"` averages the last four layers, `"5-8"` a range. Default: the last six."""
-    min_count: int = 3
-    """The training uses that a word needs to get a tree."""
-    assign: Assign = "descend"
-    """How an unseen use finds its cluster: down the tree, or to the nearest cluster mean."""
-    seed: int = 0
-    device: str = "auto"
-    precision: Precision = "auto"
-    use_middle: bool = True
-    """Also embed the scored texts that the cut left without a label, for classifiers and sense trees."""
-    budget: int = 25_000
-    """Past this many distinct texts, the trees and classifiers rest on a sample of this size."""
-    unit: Unit | None = None
-    """A contrast counts these. The default is the largest unit within which the outcome never varies."""
-    control: Sequence[str] = ()
-    """A contrast holds these columns constant, as it does length."""
-    grouping: Sequence[str] = ()
-    """Rows with one value in such a column are not independent. As a rule, these are found unasked."""
-    ignore: Sequence[str] = ()
-    """These columns, or `length`, are left out of the design."""
-    language: str = ForEnglish("en")
-    """This code, such as `es`, chooses the encoder and the lemmas. By default it is told from the texts."""
+    model: str = option(
+        ForEnglish(_BERT), "A Hugging Face encoder, or a folder. Default: by the language.", "NAME"
+    )
+    layers: str | None = option(None, "The last N layers (default 6), or a range.", "N|A-B")
+    min_count: int = option(3, "Training uses that a word needs for a tree.")
+    assign: Assign = option("descend", "How an unseen use finds its cluster.")
+    seed: int = option(0, "For the split, the sampled pairs and the shuffles.")
+    device: str = option("auto", "auto, cpu, cuda or mps.", "NAME")
+    precision: Precision = option("auto", "The encoder's number format.")
+    use_middle: bool = option(
+        True, "Embed the unlabelled scores, for classifiers and senses.", flag="--middle/--no-middle"
+    )
+    budget: int = option(25_000, "Past this many texts, the trees are grown from a sample.", "TEXTS")
+    unit: Unit | None = option(None, "What a contrast counts. Default: the largest unit with one outcome.")
+    control: Sequence[str] = option((), "Hold a column constant. Repeatable.", "NAME")
+    grouping: Sequence[str] = option(
+        (), "Rows with one value are not independent. Found unasked, as a rule.", "NAME"
+    )
+    ignore: Sequence[str] = option((), "Leave a column, or length, out of the design.", "NAME")
+    language: str = option(ForEnglish("en"), "Such as en or es. Default: told from the texts.", "CODE")
 
     def __post_init__(self) -> None:
         require_choice("assign", self.assign, get_args(Assign))

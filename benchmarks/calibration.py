@@ -11,6 +11,7 @@ from polite_tui.analysis.contrasts.senses import contrast_senses
 from polite_tui.analysis.settings import quick
 from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 from tests.noise import DESIGNS, rates
 
 SINGLE_RUNS, SEARCH_RUNS = 1000, 100
@@ -32,7 +33,7 @@ def single_tests():
 def searches():
     """Real texts get noise for their scores, and all their words, phrases and senses are tested."""
     built = wikipedia().build()
-    casino = Recipe("casino", settings=quick(Settings())).open(print).build()
+    casino = Study.open(Recipe("casino", settings=quick(Settings())), print).build()
     designs = {
         "Wikipedia, shuffled": (built, _shuffled),
         "CaSiNo, shuffled by dialogue": (casino, _dialogues_shuffled),

@@ -13,9 +13,10 @@ from polite_tui import Reading
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.build.recipe import Recipe
 from polite_tui.codes.book import Codebook, Given, Item, uses_of
-from polite_tui.study.coding.coder import Coder
-from polite_tui.study.coding.suggestions import Suggestions
-from polite_tui.study.lookup import find_tree
+from polite_tui.questions.coder import Coder
+from polite_tui.questions.coding import Suggestions
+from polite_tui.questions.growing import find_tree
+from polite_tui.study import Study
 
 SENSES = Path(__file__).parents[2] / "shared/data/senses"
 STRATEGIES = (
@@ -28,7 +29,7 @@ CODED_USES, EXAMPLES, OFFERED, RUNS = 20, 3, 97, 5
 def senses():
     figures = []
     for file in sorted(SENSES.glob("*.csv")):
-        built = Recipe(str(file), Reading(text_column="text")).open(lambda _: None).build()
+        built = Study.open(Recipe(str(file), Reading(text_column="text")), lambda _: None).build()
         with open(file, encoding="utf-8", newline="") as table:
             rows = list(csv.DictReader(table))
         assert built.as_read.texts == [row["text"] for row in rows]
@@ -62,9 +63,9 @@ def _right_after_coding(built, truth, seed=None):
             coder.give(truth[coder.item])
     else:
         drawn = np.random.default_rng(seed).choice(len(items), CODED_USES, replace=False)
-        built.codes.change({items[at]: Given(truth[items[at]], "read") for at in drawn})
+        built.codebook.change({items[at]: Given(truth[items[at]], "read") for at in drawn})
         coder.offer_next()
-    given, place_of = built.codes.given(), coder.population.place_of
+    given, place_of = built.codebook.given(), coder.population.place_of
     guesses = {item: coder.suggestions.guess(place_of[item]) for item in items if item not in given}
     return np.mean([guess == truth[item] for item, guess in guesses.items()])
 
@@ -81,7 +82,7 @@ def _purity(built, word, truth):
 def strategies():
     """The settings were chosen on the other dialogues, whose numbers are below 130."""
     reading = Reading(where=("small-talk=yes", "small-talk=no", "dialogue>=130"))
-    built = Recipe("casino", reading).open(lambda _: None).build()
+    built = Study.open(Recipe("casino", reading), lambda _: None).build()
     figures = {strategy: _search_for(built, strategy) for strategy in STRATEGIES}
     figures["The mean"] = np.mean(list(figures.values()), axis=0)
     for strategy, (right, f1, base_rate) in figures.items():
@@ -96,12 +97,12 @@ def _search_for(built, strategy):
 
 def _search_once(built, has, seed):
     examples = np.random.default_rng(seed).choice(np.flatnonzero(has), EXAMPLES, replace=False)
-    built.codes.change({Item(row): Given("sought", "read") for row in examples.tolist()})
+    built.codebook.change({Item(row): Given("sought", "read") for row in examples.tolist()})
     coder, right = Coder(built, Uses.whole_texts(built.as_read, np.arange(len(has)))), []
     for _ in range(OFFERED):
         right.append(has[coder.item.row])
         coder.give("sought" if right[-1] else "other")
-    suggestions = Suggestions.of(coder.population, built.codes.given())
+    suggestions = Suggestions.of(coder.population, built.codebook.given())
     rest = ~suggestions.is_coded
     suggested = (suggestions.best == suggestions.codes.index("sought"))[rest]
     truth = has[coder.population.uses.rows][rest]

@@ -20,10 +20,9 @@ from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.style.utterances import lines_of
-from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_contrasts
 from polite_tui.build.recipe import Recipe
 from polite_tui.cache.eviction import LimitedStore
+from polite_tui.study import Study
 
 ROUNDING_COSINE = 0.99996
 """Between bfloat16's vectors and float32's."""
@@ -31,8 +30,8 @@ CONTRAST_STAGES = ("Testing phrases", "Growing sense trees", "Naming senses", "T
 
 
 def findings():
-    builder = wikipedia()
-    found = find_contrasts(builder, None, Recipe("stack-overflow").open(print))
+    study = wikipedia()
+    found = study.findings(None, Study.open(Recipe("stack-overflow"), print))
     for kind, tested in found.tested.items():
         confirmed = [each for each in found.listed() if each.kind == kind]
         common = [each for each in confirmed if each.cross and min(each.cross.a.n, each.cross.b.n) >= 10]
@@ -45,12 +44,12 @@ def findings():
 
 def stability():
     """Over every second word with 30 training uses or more."""
-    builder, rng = wikipedia(), np.random.default_rng(0)
-    corpus, lexicon = builder.opened.corpus, builder.opened.lexicon
+    study, rng = wikipedia(), np.random.default_rng(0)
+    corpus, lexicon = study.corpus, study.lexicon
     counts = np.bincount(lexicon.word_of[corpus.in_training[lexicon.text_of]], minlength=len(lexicon.words))
     is_kept = rng.random(len(corpus.texts)) >= 0.1
     rounded, dropped = [], []
-    with Spool(corpus.texts, lexicon, np.ones(len(corpus.texts), bool), builder.embedder.of_corpus) as spool:
+    with Spool(corpus.texts, lexicon, np.ones(len(corpus.texts), bool), study.embedder.of_corpus) as spool:
         spool.fill()
         for word in np.flatnonzero(counts >= 30)[::2]:
             uses, vectors = spool.of_word(word)
@@ -74,9 +73,9 @@ def added_time():
     starts = []
     with tempfile.TemporaryDirectory() as folder:
         recipe = Recipe("wikipedia")
-        builder = Builder(recipe.read(), recipe.settings, LimitedStore(Path(folder), print, 10**10), print)
+        study = Study(recipe.read(), recipe.settings, LimitedStore(Path(folder), print, 10**10), print)
         launched = time.perf_counter()
-        builder.build(lambda stage, done, total: starts.append((stage, time.perf_counter())))
+        study.build(lambda stage, done, total: starts.append((stage, time.perf_counter())))
         finished = time.perf_counter()
     added = finished - next(when for stage, when in starts if stage in CONTRAST_STAGES)
     before = finished - launched - added

@@ -119,9 +119,9 @@ def _pair_by_pair(vectors, labels, depth, rng):
 
 
 def trees():
-    opened = wikipedia().opened
+    opened = wikipedia()
     corpus, lexicon = opened.corpus, opened.lexicon
-    with wikipedia().spool() as spool:
+    with wikipedia().spool(wikipedia().corpus.is_labelled) as spool:
         spool.fill()
         trainer = Trainer(corpus, spool, opened.settings)
         words = trainer.words_with_trees()
@@ -164,7 +164,7 @@ def first_verdict():
 
 
 def classify_file():
-    corpus = wikipedia().opened.corpus
+    corpus = wikipedia().corpus
     lines = [" ".join(text.split()) for text in corpus.texts_in(corpus.in_middle)[:2000]]
     baseline = seconds(wikipedia().embedder.load().encode, lines)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as file:

@@ -14,8 +14,9 @@ from benchmarks.measure import COMMAND, seconds, wikipedia
 from polite_tui import Settings
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
-from polite_tui.study.search import search
-from polite_tui.study.vocabulary import Vocabulary
+from polite_tui.questions.search import search
+from polite_tui.questions.vocabulary import Vocabulary
+from polite_tui.study import Study
 from tests.terminal import KEYS, terminal
 
 EMPTY_APP = """
@@ -109,7 +110,7 @@ def moving():
 
 def coding():
     """Each digit saves a code, fits the suggestions again, and draws the item that is offered next."""
-    lexicon = wikipedia().opened.lexicon
+    lexicon = wikipedia().lexicon
     uses = len(lexicon.uses_of(lexicon.numbers["the"]))
     with _wikipedia_after("/the\r\rC", "Coding the") as screen:
         for count, name in enumerate(("one", "two", "three"), 1):
@@ -175,7 +176,7 @@ def searching(utterances):
             csv.writer(file).writerows([("text", "score"), *zip(texts, scores, strict=True)])
         # The small encoder gives the same sizes of trees as BERT, and builds in minutes.
         recipe = Recipe(path, settings=Settings(model=SMALL_MODEL))
-        built = recipe.open(print).build()
+        built = Study.open(recipe, print).build()
         words = [built.lexicon.words[n] for n in Vocabulary(built).find("", "frequency")]
         words = [word for word in words if word.isalpha()][:60]
         counts = [f"{search(built, word).n:,} of" for word in words]

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.explorer import EMPTY_APP, TREE_DRAWN
 from benchmarks.measure import COMMAND, run, seconds, wikipedia
-from polite_tui.study.vocabulary import Vocabulary
+from polite_tui.questions.vocabulary import Vocabulary
 from tests.terminal import terminal
 
 _QUERY = "\x1b[200~sorry\x1b[201~"
@@ -101,7 +101,7 @@ def _findings(command, *options):
 
 def moving():
     """Down the 100 most frequent words, until each one's examples are drawn."""
-    opened = wikipedia().opened
+    opened = wikipedia()
     words = [opened.lexicon.words[n] for n in Vocabulary(opened).find("", "frequency")[:100]]
 
     def p95(command, *ready):

@@ -15,7 +15,8 @@ from benchmarks.explorer import SELECT_ALL, TREE_DRAWN
 from benchmarks.measure import COMMAND, run, seconds
 from benchmarks.million import write_corpus
 from polite_tui.build.recipe import Recipe
-from polite_tui.study.hits import selections_of
+from polite_tui.questions.queries import selections_of
+from polite_tui.study import Study
 from tests.terminal import terminal
 
 TEXTS, MOST_TEXTS = 200_000, 1_000_000
@@ -109,8 +110,8 @@ def typed_queries(utterances, count=MOST_TEXTS):
     with _corpus(utterances, count) as path, patch.dict(os.environ, POLITE_TUI_CACHE=f"{path}.cache"):
         options = ["--quick", "--budget", "2000"]
         run(*COMMAND, "build", "-c", path, *options)
-        scanned = Recipe(path).open(lambda _: None).scan()
-        hits = {query: len(selections_of(query)[0].uses(scanned)) for query in QUERIES}
+        study = Study.open(Recipe(path), lambda _: None)
+        hits = {query: len(selections_of(query)[0].uses(study)) for query in QUERIES}
         baseline = _by_duckdb(path)
         with terminal(*COMMAND, path, *options) as screen:
             screen.wait_for(*TREE_DRAWN)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.measure import wikipedia
-from polite_tui.build.builder import Builder
+from polite_tui.study import Study
 
 
 def _findings(built):
@@ -29,5 +29,5 @@ def shuffled():
     for seed in range(3):
         label_of = corpus.label_of.copy()
         label_of[corpus.is_labelled] = np.random.default_rng(seed).permutation(label_of[corpus.is_labelled])
-        builder = Builder(replace(corpus, label_of=label_of), settings, wikipedia().store, print)
-        yield f"Shuffle {seed}", _findings(builder.build()), "", ""
+        study = Study(replace(corpus, label_of=label_of), settings, wikipedia().store, print)
+        yield f"Shuffle {seed}", _findings(study.build()), "", ""

@@ -6,6 +6,7 @@ import time
 from functools import cache
 
 from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 
 COMMAND = [sys.executable, "-m", "polite_tui"]
 
@@ -22,11 +23,11 @@ def run(*command):
 
 @cache
 def wikipedia():
-    builder = Recipe("wikipedia").open(print)
-    builder.build()
-    return builder
+    study = Study.open(Recipe("wikipedia"), print)
+    study.build()
+    return study
 
 
 def labelled_texts():
-    corpus = wikipedia().opened.corpus
+    corpus = wikipedia().corpus
     return corpus.texts_in(corpus.is_labelled)

@@ -8,17 +8,18 @@ from statistics import median
 import numpy as np
 
 from benchmarks.measure import seconds, wikipedia
-from polite_tui.build.builder import Builder
-from polite_tui.build.questions import find_contrasts, find_overview
+from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.build.recipe import Recipe
 from polite_tui.cache.eviction import LimitedStore
-from polite_tui.study.findings import ContrastFilter
+from polite_tui.questions.findings import ContrastFilter
+from polite_tui.questions.overview import Overview
+from polite_tui.study import Study
 
 SHUFFLES, FIRST = 100, 30
 
 
 def rows():
-    overview, other = find_overview(wikipedia()), Recipe("stack-overflow").open(print).scan()
+    overview, other = wikipedia().overview(), Study.open(Recipe("stack-overflow"), print)
     yield (
         "R² of the overview",
         f"{overview.explained:.3f}",
@@ -34,7 +35,7 @@ def rows():
 
 
 def names():
-    first = find_contrasts(wikipedia(), None).listed(ContrastFilter())[:FIRST]
+    first = wikipedia().findings(None).listed(ContrastFilter())[:FIRST]
     named = [sum(side.query is not None or side.covers == 1 for side in (each.a, each.b)) for each in first]
     yield f"Of the first {FIRST} contrasts, with a true name", f"{np.count_nonzero(named)}", "", ""
     yield "  on both sides", f"{named.count(2)}", "", ""
@@ -50,25 +51,25 @@ def names():
 
 def shuffled():
     """A row must start from a confirmed phrase, so the alternatives play no part here."""
-    builder, rng, found = wikipedia(), np.random.default_rng(0), 0
-    as_read = builder.opened.as_read
+    study, rng, found = wikipedia(), np.random.default_rng(0), 0
+    as_read = study.as_read
     with tempfile.TemporaryDirectory() as folder:
         store = LimitedStore(Path(folder), print, 10**10)
         for _ in range(SHUFFLES):
             order = rng.permutation(len(as_read.texts))
             noise = replace(as_read, scores=as_read.scores[order], label_of=as_read.label_of[order])
-            noisy = Builder(noise, builder.opened.settings, store, lambda _: None)
-            if noisy.test_phrases().phrases.figures.confirmed.any():
-                found += bool(find_overview(noisy, with_alternatives=False).rows)
+            noisy = Study(noise, study.settings, store, lambda _: None)
+            if noisy.phrases.figures.confirmed.any():
+                found += bool(Overview.of(noisy, USUAL_ROWS, with_alternatives=False).rows)
     yield "Shuffled scores that give any row", f"{found} of {SHUFFLES}", "", ""
 
 
 def added_time():
     with tempfile.TemporaryDirectory() as folder:
         recipe = Recipe("wikipedia")
-        builder = Builder(recipe.read(), recipe.settings, LimitedStore(Path(folder), print, 10**10), print)
-        before = seconds(builder.build)
-        added = seconds(find_overview, builder)
+        study = Study(recipe.read(), recipe.settings, LimitedStore(Path(folder), print, 10**10), print)
+        before = seconds(study.build)
+        added = seconds(study.overview)
     yield (
         "The overview after a first build",
         f"{added:.1f} s",

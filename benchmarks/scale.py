@@ -21,6 +21,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 
 TEXTS, OPENED_TEXTS = 22_000, 200_000
 BUILD = """
@@ -62,7 +63,7 @@ def ten_times(utterances):
         )
         yield f"{TEXTS:,} texts: peak memory", f"{large_peak:.2f} GB", f"{small_peak:.2f} GB", ""
         os.environ["POLITE_TUI_CACHE"] = f"{folder}/large"
-        opened = Recipe(path).open(print).opened
+        opened = Study.open(Recipe(path), print)
         size = json.loads(run(*COMMAND, "cache", "info", "--json"))["bytes"] / len(opened.lexicon.word_of)
         yield f"{TEXTS:,} texts: cache", f"{size:,.0f} bytes a use", "", ""
         start, small_start = start_seconds(

@@ -17,7 +17,7 @@ from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import train_vectors
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.build.recipe import Recipe
-from polite_tui.build.style import all_texts
+from polite_tui.style_training import all_texts
 
 TRAINING = Training(size=400, epochs=10, threads=os.cpu_count() or 1)
 MOST_WORDS = 19_000

@@ -16,10 +16,10 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import TEST, TRAIN
 from polite_tui.analysis.reading.named import MISMATCHED_ROWS, STANFORD_CREDIT
 from polite_tui.analysis.settings import QUICK_LAYERS, QUICK_MODEL, Settings, require_choice
+from polite_tui.build.answers import with_encoder
 from polite_tui.build.embedder import Embedder
+from polite_tui.build.kinds import open_store
 from polite_tui.build.recipe import Recipe
-from polite_tui.build.scoring import with_encoder
-from polite_tui.build.store import open_store
 
 ENGLISH_ENCODER = Settings(model=QUICK_MODEL, layers=QUICK_LAYERS, precision="float32")
 MULTILINGUAL_ENCODER = Settings(

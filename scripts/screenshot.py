@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 from polite_tui.build.recipe import Recipe
-from polite_tui.study.style import VectorsFile
+from polite_tui.study import Study
+from polite_tui.style import VectorsFile
 from polite_tui.tui.app import Explorer
 from polite_tui.userdata.history import History
 
@@ -16,7 +17,7 @@ SENTENCE = "Please stop moving my files. Is that too much to ask?"
 
 
 async def draw():
-    Recipe().open(print).build()
+    Study.open(Recipe(), print).build()
     app = Explorer(Recipe(), History(), VectorsFile())
     async with app.run_test(size=(132, 27)) as pilot:
         while not (app.main and app.main.is_mounted):

@@ -7,6 +7,7 @@ from hypothesis import settings as hypothesis_settings
 from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.cli import main
+from polite_tui.study import Study
 from tests.support import save_model, write_csv
 
 hypothesis_settings.register_profile(
@@ -56,13 +57,13 @@ def recipe(corpus_file, settings):
 
 
 @pytest.fixture
-def builder(recipe):
-    return recipe.open(pytest.fail)
+def study(recipe):
+    return Study.open(recipe, pytest.fail)
 
 
 @pytest.fixture
-def built(builder):
-    return builder.build()
+def built(study):
+    return study.build()
 
 
 @pytest.fixture(scope="session")

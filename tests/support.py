@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from polite_tui.study import Study
+
 SHARED = Path(__file__).parents[2] / "shared/data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public data is not in ../shared/data")
 
@@ -47,9 +49,11 @@ def write_csv(path, rows=ROWS, header=("text", "label"), encoding="utf-8", **dia
 
 
 def open_rows(recipe, rows, header=("text", "label"), name="rows.csv", **settings):
-    """A builder for these rows, under the recipe's settings but for those given."""
+    """A study for these rows, under the recipe's settings but for those given."""
     source = str(write_csv(name, rows, header))
-    return replace(recipe, source=source, settings=replace(recipe.settings, **settings)).open(fail_on_warning)
+    return Study.open(
+        replace(recipe, source=source, settings=replace(recipe.settings, **settings)), fail_on_warning
+    )
 
 
 def fail_on_warning(message):
@@ -58,19 +62,17 @@ def fail_on_warning(message):
         pytest.fail(message)
 
 
-def notes_of(builder):
-    from polite_tui.userdata.opening import open_notes
+def notes_of(study):
 
-    return open_notes(builder, builder.build())
+    return study.build().open_notes()
 
 
-def relabelled(builder, label_of):
-    """A builder for the same texts and split, with other labels."""
+def relabelled(study, label_of):
+    """A study for the same texts and split, with other labels."""
     # Imported here, since the script that records a release runs this file against that release.
-    from polite_tui.build.builder import Builder
 
-    corpus = replace(builder.opened.corpus, label_of=label_of)
-    return Builder(corpus, builder.opened.settings, builder.store, pytest.fail)
+    corpus = replace(study.corpus, label_of=label_of)
+    return Study(corpus, study.settings, study.store, pytest.fail)
 
 
 def wordpiece_tokenizer():

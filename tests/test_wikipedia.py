@@ -13,9 +13,9 @@ from polite_tui.analysis.classify.accuracy import strategy_shares
 from polite_tui.analysis.classify.training import Trainer, weigh_forest
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.analysis.encoder.encoder import Encoder
-from polite_tui.analysis.progress import silent
-from polite_tui.build.early import grow_early
 from polite_tui.build.recipe import Recipe
+from polite_tui.questions.growing import grow_early
+from polite_tui.study import Study
 from tests.support import SHARED, needs_shared
 
 # Whichever slow test comes first makes the build, which takes several minutes on a busy machine.
@@ -33,7 +33,7 @@ def corpora(monkeypatch, isolated):
 
 @pytest.fixture
 def wikipedia():
-    return Recipe("wikipedia", settings=SETTINGS).open(pytest.fail)
+    return Study.open(Recipe("wikipedia", settings=SETTINGS), pytest.fail)
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_the_papers_split(run):
 
 
 def test_strategies_are_near_the_papers(wikipedia):
-    rows = strategy_shares(wikipedia.opened.corpus, wikipedia.find_cues().strategies)
+    rows = strategy_shares(wikipedia.corpus, wikipedia.cues.strategies)
     gaps = [abs(row.shares["polite"] - row.published) for row in rows if row.n >= 50]
     assert len(gaps) >= 15
     assert max(gaps) <= 0.05
@@ -118,11 +118,11 @@ def test_a_fragment_is_named_by_the_phrase_that_most_of_its_uses_are(study):
 
 @pytest.mark.slow
 def test_real_labels_confirm_patterns_and_shuffled_ones_do_not(wikipedia):
-    corpus, built = wikipedia.opened.corpus, wikipedia.build()
+    corpus, built = wikipedia.corpus, wikipedia.build()
     label_of = corpus.label_of.copy()
     label_of[corpus.is_labelled] = np.random.default_rng(0).permutation(label_of[corpus.is_labelled])
     shuffled = replace(corpus, label_of=label_of)
-    with wikipedia.spool() as spool:
+    with wikipedia.spool(wikipedia.corpus.is_labelled) as spool:
         model, forest = Trainer(shuffled, spool, built.settings).fit()
     assert len(built.evidence.ranked(confirmed_only=True)) >= 70
     assert len(weigh_forest(shuffled, built.lexicon, model, forest).ranked(confirmed_only=True)) <= 2
@@ -145,7 +145,7 @@ def test_a_linguists_hypotheses(run):
 
 
 def test_the_senses_of_please_come_apart_ahead_of_the_build(wikipedia):
-    tree = grow_early(wikipedia, "please", "senses", silent)
+    tree = grow_early(wikipedia, "please", "senses")
     names = [node.wording for node in tree.nodes]
     assert "you please" in names
     assert any(name and name.startswith("Please …") for name in names)
@@ -156,9 +156,7 @@ def test_bfloat16_stays_close_to_float32(wikipedia):
         Encoder(wikipedia.embedder.prepare().source, polite_tui.Settings(precision=p))
         for p in ("bfloat16", "float32")
     )
-    fast, exact = (
-        np.concatenate(each.encode(wikipedia.opened.corpus.texts[:4])).astype(float) for each in encoders
-    )
+    fast, exact = (np.concatenate(each.encode(wikipedia.corpus.texts[:4])).astype(float) for each in encoders)
     assert (
         np.mean((fast * exact).sum(1) / np.linalg.norm(fast, axis=1) / np.linalg.norm(exact, axis=1)) >= 0.999
     )

@@ -12,21 +12,19 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
-from polite_tui.analysis.errors import ModelError, PoliteError
-from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import ReadingError
 from polite_tui.analysis.settings import Settings, quick
-from polite_tui.build.builder import Builder
-from polite_tui.build.recipe import Recipe
 from polite_tui.present.tables import harmless
-from polite_tui.study.style import VectorsFile
+from polite_tui.study import Recipe, Study
+from polite_tui.style import VectorsFile
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.jobs import Jobs
 from polite_tui.tui.main import MainScreen
 from polite_tui.tui.ordered import OrderedApp
-from polite_tui.tui.state import ExplorerState, Results, message_of
+from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.bars import KeyBar, ProgressLine
-from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.base import Field
 from polite_tui.userdata.history import History
 
 _SAVE_SECONDS = 15
@@ -94,11 +92,10 @@ class Explorer(OrderedApp):
         return self.jobs.youngest(*_QUICK_JOBS) < _QUICK_SECONDS
 
     def open(self, recipe: Recipe, tab: str = "Explore") -> None:
-        def work(progress: Progress) -> ExplorerState:
-            builder = recipe.open(self._warn, progress)
-            builder.tell = lambda message: self.notify(harmless(message), timeout=12, markup=False)
-            results = Results(builder, progress) if _is_built(builder) else None
-            return ExplorerState(recipe, builder, results, self._history, self.jobs, self._vectors)
+        def work() -> ExplorerState:
+            study = Study.open(recipe, self._warn)
+            study.tell = lambda message: self.notify(harmless(message), timeout=12, markup=False)
+            return ExplorerState(study, self._history, self.jobs, self._vectors)
 
         def failed(error: Exception) -> None:
             self._lobby.update(plain(f"{message_of(error)} Press o to open a corpus."))
@@ -183,10 +180,3 @@ class Explorer(OrderedApp):
 
     def _show_error(self, error: Exception) -> None:
         self.notify(message_of(error), severity="error", timeout=12, markup=False)
-
-
-def _is_built(builder: Builder) -> bool:
-    try:
-        return builder.is_cached()
-    except ModelError:
-        return False  # The build says what is wrong, and all that needs no model works meanwhile.

@@ -1,6 +1,7 @@
 """The Evaluate tab: the paper's four tables, for the open corpus."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 
 from rich.console import Group
 from rich.text import Text
@@ -9,15 +10,12 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
-from polite_tui.analysis.classify.accuracy import Evaluation, StrategyShare, strategy_shares
+from polite_tui.analysis.classify.accuracy import Evaluation, StrategyShare
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.progress import Progress
-from polite_tui.build.evaluation import evaluate
 from polite_tui.export.subjects import SubjectsReport
 from polite_tui.present.summaries import evaluation_tables, strategies_table
 from polite_tui.present.tables import Table
-from polite_tui.tui.dialogs.base import ConfirmDialog
-from polite_tui.tui.dialogs.cross import ask_for_cross
+from polite_tui.tui.dialogs.base import ConfirmDialog, ask_for_cross
 from polite_tui.tui.draw.text import plain, rich_table
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.pane import Pane, Tab, following
@@ -27,7 +25,7 @@ _FOLDS = 5
 
 
 @dataclass(frozen=True)
-class Plan:
+class _Wanted:
     cross: str | None = None
     folds: int = 0
     fine_tune: bool = False
@@ -47,7 +45,7 @@ class EvaluateTab(Tab):
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state)
-        self.view, self.plan = _VIEWS[0], Plan()
+        self.view, self.plan = _VIEWS[0], _Wanted()
         self._measured = self.plan
         self.evaluation: Evaluation | None = None
         self._pane, self._sheet = Pane(state), Static()
@@ -59,15 +57,12 @@ class EvaluateTab(Tab):
             yield self._sheet
 
     def on_mount(self) -> None:
-        def work(progress: Progress) -> list[StrategyShare]:
-            return strategy_shares(self.state.corpus, self.state.builder.find_cues().strategies)
-
         def done(shares: list[StrategyShare]) -> None:
             self._shares = shares
             self.reload()
 
         if not self.state.corpus.untrainable:
-            self.state.jobs.run("strategies", work, done)
+            self.state.jobs.run("strategies", self.state.study.strategy_shares, done)
 
     @property
     def tables(self) -> list[Table]:
@@ -77,7 +72,7 @@ class EvaluateTab(Tab):
             return []
 
     def reload(self) -> None:
-        if self.state.results and not (self.state.corpus.untrainable or self.evaluation or self._waiting):
+        if self.state.is_built and not (self.state.corpus.untrainable or self.evaluation or self._waiting):
             self._run(self.plan)
         names = (Text(name, "reverse" if name == self.view else "") for name in _VIEWS)
         self._pane.label(Text("  ").join(names), "← → tables")
@@ -108,15 +103,7 @@ class EvaluateTab(Tab):
             "Fine-tune", "This takes minutes on a CPU, and runs in the background. Start?"
         ).open_over(self, lambda _: self._run(replace(self.plan, fine_tune=True)))
 
-    def _run(self, plan: Plan) -> None:
-        def work(progress: Progress) -> Evaluation:
-            cross = (
-                self.state.recipe.for_cross(plan.cross).read(progress, as_in_paper=True)
-                if plan.cross
-                else None
-            )
-            return evaluate(self.state.builder, cross, plan.folds, plan.fine_tune, progress)
-
+    def _run(self, plan: _Wanted) -> None:
         def done(evaluation: Evaluation) -> None:
             self.evaluation, self._measured = evaluation, plan
             self.reload()
@@ -127,7 +114,7 @@ class EvaluateTab(Tab):
             self.reload()
 
         self.plan, self._waiting = plan, "Training every classifier. The other tables are ready: press →."
-        self.state.jobs.run("evaluate", work, done, failed)
+        self.state.jobs.run("evaluate", partial(self.state.study.evaluate, *astuple(plan)), done, failed)
 
     def _tables(self) -> list[Table]:
         state = self.state
@@ -139,7 +126,7 @@ class EvaluateTab(Tab):
         if self.view == "Accuracy":
             if not self.evaluation:
                 raise PoliteError(self._waiting or state.unbuilt)
-            return evaluation_tables(state.opened.sample.corpus, self.evaluation)
+            return evaluation_tables(state.study.sample.corpus, self.evaluation)
         tree = state.branch_at(state.place).tree
         leaves = [leaf.subject for leaf in tree.branch(0).clusters()]
         report = SubjectsReport(leaves, state.notes, examples=2)

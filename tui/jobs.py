@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from polite_tui.analysis.progress import Progress
-from polite_tui.userdata.faults import explained
+from polite_tui.analysis.progress import reporting_to
+from polite_tui.userdata.userfile import explained
 
 T = TypeVar("T")
 Failed = Callable[[Exception], None]
@@ -38,7 +38,7 @@ class Stage:
 
 @dataclass(eq=False)
 class _Job:
-    work: Callable[[Progress], Any]
+    work: Callable[[], Any]
     done: Callable[[Any], object]
     failed: Failed
     stage: Stage | None = None
@@ -74,7 +74,7 @@ class Jobs:
     def run(
         self,
         name: str,
-        work: Callable[[Progress], T],
+        work: Callable[[], T],
         done: Callable[[T], object],
         failed: Failed | None = None,
     ) -> None:
@@ -118,7 +118,8 @@ class Jobs:
 
         outcome: tuple[Callable[[Any], object], object]
         try:
-            outcome = job.done, job.work(progress)
+            with reporting_to(progress):
+                outcome = job.done, job.work()
         except _ReplacedError:
             return
         except Exception as error:  # Whatever goes wrong in a job is shown, and the app goes on.

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -13,24 +14,39 @@ from textual.events import ScreenResume
 from textual.screen import Screen
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.progress import Progress
-from polite_tui.present import design_wording, wording
+from polite_tui.present import wording
 from polite_tui.present.tables import harmless
+from polite_tui.study import CodesInView
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.explore.tab import ExploreTab
 from polite_tui.tui.ordered import OrderedApp
-from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted, Results, SimilarWanted, message_of
-from polite_tui.tui.tabs import TABS, tab_class
+from polite_tui.tui.state import ExplorerState, Loaded, NodeChosen, QueryWanted, SimilarWanted, message_of
 from polite_tui.tui.widgets.bars import DesignLine, KeyBar, ProgressLine, TitleBar
 from polite_tui.tui.widgets.pane import Pane, Tab, following
 from polite_tui.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
-    from polite_tui.tui.commands import Command
+    from polite_tui.tui.dialogs.commands import Command
 
+_CLASSES = {
+    "Explore": "explore.tab:ExploreTab",
+    "Patterns": "patterns.tab:PatternsTab",
+    "Style": "style:StyleTab",
+    "Evaluate": "evaluate:EvaluateTab",
+    "Search": "search:SearchTab",
+    "Groups": "groups:GroupsTab",
+}
+TABS = tuple(_CLASSES)
+"""A tab goes by its heading."""
 _POLL_SECONDS = 0.1
 # With priority, a key acts before the next one is delivered. An input still gets its letters.
 _key = partial(Binding, priority=True)
+
+
+def tab_class(heading: str) -> type[Tab]:
+    """Each tab is imported when it is first opened, so that a start waits for one alone."""
+    kind: type[Tab] = resolve_name(f"polite_tui.tui.{_CLASSES[heading]}")
+    return kind
 
 
 class MainScreen(Screen[None]):
@@ -65,14 +81,14 @@ class MainScreen(Screen[None]):
         self.explore = ExploreTab(state)
         self.tab: Tab = self.explore
         name = "model-written, model-labelled sample" if corpus.model_written else corpus.title
-        facts = [name, wording.size_of(corpus), Path(state.opened.settings.model).name]
+        facts = [name, wording.size_of(corpus), Path(state.study.settings.model).name]
         self._title = TitleBar(facts, TABS)
 
     def compose(self) -> ComposeResult:
         yield self._title
         yield self.explore
         yield ProgressLine(self.state.jobs, "Q: quicker model" if self.state.can_be_quicker else "")
-        yield DesignLine(design_wording.in_one_line(self.state.opened.as_read))
+        yield DesignLine(wording.in_one_line(self.state.study.as_read))
         yield KeyBar()
 
     def on_screen_resume(self, event: ScreenResume) -> None:
@@ -93,14 +109,14 @@ class MainScreen(Screen[None]):
             self._tell("Press O to choose a column of labels or scores.")
         if corpus.skipped:
             self._tell(f"Rows skipped: {len(corpus.skipped):,}. Press i for their lines and reasons.")
-        if self.state.results:
+        if self.state.is_built:
             self._tell_of_weak_notes()
         elif corpus.model_written:
             self._tell(f"{corpus.credit} Press o to pick it.")
 
     @property
     def commands(self) -> "list[Command]":
-        from polite_tui.tui.commands import commands_of
+        from polite_tui.tui.dialogs.commands import commands_of
 
         regions = [region for tab in map(tab_class, TABS) for region in (tab, *tab.PANES)]
         return [
@@ -127,8 +143,7 @@ class MainScreen(Screen[None]):
         await self.action_tab(following(TABS, self.tab.HEADING))
 
     def action_palette(self) -> None:
-        from polite_tui.tui.commands import palette_entries
-        from polite_tui.tui.dialogs.palette import PaletteDialog
+        from polite_tui.tui.dialogs.commands import PaletteDialog, palette_entries
 
         runnable = [each for each in self.commands if each.owner is not Rows]
         commands = [(each, partial(self.call_later, self._run_command, each)) for each in runnable]
@@ -140,13 +155,13 @@ class MainScreen(Screen[None]):
         self.explore.go_to(event.place)
 
     async def on_query_wanted(self, event: QueryWanted) -> None:
-        from polite_tui.tui.search.tab import SearchTab
+        from polite_tui.tui.search import SearchTab
 
         await self.action_tab("Search")
         self.query_one(SearchTab).ask(event.query, event.against)
 
     async def on_similar_wanted(self, event: SimilarWanted) -> None:
-        from polite_tui.tui.search.tab import SearchTab
+        from polite_tui.tui.search import SearchTab
 
         await self.action_tab("Search")
         self.query_one(SearchTab).add_example(event.text)
@@ -159,7 +174,7 @@ class MainScreen(Screen[None]):
 
     def _read_codes(self) -> None:
         try:
-            self.state.read_codes()
+            self.state.codes = CodesInView(self.state.study)
         except PoliteError as error:
             self._tell(message_of(error))
 
@@ -174,7 +189,7 @@ class MainScreen(Screen[None]):
         self.explore.classifier.warm_up()
 
     async def action_style(self) -> None:
-        from polite_tui.tui.style.tab import StyleTab
+        from polite_tui.tui.style import StyleTab
 
         word = self.tab.word or self.state.place.word
         await self.action_tab("Style")
@@ -200,23 +215,19 @@ class MainScreen(Screen[None]):
                 NoteDialog(self.state, subject).open_over(self, lambda _: self.tab.reload())
 
     def action_export(self) -> None:
-        from polite_tui.tui.dialogs.export import ExportDialog
-        from polite_tui.tui.documents import documents
-        from polite_tui.tui.scopes import export_scopes
+        from polite_tui.tui.dialogs.export import ExportDialog, documents, export_scopes
 
         tables, stem = export_scopes(self.state, self.tab)
         scopes = tables | documents(self.state, self.tab)
-        if not scopes:
-            self._tell("There is nothing to export here yet.")
-        elif self.is_active:
+        if self.is_active:
             ExportDialog(scopes, stem, self.state, has_mistakes=self.tab.HAS_SUBJECT).open_over(self)
 
     def action_info(self) -> None:
         from polite_tui.tui.dialogs.base import ReadDialog
 
-        lines = wording.about_corpus(self.state.opened.as_read)
-        if results := self.state.results:
-            lines = [results.built.describe(), "", *lines]
+        lines = wording.about_corpus(self.state.study.as_read)
+        if self.state.is_built:
+            lines = [self.state.study.describe(with_model=True), "", *lines]
         ReadDialog("The corpus", Text("\n").join(map(plain, lines))).open_over(self)
 
     def action_zoom(self) -> None:
@@ -224,8 +235,8 @@ class MainScreen(Screen[None]):
         self.maximized = None if self.maximized or not panes else panes[0]
 
     def action_help(self) -> None:
-        from polite_tui.tui.commands import help_text
         from polite_tui.tui.dialogs.base import ReadDialog
+        from polite_tui.tui.dialogs.commands import help_text
 
         ReadDialog("Help", help_text(self.commands, self.focused)).open_over(self)
 
@@ -246,7 +257,7 @@ class MainScreen(Screen[None]):
         def go_on(_: object) -> None:
             self._let_model_load()
 
-        self.state.jobs.run("scan", lambda _: self.state.scan(), go_on, go_on)
+        self.state.jobs.run("scan", lambda: (self.state.study.speller, self.state.study.design), go_on, go_on)
 
     def _let_model_load(self) -> None:
         """A query that is being typed or answered goes first."""
@@ -256,25 +267,25 @@ class MainScreen(Screen[None]):
         else:
             self.call_after_refresh(self.state.may_load_model.set)
 
-    def _build(self, progress: Progress) -> Results:
+    def _build(self) -> Loaded:
         self.state.wait_for_turn()
-        return Results(self.state.builder, progress)
+        return self.state.build()
 
-    def _built(self, results: Results) -> None:
+    def _built(self, loaded: Loaded) -> None:
         self.state.jobs.cancel("early")
-        self.state.adopt(results)
+        self.state.adopt(loaded)
         self._tell_of_weak_notes()
         self.tab.reload()
 
     def _not_built(self, error: Exception) -> None:
         self.state.jobs.cancel("early")
         self.state.is_building = False
-        self.state.unbuilt = f"{message_of(error)} Press o to open the corpus again."
+        self.state.study.why_unbuilt = f"{message_of(error)} Press o to open the corpus again."
         self.notify(message_of(error), severity="error", markup=False)
         self.tab.reload()
 
     def _tell_of_weak_notes(self) -> None:
-        if weak := self.state.require_results().weak_notes:
+        if weak := [placed for placed in self.state.notes.all() if placed.is_weak]:
             reason = next((f" {placed.reason}" for placed in weak if placed.reason), "")
             where = "In Patterns, v lists them with their sentences."
             self._tell(f"Notes that fit no node well: {len(weak):,}.{reason} {where}")

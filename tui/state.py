@@ -1,126 +1,95 @@
 """What all panes of one open corpus share, and the messages that pass between them."""
 
 import threading
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from textual.message import Message
 
-from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.errors import ModelError, PoliteError
 from polite_tui.analysis.settings import Settings
-from polite_tui.build.builder import Builder
-from polite_tui.build.recipe import Recipe
-from polite_tui.codes.book import Given, Item, items_of, uses_of
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import harmless
-from polite_tui.study.coding.coded import codes_by_use, touches
-from polite_tui.study.corpora import ScannedCorpus
-from polite_tui.study.lookup import find_tree
-from polite_tui.study.selection import NodeAddress
-from polite_tui.study.style import VectorsFile
-from polite_tui.study.subject import Subject
-from polite_tui.study.trees import Branch
-from polite_tui.study.vocabulary import Vocabulary
-from polite_tui.tui.draw.palette import Palette
+from polite_tui.study import (
+    Branch,
+    CodesInView,
+    CorpusNotes,
+    NodeAddress,
+    PlacedNote,
+    Study,
+    Subject,
+    Vocabulary,
+)
+from polite_tui.style import VectorsFile
+from polite_tui.tui.draw.text import Palette
 from polite_tui.tui.jobs import Jobs
-from polite_tui.userdata.corpus_notes import CorpusNotes
 from polite_tui.userdata.history import History
-from polite_tui.userdata.notebook import Notebook
-from polite_tui.userdata.opening import open_notes
-from polite_tui.userdata.placing import PlacedNote
 
 if TYPE_CHECKING:
     from polite_tui.analysis.style.vectors import StyleVectors
-    from polite_tui.study.advice import Adviser
 
 _TREES_KEPT = 64
 _LONGEST_WAIT = 3
+T = TypeVar("T")
 
 
-class Results:
-    """The panes gain these once the corpus is built. Making them builds it, so they are made in a job."""
+class Loaded(NamedTuple):
+    """The panes gain these once the corpus is built."""
 
-    def __init__(self, builder: Builder, progress: Progress) -> None:
-        self._builder, self.built = builder, builder.build(progress)
-        try:
-            self.notes = open_notes(builder, self.built, progress)
-        except PoliteError as error:
-            builder.warn(str(error))
-            self.notes = CorpusNotes(Notebook(), self.built)
-        self.weak_notes = [placed for placed in self.notes.all() if placed.is_weak]
-        self.vocabulary = Vocabulary(self.built)
-        self.tree_of = lru_cache(_TREES_KEPT)(partial(find_tree, self.built))
-
-    @cached_property
-    def adviser(self) -> "Adviser":
-        from polite_tui.build.questions import find_adviser
-
-        return find_adviser(self._builder)
+    notes: CorpusNotes
+    vocabulary: Vocabulary
 
 
 class ExplorerState:
-    def __init__(
-        self,
-        recipe: Recipe,
-        builder: Builder,
-        results: Results | None,
-        history: History,
-        jobs: Jobs,
-        vectors: VectorsFile,
-    ) -> None:
-        self.recipe, self.builder, self.results = recipe, builder, results
+    """The study answers every question. This holds only where the user stands, and what is drawn."""
+
+    def __init__(self, study: Study, history: History, jobs: Jobs, vectors: VectorsFile) -> None:
+        assert study.recipe
+        self.study, self.recipe, self.corpus = study, study.recipe, study.corpus
         self.history, self.jobs, self.vectors = history, jobs, vectors
+        self.palette, self.units = Palette(self.corpus.labels), Units.of(self.corpus)
         self._style: StyleVectors | None = None
-        self.opened = builder.opened
-        self.corpus = self.opened.corpus
-        self.palette = Palette(self.corpus.labels)
-        self.units = Units.of(self.corpus)
-        self.vocabulary = results.vocabulary if results else Vocabulary(self.opened)
-        self.place = history.place_in(recipe) or NodeAddress(self.vocabulary.opening_word)
+        self._tree_of = lru_cache(_TREES_KEPT)(study.word_tree)
+        study.warns_of_results = False
+        study.why_unbuilt = "This is waiting for the whole corpus to be built, which happens only once."
+        self._loaded = self.build() if _is_cached(study) else None
+        self.is_building = self._loaded is None
+        self.vocabulary = self._loaded.vocabulary if self._loaded else Vocabulary(study)
+        self.place = history.place_in(self.recipe) or NodeAddress(self.vocabulary.opening_word)
         if self.corpus.untrainable:
             self.place = replace(self.place, kind="senses")
-        self.is_building = results is None
-        self.unbuilt = "This is waiting for the whole corpus to be built, which happens only once."
-        """A pane that needs the build says this until the build is there."""
         self.may_load_model = threading.Event()
         """Importing torch holds the interpreter for seconds, so the first screen and query go ahead of it."""
-        self.codes: dict[Item, Given] = {}
-        """The lists draw these. They are read again after each spell of coding."""
-        self.codes_by_use: dict[int, Counter[str]] = {}
+        self.codes = CodesInView(study, {})
+        """They are read again after each spell of coding."""
 
-    def read_codes(self) -> None:
-        self.codes = self.opened.codes.given()
-        self.codes_by_use = codes_by_use(self.opened, self.codes)
+    def build(self) -> Loaded:
+        """Call this from a job, and then `adopt` its result."""
+        study = self.study.build()
+        try:
+            notes = study.open_notes()
+        except PoliteError as error:
+            study.warn(str(error))
+            notes = CorpusNotes(study)
+        notes.all()  # Placing them is slow, so the screen's thread must not do it.
+        return Loaded(notes, Vocabulary(study))
 
-    def has_codes(self, uses: Uses) -> bool:
-        """A list makes room for codes only if one of its uses has a code."""
-        if not self.codes:
-            return False
-        as_read = self.opened.as_read
-        return bool(touches(uses.in_each_copy(as_read), uses_of(as_read, sorted(self.codes))).any())
-
-    def code_tag(self, uses: Uses, index: int) -> str:
-        """Give the code of a listed use, or else that of its text, or else a blank."""
-        item = items_of(uses[index : index + 1].in_each_copy(self.opened.as_read))[0]
-        given = self.codes.get(item) or self.codes.get(Item(item.row))
-        return given.code if given else " "
+    def adopt(self, loaded: Loaded) -> None:
+        self._loaded, self.vocabulary, self.is_building = loaded, loaded.vocabulary, False
 
     def wait_for_turn(self) -> None:
         """A job calls this before it loads the model. A long scan or query does not hold it up for good."""
         self.may_load_model.wait(timeout=_LONGEST_WAIT)
 
-    def adopt(self, results: Results) -> None:
-        self.results, self.vocabulary = results, results.vocabulary
-        self.is_building = False
+    @property
+    def is_built(self) -> bool:
+        return self._loaded is not None
 
-    def require_results(self) -> Results:
-        if self.results is None:
-            raise PoliteError(self.unbuilt)
-        return self.results
+    @property
+    def unbuilt(self) -> str:
+        """A pane that needs the build says this until the build is there."""
+        return self.study.why_unbuilt or ""
 
     @property
     def can_be_quicker(self) -> bool:
@@ -129,15 +98,16 @@ class ExplorerState:
 
     @property
     def notes(self) -> CorpusNotes:
-        return self.require_results().notes
+        if self._loaded is None:
+            raise PoliteError(self.unbuilt)
+        return self._loaded.notes
 
     def notes_on(self, subject: Subject) -> list[PlacedNote]:
         """Notes are placed once the corpus is built."""
-        return self.results.notes.on(subject) if self.results else []
+        return self.notes.on(subject) if self.is_built else []
 
-    def scan(self) -> ScannedCorpus:
-        """The result has the trees once they are built. This does not wait for them. Call it from a job."""
-        return self.results.built if self.results else self.builder.scan()
+    def names_on(self, subject: Subject) -> list[str]:
+        return [f"“{placed.note.name}”" for placed in self.notes_on(subject) if placed.note.name]
 
     def style_vectors(self) -> "StyleVectors":
         """The first call reads their file, so make it from a job."""
@@ -153,7 +123,14 @@ class ExplorerState:
         return NodeAddress(word, kind=self.place.kind)
 
     def branch_at(self, place: NodeAddress) -> Branch:
-        return self.require_results().tree_of(place.word, place.kind).branch(place.node)
+        return self._tree_of(place.word, place.kind).branch(place.node)
+
+
+def _is_cached(study: Study) -> bool:
+    try:
+        return study.is_cached()
+    except ModelError:
+        return False  # The build says what is wrong, and all that needs no model works meanwhile.
 
 
 @dataclass
@@ -184,3 +161,25 @@ class CodesChanged(Message):
 
 def message_of(error: Exception) -> str:
     return harmless(str(error))
+
+
+class Trail(Generic[T]):
+    """It goes back and forward, as a browser does."""
+
+    def __init__(self) -> None:
+        self._behind: list[T] = []
+        self._ahead: list[T] = []
+
+    def note(self, here: T) -> None:
+        """Remember a stop worth coming back to."""
+        if self._behind[-1:] != [here]:
+            self._behind.append(here)
+        self._ahead.clear()
+
+    def step(self, here: T, forward: bool) -> T | None:
+        source, other = (self._ahead, self._behind) if forward else (self._behind, self._ahead)
+        while source:
+            if (there := source.pop()) != here:
+                other.append(here)
+                return there
+        return None

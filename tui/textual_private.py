@@ -7,7 +7,7 @@ import textual
 from textual.app import App
 
 from polite_tui.tui.draw.text import plain
-from polite_tui.userdata.faults import explained
+from polite_tui.userdata.userfile import explained
 
 TESTED_TEXTUAL = "8.2.8"
 

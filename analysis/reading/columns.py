@@ -8,6 +8,7 @@ from os import PathLike
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.own_words import kinds_to_strip
+from polite_tui.analysis.settings import option
 
 USUAL_NAMES = {
     "text": (
@@ -23,47 +24,124 @@ USUAL_NAMES = {
 }
 THREAD_ROLES = ("speaker", "conversation", "id", "reply")
 """These columns have no usual names: only an option or the format itself chooses them."""
+_HEADERS = {"names the columns": False, "is a text: no header": True}
+_CUTS = {
+    "classes": None,
+    "scores, cut at the quartiles": "quartiles",
+    "scores, cut at the median": "median",
+    "scores, cut by their sign": "sign",
+    "zero or any other number": "zero",
+}
+_OUTCOMES = {"the text itself": None, "its first answer": "reply"}
+_STRIPS = {
+    "HTML, quotes, signature": (),
+    "HTML": ("html",),
+    "quotes, signature": ("replies",),
+    "nothing": ("none",),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     """How to read a corpus file. An option that is left out is worked out from the file."""
 
-    text_column: str | None = None
-    label_column: str | None = None
-    score_column: str | None = None
-    split_column: str | None = None
-    encoding: str | None = None
-    cut: str | None = None
-    """How scores become two labels: `quartiles`, `median`, `sign`, `zero` or a threshold."""
-    label_names: str | None = None
-    """The names for the two sides of the cut, the low one first: `impolite,polite`."""
-    speaker_column: str | None = None
-    """The column that says who wrote each text. One person's texts are then not independent."""
-    no_header: bool = False
-    """The first row is a text too, and the columns are called 1, 2 and so on."""
-    labels_file: Sequence[str] = ()
-    """Files with a label on each line, one for each file of texts."""
-    where: Sequence[str] = ()
-    """Conditions such as `team=support` or `age>=30`. Values for one column are alternatives."""
-    conversation_column: str | None = None
-    id_column: str | None = None
-    reply_column: str | None = None
-    """The id of the row that each row answers. Without it, that is the latest row by another speaker."""
-    turns_column: str | None = None
-    """In JSON, the key of a list of turns. Each turn becomes a row, and each record a conversation."""
-    join: str | PathLike[str] | None = None
-    """A second table, whose columns are added to the rows that have the same key."""
-    on: str | None = None
-    """The columns that make up that key, with commas between them."""
-    outcome_of: str | None = None
-    """With `reply`, each text takes the label or score of its first answer."""
-    strip: Sequence[str] = ()
-    """Leave out only `html`, only `replies` (quoted mail and signatures), or `none`. By default both go."""
-    missing: Sequence[str] = ()
-    """More spellings of a missing cell. With `none`, only empty cells are missing."""
-    levels: Sequence[str] = ()
-    """A score's worded answers, the lowest first: `rude,plain,kind`."""
+    encoding: str | None = option(
+        None, "The file's encoding, if not UTF-8.", "NAME", label="Encoding", hint="utf-8, cp1252…"
+    )
+    no_header: bool = option(
+        False, "The columns have no names: call them 1, 2…", label="First row", choices=_HEADERS
+    )
+    text_column: str | None = option(None, "The column of texts.", "NAME", label="Text")
+    label_column: str | None = option(None, "The column of labels.", "NAME", label="Label")
+    score_column: str | None = option(None, "A column of scores to cut into labels.", "NAME")
+    cut: str | None = option(
+        None,
+        "quartiles (default), median, sign, zero or a threshold.",
+        "CUT",
+        label="It holds",
+        choices=_CUTS,
+    )
+    label_names: str | None = option(
+        None,
+        "Names for the two sides of the cut, or for numbered classes.",
+        "LOW,HIGH",
+        label="Names",
+        hint="impolite,polite",
+    )
+    levels: Sequence[str] = option(
+        (),
+        "The order of a score's worded answers, the lowest first.",
+        "A,B,…",
+        kind=str,
+        label="Levels",
+        hint="rude,plain,kind",
+    )
+    missing: Sequence[str] = option(
+        (),
+        "One more spelling of a missing cell; none takes all at their word.",
+        "VALUE",
+        label="Missing",
+        hint="-1 refused",
+    )
+    outcome_of: str | None = option(
+        None,
+        "Each text takes the label or score of its first answer.",
+        "reply",
+        label="Taken from",
+        choices=_OUTCOMES,
+    )
+    split_column: str | None = option(None, "A column of train, dev and test.", "NAME", label="Split")
+    strip: Sequence[str] = option(
+        (),
+        "Default: leave out both markup and quoted mail with signatures.",
+        "none|html|replies",
+        label="Strip",
+        choices=_STRIPS,
+    )
+    speaker_column: str | None = option(
+        None, "Who wrote each text, for turns and participants.", "NAME", label="Speaker", hint="(none)"
+    )
+    conversation_column: str | None = option(
+        None, "The conversation that each row is a turn of.", "NAME", label="Conversation", hint="(none)"
+    )
+    turns_column: str | None = option(
+        None, "In JSON, a list of turns: each becomes a row.", "NAME", label="Turns in", hint="(none)"
+    )
+    id_column: str | None = option(
+        None, "Each row's id, for --reply-column.", "NAME", label="Id", hint="(none)"
+    )
+    reply_column: str | None = option(
+        None,
+        "The id that each row answers. Default: by their order.",
+        "NAME",
+        label="Reply to",
+        hint="(by order)",
+    )
+    where: Sequence[str] = option(
+        (),
+        "Only such rows; also !=, >, >=, < and <=. Repeatable.",
+        "COLUMN=VALUE",
+        label="Where",
+        hint="team=sales age>=30",
+    )
+    join: str | PathLike[str] | None = option(
+        None,
+        "A second table, whose columns are added.",
+        "FILE",
+        kind=str | None,
+        label="Join table",
+        hint="a file of more columns",
+    )
+    on: str | None = option(
+        None, "The columns by which --join matches rows.", "NAME,…", label="On", hint="its key: dialogue,role"
+    )
+    labels_file: Sequence[str] = option(
+        (),
+        "A label on each line; once for each file of texts.",
+        "FILE",
+        label="Labels in",
+        hint="a parallel file",
+    )
 
     def __post_init__(self) -> None:
         for name in ("labels_file", "where", "missing"):

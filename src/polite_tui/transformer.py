@@ -18,11 +18,10 @@ from polite_tui.analysis.corpus.language import main_language
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.splits import TRAIN
 from polite_tui.analysis.corpus.suitability import spread_sample
-from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.errors import CorpusError, warn_caller
 from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings
-from polite_tui.api import warn
-from polite_tui.build.loose import spool_of_texts
+from polite_tui.build.embedder import spool_of_texts
 
 
 class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -49,7 +48,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Iterable[str], y: Iterable[object]) -> Self:
         corpus = _training_corpus(texts_of(X), list(y))
         self.language_ = main_language(spread_sample(corpus.texts))
-        with spool_of_texts(corpus.texts, self._settings(), warn) as spool:
+        with spool_of_texts(corpus.texts, self._settings(), warn_caller) as spool:
             routers = Trainer(corpus, spool, self._settings()).grow_forest().routers
         self.routers_ = {word: routers[word] for word in routers.words}
         return self
@@ -57,7 +56,7 @@ class ClusterFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
         check_is_fitted(self)
         routers = Routers.of(self.routers_)
-        with spool_of_texts(texts_of(X), self._settings(), warn) as spool:
+        with spool_of_texts(texts_of(X), self._settings(), warn_caller) as spool:
             leaf_of = routers.assign(spool.lexicon, spool.of_word, self.assign)
         return cluster_features(routers, spool.lexicon, leaf_of)
 

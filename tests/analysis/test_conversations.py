@@ -6,6 +6,7 @@ import pytest
 import polite_tui
 from polite_tui import PoliteError, Reading
 from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 from polite_tui.userdata.history import History
 from tests.analysis.test_reader import read
 from tests.support import write_csv
@@ -68,7 +69,7 @@ def test_the_joined_table_is_an_input_that_is_remembered_and_read_again():
     assert History.load().last_recipe() == recipe.located()
     assert recipe.located().reading.join == str(Path("paid.csv").resolve())
     for given in (6, 7):
-        assert recipe.open(print).opened.as_read.label_counts["nonzero"] == given
+        assert Study.open(recipe, print).as_read.label_counts["nonzero"] == given
         Path("paid.csv").write_text(Path("paid.csv").read_text().replace("2.0,b,0", "2.0,b,5"))
 
 

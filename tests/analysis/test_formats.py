@@ -12,8 +12,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet
 from polite_tui.analysis.reading.scorer_columns import added_columns
-from polite_tui.export.writers.spreadsheet import spreadsheet
-from polite_tui.export.writers.workbook import write_workbook
+from polite_tui.export.formats import spreadsheet
+from polite_tui.export.workbook import write_workbook
 from tests.analysis.test_reader import read
 
 

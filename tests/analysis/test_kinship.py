@@ -13,7 +13,8 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.statistics.held_out import weigh_evidence
-from polite_tui.build.evaluation import evaluate
+from polite_tui.build.answers import evaluate
+from polite_tui.study import Study
 from tests.analysis.test_near_copies import noise
 from tests.support import write_csv
 
@@ -99,10 +100,10 @@ def test_a_given_split_is_obeyed_with_a_warning_and_its_near_copies_are_no_evide
 
 def test_templates_with_random_labels_score_about_half(recipe):
     source = str(write_csv("templates.csv", zip(*templated(), strict=True)))
-    builder = replace(recipe, source=source, settings=replace(recipe.settings, min_count=60)).open(print)
-    corpus = builder.opened.corpus
+    study = Study.open(replace(recipe, source=source, settings=replace(recipe.settings, min_count=60)), print)
+    corpus = study.corpus
     assert is_whole(corpus.template_of, corpus.split_of)
-    (combined,) = (row for row in evaluate(builder, folds=3).rows if row.model == "combined")
+    (combined,) = (row for row in evaluate(study, folds=3).rows if row.model == "combined")
     assert combined.cv < 0.7
 
 

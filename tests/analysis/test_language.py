@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 
 import polite_tui
+from polite_tui import scorer as scoring
 from polite_tui.analysis.corpus.language import language_of, languages_of
 from polite_tui.analysis.corpus.words import sentences, word_spans
 from polite_tui.analysis.settings import Settings, quick
-from polite_tui.build import scoring
 from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 from polite_tui.userdata.history import History
 from tests.support import write_csv
 
@@ -41,7 +42,7 @@ def test_a_short_foreign_text_goes_with_its_file():
 
 def test_the_language_chooses_the_encoder_unless_it_was_given(run):
     def model_for(settings):
-        return Recipe("es.csv", settings=settings).open(print).opened.settings.model
+        return Study.open(Recipe("es.csv", settings=settings), print).settings.model
 
     write_csv("es.csv", [[text] for text in SPANISH], ["text"])
     assert json.loads(run("info", "-c", "es.csv", "--json"))["language"] == "es"

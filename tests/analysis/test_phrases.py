@@ -18,7 +18,7 @@ from polite_tui.analysis.statistics.design import Design
 WORDS = ["red", "green", "blue", "cat", "dog", "owl", "runs", "sits", "eats", "here", "there", "now"]
 
 
-def scanned(reading=Reading(), **columns):
+def study(reading=Reading(), **columns):
     corpus = corpus_of(sheet_of_lists(columns), "texts", reading, Settings())
     texts = corpus.for_analysis().texts
     lexicon = Lexicon.of(texts)
@@ -56,7 +56,7 @@ def test_a_phrase_that_only_inherits_from_a_part_is_not_confirmed():
     chosen = rng.choice(list(forms), 400)
     texts = [f"well {form} n{number}" for number, form in enumerate(chosen)]
     scores = [forms[form] + rng.normal(0, 0.5) for form in chosen]
-    found = confirmed(contrast_phrases(*scanned(text=texts, score=scores)))
+    found = confirmed(contrast_phrases(*study(text=texts, score=scores)))
     assert found["thanks for"] == pytest.approx(1, abs=0.2)
     assert "thanks for the" not in found
 
@@ -64,7 +64,7 @@ def test_a_phrase_that_only_inherits_from_a_part_is_not_confirmed():
 def test_copies_of_a_text_count_once():
     rng = np.random.default_rng(0)
     texts, scores = word_salad(200, rng), rng.normal(size=200).tolist()
-    once, copied = (contrast_phrases(*scanned(text=texts * n, score=scores * n)) for n in (1, 5))
+    once, copied = (contrast_phrases(*study(text=texts * n, score=scores * n)) for n in (1, 5))
     assert len(once.figures) > 20
     assert np.array_equal(once.figures.p, copied.figures.p)
 
@@ -73,7 +73,7 @@ def test_each_of_many_labels_is_set_against_the_rest():
     rng = np.random.default_rng(0)
     texts = word_salad(900, rng)
     labels = ["joy" if "red cat" in text else rng.choice(["joy", "fear", "calm", "calm"]) for text in texts]
-    tested = contrast_phrases(*scanned(text=texts, label=labels))
+    tested = contrast_phrases(*study(text=texts, label=labels))
     rows = [row for row, phrase in enumerate(tested.phrases) if phrase == ("red", "cat")]
     assert np.sign(tested.figures.effect[rows]).tolist() == [-1, -1, 1]
     assert tested.figures.confirmed[rows[2]]
@@ -85,7 +85,7 @@ def test_speakers_with_pet_phrases_and_base_rates_confirm_nothing(as_labels):
     speakers = rng.integers(40, size=600)
     pets = [" ".join(rng.choice(WORDS, 2, replace=False)) for _ in range(40)]
     texts = [f"{pets[who]} {text}" for who, text in zip(speakers, word_salad(600, rng), strict=True)]
-    lexicon, cues, real = scanned(
+    lexicon, cues, real = study(
         Reading(speaker_column="who"), text=texts, score=rng.normal(size=600), who=speakers
     )
     with_speakers = without = 0

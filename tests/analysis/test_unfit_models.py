@@ -20,6 +20,7 @@ from polite_tui.analysis.encoder import packed
 from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
 from polite_tui.analysis.encoder.source import ModelSource, fetch_model
 from polite_tui.analysis.encoder.torch_private import can_prepack, cpu_has
+from polite_tui.study import Study
 from tests.analysis.test_encoder import encoder_of
 from tests.support import POLITE, save_model, wordpiece_tokenizer
 
@@ -293,5 +294,5 @@ def test_a_torch_that_cannot_describe_the_processor_takes_the_plain_path(monkeyp
 
 def test_a_build_with_a_decoder_warns(tmp_path, recipe):
     decoder, warnings = str(save_model(tmp_path / "decoder", "gpt2")), []
-    replace(recipe, settings=replace(recipe.settings, model=decoder)).open(warnings.append).build()
+    Study.open(replace(recipe, settings=replace(recipe.settings, model=decoder)), warnings.append).build()
     assert any("is a decoder" in warning for warning in warnings)

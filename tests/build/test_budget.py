@@ -9,10 +9,9 @@ import pytest
 import polite_tui
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import Settings
-from polite_tui.build.builder import Builder
-from polite_tui.build.early import grow_early
 from polite_tui.present.records import tree_record
-from polite_tui.study.lookup import find_tree
+from polite_tui.questions.growing import find_tree, grow_early
+from polite_tui.study import Study
 from tests.support import POLITE, ROWS, open_rows, relabelled
 
 BUDGET = 150
@@ -21,20 +20,22 @@ SAID = "rest on a sample of 150 of the 240 texts"
 
 
 def within(recipe, budget=BUDGET, **changes):
-    return replace(recipe, settings=replace(recipe.settings, budget=budget, **changes)).open(lambda _: None)
+    return Study.open(
+        replace(recipe, settings=replace(recipe.settings, budget=budget, **changes)), lambda _: None
+    )
 
 
-def texts_of(builder):
-    return set(builder.opened.sample.corpus.texts)
+def texts_of(study):
+    return set(study.sample.corpus.texts)
 
 
 def test_the_sample_depends_on_the_seed_and_not_on_the_labels_or_the_order(recipe):
-    builder = within(recipe)
-    assert len(texts_of(builder)) == BUDGET
-    shuffled = np.random.default_rng(0).permutation(builder.opened.corpus.label_of)
-    assert texts_of(relabelled(builder, shuffled)) == texts_of(builder)
-    assert texts_of(open_rows(recipe, ROWS[::-1], budget=BUDGET)) == texts_of(builder)
-    assert texts_of(within(recipe, seed=1)) != texts_of(builder)
+    study = within(recipe)
+    assert len(texts_of(study)) == BUDGET
+    shuffled = np.random.default_rng(0).permutation(study.corpus.label_of)
+    assert texts_of(relabelled(study, shuffled)) == texts_of(study)
+    assert texts_of(open_rows(recipe, ROWS[::-1], budget=BUDGET)) == texts_of(study)
+    assert texts_of(within(recipe, seed=1)) != texts_of(study)
 
 
 def test_a_rare_word_gets_more_than_its_share_of_the_sample(recipe):
@@ -59,12 +60,12 @@ def test_a_tree_is_that_of_the_sample_alone(recipe, kind):
         nodes = [(node.name, node.counts, node.evidence, node.wording) for node in tree.nodes]
         return nodes, [(each.text, each.start) for node in tree.nodes for each in tree.examples(node, 3)]
 
-    builder = within(recipe)
-    alone = Builder(builder.opened.sample.corpus, recipe.settings, builder.store, pytest.fail)
-    tree = find_tree(builder.build(), "please", kind)
+    study = within(recipe)
+    alone = Study(study.sample.corpus, recipe.settings, study.store, pytest.fail)
+    tree = find_tree(study.build(), "please", kind)
     assert len(tree.nodes) > 1
     assert seen(tree) == seen(find_tree(alone.build(), "please", kind))
-    early = grow_early(within(recipe), "please", kind, lambda *_: None)
+    early = grow_early(within(recipe), "please", kind)
     assert [node.counts for node in early.nodes] == [node.counts for node in tree.nodes]
     assert tree_record(tree)["sample"] == SAMPLE
 
@@ -112,22 +113,22 @@ def test_the_api_warns_and_embeds_nothing_beyond_the_sample(own_cache, corpus_fi
     assert root.uses == BUDGET
     assert study.search("please").n == len(ROWS)
     assert study.figure("map", "please").startswith("<")
-    assert study._builder.embedder.embedded == BUDGET
+    assert study.embedder.embedded == BUDGET
 
 
 def test_a_budget_that_is_too_small_is_refused_before_anything_is_embedded(own_cache, recipe):
     with pytest.raises(PoliteError, match="budget must be 1 or more"):
         Settings(budget=0)
-    builder = within(recipe, 1)
+    study = within(recipe, 1)
     with pytest.raises(PoliteError, match="Raise --budget"):
-        builder.build()
-    assert builder.embedder.embedded == 0
+        study.build()
+    assert study.embedder.embedded == 0
 
 
 def test_a_word_outside_the_sample_names_the_cure(recipe):
     rows = [*ROWS, *((f"Please fix zq{letter}.", "polite") for letter in "abcdefghij")]
-    builder = open_rows(recipe, rows, budget=BUDGET)
-    builder.warn = lambda _: None
-    missed = min(set(builder.opened.lexicon.words) - set(builder.opened.sample.lexicon.words))
+    study = open_rows(recipe, rows, budget=BUDGET)
+    study.warn = lambda _: None
+    missed = min(set(study.lexicon.words) - set(study.sample.lexicon.words))
     with pytest.raises(PoliteError, match=r"no embedded use in a sample of 150 .* Raise --budget"):
-        find_tree(builder.build(), missed, "senses")
+        find_tree(study.build(), missed, "senses")

@@ -13,11 +13,12 @@ from polite_tui.analysis.clusters import grow
 from polite_tui.analysis.encoder import hardware
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
-from polite_tui.build.store import open_store
+from polite_tui.build.kinds import open_store
 from polite_tui.present.records import tree_record
-from polite_tui.study.gain_trees import GainWordTree
-from polite_tui.study.nearness import map_word
-from polite_tui.study.vocabulary import Vocabulary
+from polite_tui.questions.classify import map_word
+from polite_tui.questions.growing import find_tree
+from polite_tui.questions.vocabulary import Vocabulary
+from polite_tui.study import Study
 from tests.support import ROWS, write_csv
 
 KILLED_AT = """
@@ -32,18 +33,18 @@ open_corpus(sys.argv[1], settings=settings).build(progress)
 
 
 def build(recipe, warn=pytest.fail):
-    builder = recipe.open(warn)
-    builder.build()
-    return builder
+    study = Study.open(recipe, warn)
+    study.build()
+    return study
 
 
-def trees(builder):
-    return [tree_record(GainWordTree.of(builder.build(), word)) for word in ("please", "you", "map", "?")]
+def trees(study):
+    return [tree_record(find_tree(study.build(), word)) for word in ("please", "you", "map", "?")]
 
 
 @pytest.fixture
-def expected(builder):
-    return trees(builder)
+def expected(study):
+    return trees(study)
 
 
 @pytest.fixture
@@ -112,45 +113,45 @@ def test_a_changed_setting_recomputes_only_what_depends_on_it(
 
 def test_an_edited_corpus_costs_one_embedding_and_is_never_stale(built, recipe, tmp_path):
     mine = replace(recipe, source=str(write_csv(tmp_path / "mine.csv")))
-    assert list(GainWordTree.of(build(mine).build(), "thanks").root.counts) == ["impolite", "polite"]
+    assert list(find_tree(build(mine).build(), "thanks").root.counts) == ["impolite", "polite"]
     swapped = [(text, {"polite": "impolite", "impolite": "polite"}[label]) for text, label in ROWS]
     write_csv(mine.source, [*swapped, ("One more row.", "polite")])
     edited = build(mine)
-    assert (edited.embedder.embedded, GainWordTree.of(edited.build(), "thanks").root.label) == (1, "impolite")
+    assert (edited.embedder.embedded, find_tree(edited.build(), "thanks").root.label) == (1, "impolite")
 
 
 def test_a_cached_corpus_is_the_corpus_as_read(recipe):
     rows = [*((text, n / 7) for n, (text, _) in enumerate(ROWS)), ("bad", "x")]
     scored = replace(recipe, source=write_csv("scored.csv", rows, ("text", "score")))
-    read, cached = (scored.open(pytest.fail).opened.as_read for _ in range(2))
+    read, cached = (Study.open(scored, pytest.fail).as_read for _ in range(2))
     assert read.skipped
     np.testing.assert_equal(asdict(cached), asdict(read))
 
 
 def test_a_cache_cleared_under_an_open_corpus_costs_no_tree_and_is_filled_again(own_cache, recipe, grown):
-    builder = build(recipe)
-    before, embedded = trees(builder), builder.embedder.embedded
+    study = build(recipe)
+    before, embedded = trees(study), study.embedder.embedded
     grown.clear()
-    builder.store.clear()
-    assert (trees(builder), grown, builder.embedder.embedded) == (before, [], embedded)
-    assert len(map_word(GainWordTree.of(builder.build(), "please"), builder.embedder).points) == len(ROWS)
+    study.store.clear()
+    assert (trees(study), grown, study.embedder.embedded) == (before, [], embedded)
+    assert len(map_word(find_tree(study.build(), "please")).points) == len(ROWS)
 
 
 def test_trees_that_grow_back_differently_get_their_own_evidence(own_cache, recipe, monkeypatch):
-    builder = build(recipe)
-    builder.store.remove(name for name in builder.store.key_names() if name.startswith("forest:"))
+    study = build(recipe)
+    study.store.remove(name for name in study.store.key_names() if name.startswith("forest:"))
     monkeypatch.setattr(grow, "max_depth", lambda frequency: 0)
-    root = GainWordTree.of(build(recipe).build(), "please").root
+    root = find_tree(build(recipe).build(), "please").root
     assert (root.children, root.evidence.n, root.evidence.confirmed) == ((), 72, False)
 
 
 def test_opening_a_corpus_builds_nothing(own_cache, recipe, grown):
-    builder = recipe.open(pytest.fail)
-    assert not builder.is_cached()
-    assert Vocabulary(builder.opened).get("please").gain is None
-    assert (builder.embedder.embedded, grown) == (0, [])
-    builder.build()
-    assert recipe.open(pytest.fail).is_cached()
+    study = Study.open(recipe, pytest.fail)
+    assert not study.is_cached()
+    assert Vocabulary(study).get("please").gain is None
+    assert (study.embedder.embedded, grown) == (0, [])
+    study.build()
+    assert Study.open(recipe, pytest.fail).is_cached()
 
 
 def test_a_new_format_of_one_kind_keeps_the_vectors(own_cache, recipe, grown, monkeypatch):

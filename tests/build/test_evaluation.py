@@ -7,8 +7,8 @@ import pytest
 from polite_tui import PoliteError
 from polite_tui.analysis.classify.accuracy import ModelScore
 from polite_tui.analysis.corpus.splits import TEST
-from polite_tui.build.evaluation import evaluate
-from polite_tui.study.classify import classify
+from polite_tui.build.answers import evaluate
+from polite_tui.questions.classify import classify
 from tests.support import ROWS, open_rows, relabelled, write_csv
 
 NOISY = [(text, ["joy", "calm", "anger"][n % 7 % 3]) for n, (text, _) in enumerate(ROWS)]
@@ -16,9 +16,9 @@ NOISY = [(text, ["joy", "calm", "anger"][n % 7 % 3]) for n, (text, _) in enumera
 
 @pytest.mark.parametrize("assign", ["descend", "nearest"])
 def test_what_ships_is_what_is_scored(recipe, assign):
-    builder = open_rows(recipe, NOISY, assign=assign)
-    built, corpus = builder.build(), builder.opened.corpus
-    rows = {row.model: row for row in evaluate(builder, cross=corpus).rows}
+    study = open_rows(recipe, NOISY, assign=assign)
+    built, corpus = study.build(), study.corpus
+    rows = {row.model: row for row in evaluate(study, cross=corpus).rows}
     test = corpus.labelled_in(TEST)
     for classifier in ("clusters", "context", "combined"):
         verdicts = [result.label for result in classify(built, corpus.texts_in(test), classifier)]
@@ -30,14 +30,14 @@ def test_what_ships_is_what_is_scored(recipe, assign):
     assert (rows["clusters"].confusion == rows["clusters-nearest"].confusion) == (assign == "nearest")
 
 
-def test_folds_regrow_the_trees_so_random_labels_stay_at_chance(builder):
-    shuffled = relabelled(builder, np.random.default_rng(0).permutation(builder.opened.corpus.label_of))
+def test_folds_regrow_the_trees_so_random_labels_stay_at_chance(study):
+    shuffled = relabelled(study, np.random.default_rng(0).permutation(study.corpus.label_of))
     assert all(row.cv < 0.6 for row in evaluate(shuffled, folds=3).rows)
 
 
-def test_a_cross_corpus_needs_the_same_labels(builder, recipe):
+def test_a_cross_corpus_needs_the_same_labels(study, recipe):
     with pytest.raises(PoliteError, match="same labels"):
-        evaluate(builder, open_rows(recipe, NOISY).opened.as_read)
+        evaluate(study, open_rows(recipe, NOISY).as_read)
 
 
 def test_macro_f1_is_scikit_learns():

@@ -9,22 +9,23 @@ import pytest
 
 from polite_tui.analysis.clusters import parallel
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.build import forecast, workload
+from polite_tui.build import forecast
+from polite_tui.study import Study
 from tests.support import ROWS
 
 
 @pytest.fixture(autouse=True)
 def every_build_is_large(monkeypatch, own_cache):
-    monkeypatch.setattr(workload, "LARGE_BUILD", 1)
+    monkeypatch.setattr(forecast, "LARGE_BUILD", 1)
     monkeypatch.setattr(forecast, "LONG_SECONDS", 0)
     monkeypatch.setattr(parallel, "USES_PER_TASK", 50)  # This shortens the trial.
 
 
 def told_by(recipe, **changes):
     """Each message comes with the number of texts that were embedded before it."""
-    builder, told = replace(recipe, settings=replace(recipe.settings, **changes)).open(pytest.fail), []
-    builder.tell = lambda message: told.append((builder.embedder.embedded, message))
-    builder.build()
+    study, told = Study.open(replace(recipe, settings=replace(recipe.settings, **changes)), pytest.fail), []
+    study.tell = lambda message: told.append((study.embedder.embedded, message))
+    study.build()
     return told
 
 
@@ -42,15 +43,15 @@ def test_a_short_build_says_nothing(recipe, monkeypatch):
     assert told_by(recipe) == []
 
 
-def test_a_build_that_the_disk_cannot_hold_is_refused_at_once(builder, monkeypatch):
+def test_a_build_that_the_disk_cannot_hold_is_refused_at_once(study, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1000))
     with pytest.raises(PoliteError, match=r"needs about .* on the disk of .* Lower --budget"):
-        builder.build()
-    assert builder.embedder.embedded == 0
+        study.build()
+    assert study.embedder.embedded == 0
 
 
-def test_a_build_that_the_memory_cannot_hold_is_refused_at_once(builder, monkeypatch):
-    monkeypatch.setattr(workload, "_installed_memory", lambda: 10**7)
+def test_a_build_that_the_memory_cannot_hold_is_refused_at_once(study, monkeypatch):
+    monkeypatch.setattr(forecast, "_installed_memory", lambda: 10**7)
     with pytest.raises(PoliteError, match=r"of memory, and this machine has 10 MB\. Lower --budget"):
-        builder.build()
-    assert builder.embedder.embedded == 0
+        study.build()
+    assert study.embedder.embedded == 0

@@ -10,6 +10,7 @@ import numpy as np
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.build import kinds
 from polite_tui.build.legacy import _first_vectors
+from polite_tui.study import Study
 from tests.support import POLITE, write_csv
 
 JAPANESE = [
@@ -34,23 +35,24 @@ def test_raw_japanese_is_searched_classified_and_trained_on(run, options):
 
 def test_the_warning_on_the_language_comes_before_any_text_is_embedded(recipe, own_cache):
     warned = []
-    builder = replace(recipe, source=str(write_csv("ja.csv", JAPANESE))).open(
-        lambda message: "unknown to" in message and warned.append(builder.embedder.embedded)
+    study = Study.open(
+        replace(recipe, source=str(write_csv("ja.csv", JAPANESE))),
+        lambda message: "unknown to" in message and warned.append(study.embedder.embedded),
     )
-    builder.build()
+    study.build()
     assert warned == [0]
-    assert builder.embedder.embedded == len(JAPANESE)
+    assert study.embedder.embedded == len(JAPANESE)
 
 
 def test_vectors_of_earlier_words_serve_only_the_texts_that_still_have_those_words(recipe, own_cache):
-    builder, elided = recipe.open(print), "Voici l'atelier."
+    study, elided = Study.open(recipe, print), "Voici l'atelier."
     for text in (POLITE, elided):
-        earlier_key = kinds.VECTORS.key(builder.embedder.prepare().key, text)
-        builder.store.put(earlier_key, np.zeros((3, 32), np.float16))
-    assert POLITE in builder.embedder
-    assert len(next(builder.embedder.of_corpus([elided]))) == len(split_words(elided)) == 4
+        earlier_key = kinds.VECTORS.key(study.embedder.prepare().key, text)
+        study.store.put(earlier_key, np.zeros((3, 32), np.float16))
+    assert POLITE in study.embedder
+    assert len(next(study.embedder.of_corpus([elided]))) == len(split_words(elided)) == 4
 
 
-def test_the_first_releases_trees_get_the_first_releases_words(builder):
+def test_the_first_releases_trees_get_the_first_releases_words(study):
     texts = ["Voici l'atelier.", "Please stop.", "資料を確認しろ。", "see #this"]
-    assert [len(vectors) for vectors in _first_vectors(builder.embedder, texts)] == [3, 3, 2, 3]
+    assert [len(vectors) for vectors in _first_vectors(study.embedder, texts)] == [3, 3, 2, 3]

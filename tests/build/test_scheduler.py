@@ -12,9 +12,10 @@ from distributed import Client, LocalCluster
 
 from polite_tui.analysis.encoder import encoder
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.build import scheduler, worker
+from polite_tui.build import embedder, scheduler
 from polite_tui.present.records import tree_record
-from polite_tui.study.lookup import find_tree
+from polite_tui.questions.growing import find_tree
+from polite_tui.study import Study
 from tests.support import ROWS
 
 ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
@@ -46,15 +47,15 @@ def several_parcels(monkeypatch):
 def local(recipe, monkeypatch, tmp_path):
     """These are the results of a local build, after which the cache is empty again."""
     monkeypatch.setenv("POLITE_TUI_CACHE", str(tmp_path / "local"))
-    results = results_of(recipe.open(pytest.fail))
+    results = results_of(Study.open(recipe, pytest.fail))
     monkeypatch.setenv("POLITE_TUI_CACHE", str(tmp_path / "remote"))
     return results
 
 
-def results_of(builder):
-    built = builder.build()
+def results_of(study):
+    built = study.build()
     trees = [tree_record(find_tree(built, "please", kind)) for kind in ("gain", "senses")]
-    vectors = [each.tobytes() for each in built.vectors.of_corpus(built.corpus.texts)]
+    vectors = [each.tobytes() for each in built.embedder.of_corpus(built.corpus.texts)]
     return trees, vectors, built.forest.digest, built.senses.forest.digest
 
 
@@ -65,8 +66,8 @@ def test_the_workers_do_the_work_and_it_equals_a_local_build(
     monkeypatch.setattr("polite_tui.analysis.clusters.parallel._on_threads", None)
     done = json.loads(run("build", *options, "--scheduler", client.scheduler.address, "--json"))
     assert done["embedded"] == len(ROWS)
-    assert results_of(recipe.open(pytest.fail)) == local
-    loads = client.run(eval, "__import__('polite_tui.build.worker').build.worker._load.cache_info()[:2]")
+    assert results_of(Study.open(recipe, pytest.fail)) == local
+    loads = client.run(eval, "__import__('polite_tui.build.embedder').build.embedder._load.cache_info()[:2]")
     assert all(misses <= 1 for _, misses in loads.values())
     assert any(hits for hits, _ in loads.values())
 
@@ -79,10 +80,10 @@ def test_a_killed_worker_costs_only_its_batch(local, client, recipe):
         if done and stage in victims:
             os.kill(processes[victims.pop(stage)], signal.SIGKILL)
 
-    builder = recipe.open(pytest.fail)
-    builder.build(progress, client.scheduler.address)
+    study = Study.open(recipe, pytest.fail)
+    study.build(progress, scheduler=client.scheduler.address)
     assert not victims
-    assert (builder.embedder.embedded, results_of(builder)) == (len(ROWS), local)
+    assert (study.embedder.embedded, results_of(study)) == (len(ROWS), local)
 
 
 def test_a_scheduler_that_goes_leaves_what_was_embedded(local, in_this_process, recipe):
@@ -90,31 +91,31 @@ def test_a_scheduler_that_goes_leaves_what_was_embedded(local, in_this_process, 
         if stage == "Embedding" and done:
             in_this_process.close()
 
-    first, second = recipe.open(pytest.fail), recipe.open(pytest.fail)
+    first, second = Study.open(recipe, pytest.fail), Study.open(recipe, pytest.fail)
     with pytest.raises(
         PoliteError, match=r"The scheduler at .*(is gone|stopped answering)\. What was embedded"
     ):
-        first.build(progress, in_this_process.scheduler_address)
+        first.build(progress, scheduler=in_this_process.scheduler_address)
     assert results_of(second) == local
     assert 0 < second.embedder.embedded == len(ROWS) - first.embedder.embedded < len(ROWS)
 
 
 def test_a_build_waits_for_a_worker_and_says_so(own_cache, recipe):
     with LocalCluster(n_workers=0, threads_per_worker=1, processes=False, **ON_LOOPBACK) as cluster:
-        builder, told = recipe.open(pytest.fail), []
-        builder.tell = lambda message: told.append(message) or cluster.scale(1)
-        builder.build(scheduler=cluster.scheduler_address)
+        study, told = Study.open(recipe, pytest.fail), []
+        study.tell = lambda message: told.append(message) or cluster.scale(1)
+        study.build(scheduler=cluster.scheduler_address)
     assert told == [
         f"The build is waiting for a worker. Start one with: dask worker {cluster.scheduler_address}"
     ]
 
 
 def test_a_worker_refuses_another_copy_of_the_model(settings, tmp_path):
-    wanted = worker.WantedEncoder(settings, "another revision", worker.versions_of_results())
+    wanted = embedder.WantedEncoder(settings, "another revision", embedder.versions_of_results())
     with pytest.raises(PoliteError, match=r"The worker on .* Its copy of .* differs"):
-        worker.encode(["Hello"], wanted)
+        embedder.encode_on_worker(["Hello"], wanted)
     with pytest.raises(PoliteError, match="another version of polite-tui"):
-        worker.encode(["Hello"], replace(wanted, versions=()))
+        embedder.encode_on_worker(["Hello"], replace(wanted, versions=()))
 
 
 def test_an_address_without_a_scheduler_is_named(own_cache, run, options):

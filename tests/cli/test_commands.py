@@ -94,7 +94,7 @@ def test_standard_input_streams_and_a_closed_pipe_ends_it_quietly(built, options
         assert json.loads(process.stdout.readline())["label"] == "polite"
         process.stdout.close()
         print(POLITE, file=process.stdin, flush=True)
-        assert (process.stderr.read(), process.wait()) == ("", 0)
+        assert (process.stderr.read(), process.wait()) == ("Loading the model…\n", 0)
 
 
 def test_export_never_overwrites_unasked(run, options):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from polite_tui.build.recipe import Recipe
+from polite_tui.study import Study
 from tests.support import write_csv
 
 
@@ -24,6 +24,6 @@ def test_a_codec_that_is_not_for_text(run, encoding):
 
 
 def test_an_unforeseen_error_is_logged(run, monkeypatch):
-    monkeypatch.setattr(Recipe, "open", lambda *_: 1 / 0)
+    monkeypatch.setattr(Study, "open", lambda *_: 1 / 0)
     assert "Unexpected ZeroDivisionError" in run("search", "please", status=2)
     assert "Traceback" in Path("data/errors.log").read_text()

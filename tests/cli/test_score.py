@@ -20,7 +20,7 @@ from polite_tui.analysis.classify.scorer import (
     write_scorer,
 )
 from polite_tui.analysis.encoder.encoder import Encoder
-from polite_tui.build.scoring import scorer_of
+from polite_tui.build.answers import scorer_of
 from tests.support import IMPOLITE, POLITE, ROWS, save_model, write_csv
 
 LONG = "Thanks a lot! Please stop. Why did you break it?"
@@ -41,7 +41,7 @@ def test_a_saved_scorer_gives_the_explorers_verdict_and_classifys_keys(run, opti
     built = json.loads(run("classify", IMPOLITE, *options, "--classifier", "combined", "--json"))
     saved = json.loads(score(IMPOLITE, "--json"))
     assert saved["score"] == pytest.approx(built["score"], abs=0.01)
-    assert saved.keys() >= built.keys() | {"columns", "sentences", "unusual"}
+    assert saved.keys() >= built.keys() - {"advice"} | {"columns", "sentences", "unusual"}
     assert built["advice"][0]["example"]["label"] == "polite"
     assert polite_tui.load_scorer("own.scorer", precision="float32").score(IMPOLITE).score == saved["score"]
 
@@ -206,16 +206,16 @@ def test_a_header_that_gives_the_same_bytes_another_type_or_shape_is_refused(nam
         polite_tui.load_scorer("changed")
 
 
-def write_by_hand(builder, version):
+def write_by_hand(study, version):
     """Version 1, spelt out without the product's writer: it must open in every release."""
     about = {"format": "polite-tui scorer", "version": version, "credit": "", "revision": "", "layers": "1-2"}
-    about |= {"encoder": builder.opened.settings.model, "labels": ["no", "yes"], "polar": True, "padding": 20}
+    about |= {"encoder": study.settings.model, "labels": ["no", "yes"], "polar": True, "padding": 20}
     about |= {"most_words": 40, "most_unknown": 0.5, "most_symbols": 0.2, "phrases": [" please", "stop . "]}
     arrays = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
         "bias": np.array([0, 0.25]),
         "centre": np.zeros(32, np.float32),
-        "probe": builder.embedder.of_typed(["Could you please look at this again? Thanks!"])[0],
+        "probe": study.embedder.of_typed(["Could you please look at this again? Thanks!"])[0],
         "weights": np.array([[0, -1], [0, -2], *[[0, 0]] * 32], np.float32),
     }
     checksum = hashlib.sha256(b"".join(array.tobytes() for array in arrays.values())).digest()
@@ -223,10 +223,10 @@ def write_by_hand(builder, version):
     return "by-hand"
 
 
-def test_version_1_opens_and_a_newer_one_is_refused(builder):
-    assert polite_tui.load_scorer(write_by_hand(builder, 1)).score("Please stop.").score == -2.75
+def test_version_1_opens_and_a_newer_one_is_refused(study):
+    assert polite_tui.load_scorer(write_by_hand(study, 1)).score("Please stop.").score == -2.75
     with pytest.raises(polite_tui.PoliteError, match=r"version 2.*Upgrade"):
-        polite_tui.load_scorer(write_by_hand(builder, 2))
+        polite_tui.load_scorer(write_by_hand(study, 2))
 
 
 def test_on_another_machine_the_encoder_may_be_elsewhere_but_not_another(run, options, model, tmp_path):
@@ -261,8 +261,8 @@ def test_the_multilingual_scorer_opens_by_name_and_has_no_english_wording(run):
     assert "Give english, multilingual, or a file" in run("score", "hola", "--scorer", "multi", status=2)
 
 
-def test_a_saved_scorer_without_phrases_scores_by_tone_alone(builder):
-    scorer = scorer_of(builder)
+def test_a_saved_scorer_without_phrases_scores_by_tone_alone(study):
+    scorer = scorer_of(study)
     combined = scorer.combined
     linear = replace(combined.linear, weights=combined.linear.weights[len(combined.phrases) :])
     write_scorer(replace(scorer, combined=replace(combined, phrases=[], linear=linear)), Path("tone"))

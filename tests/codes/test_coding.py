@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.study.coding.coder import Coder
-from polite_tui.study.hits import QuerySelection
-from polite_tui.study.node_selections import all_uses_of
+from polite_tui.questions.coder import Coder
+from polite_tui.questions.node_selections import all_uses_of
+from polite_tui.questions.queries import QuerySelection
 from tests.support import POLITE, ROWS, relabelled, write_csv
 
 
@@ -56,10 +56,10 @@ def test_a_test_on_suggestions_says_what_was_checked_and_is_never_confirmed(code
     assert not any(each["confirmed"] for each in groups["query_contrasts"])
 
 
-def test_the_offers_do_not_depend_on_the_labels(builder, built):
+def test_the_offers_do_not_depend_on_the_labels(study, built):
     label_of = np.random.default_rng(0).permutation(built.corpus.label_of)
     offers = []
-    for each in (built, relabelled(builder, label_of).build()):
+    for each in (built, relabelled(study, label_of).build()):
         coder = Coder(each, all_uses_of(each, "please"))
         offers.append([(suggestion.use.text, suggestion.use.start) for suggestion in coder.uncoded()[:4]])
     assert offers[0] == offers[1]

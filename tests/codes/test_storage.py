@@ -17,6 +17,7 @@ from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.build.recipe import Recipe
 from polite_tui.codes.book import Codebook, Given, Item
+from polite_tui.study import Study
 from tests.support import write_csv
 
 HEADER = ("text", "label", "agent")
@@ -33,7 +34,7 @@ CODES = {Item(0, 2, 6): "hedge", Item(1): "sincere", Item(3): "sarcastic", Item(
 def book_of(name, rows=None, header=HEADER, **reading):
     if rows:
         write_csv(name, rows, header)
-    return Recipe(name, Reading(**reading)).open(lambda _: None).opened.codes
+    return Study.open(Recipe(name, Reading(**reading)), lambda _: None).codebook
 
 
 @pytest.fixture
@@ -84,7 +85,8 @@ import os, signal
 from polite_tui.build.recipe import Recipe
 from polite_tui.codes import store
 from polite_tui.codes.book import Given, Item
-book = Recipe("mine.csv").open(print).opened.codes
+from polite_tui.study import Study
+book = Study.open(Recipe("mine.csv"), print).codebook
 book.change({Item(5): Given("saved", "read")})
 store.CodeStore.add = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
 book.change({Item(1): Given("half done", "read")})

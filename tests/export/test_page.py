@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 import polite_tui
-from polite_tui.study.hits import selections_of
-from polite_tui.study.lookup import find_clusters
-from polite_tui.study.search import search
+from polite_tui.questions.growing import find_clusters
+from polite_tui.questions.queries import selections_of
+from polite_tui.questions.search import search
+from polite_tui.study import Study
 from tests.export.planted import HEADER, TEAMS, scored
 from tests.support import ROWS, notes_of, open_rows, write_csv
 
@@ -24,8 +25,8 @@ def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
     varied = [(text, "polite" if score > 0 else "impolite") for text, score, _ in scored()["rows"]]
     pairs = [(f"{text} {HOSTILE}", label) for text, label in ROWS[:40]] + varied
     rows = [(text, f"{label}{HOSTILE}", HOSTILE * (n % 2)) for n, (text, label) in enumerate(pairs)]
-    builder = replace(recipe, source=str(write_csv("rows.csv", rows, HEADER[:3]))).open(print)
-    notes, built = notes_of(builder), builder.build()
+    study = Study.open(replace(recipe, source=str(write_csv("rows.csv", rows, HEADER[:3]))), print)
+    notes, built = notes_of(study), study.build()
     for picked in (*find_clusters(built, "please_0"), search(built, selections_of("could you", "would you"))):
         notes.change(picked.subject, marked=True, name=f"name{HOSTILE}", note=f"note{HOSTILE}")
     asked = ["--by", "team", "--column", "team", "--title", HOSTILE, "--description", HOSTILE]
@@ -40,10 +41,8 @@ def test_texts_labels_and_notes_stay_text(recipe, page_of, browse):
 
 
 def test_no_sentences_leaves_them_out(recipe, page_of):
-    builder = open_rows(recipe, TEAMS, HEADER)
-    notes_of(builder).change(
-        find_clusters(builder.build(), "please_0")[0].subject, marked=True, note="my note"
-    )
+    study = open_rows(recipe, TEAMS, HEADER)
+    notes_of(study).change(find_clusters(study.build(), "please_0")[0].subject, marked=True, note="my note")
 
     def sentences_in(page):
         shown = html.unescape(re.sub(r"<[^>]*>", "", page))

@@ -48,7 +48,7 @@ def test_the_table_sorts_and_its_opening_order_comes_back(report, browse):
     assert differences() == sorted(opening)
     page.press("th[data-sort=difference]", "Enter")
     page.reload()
-    assert (differences(), order_of(page)) == (sorted(opening, reverse=True), ("Difference", '"\xa0↓"'))
+    assert (differences(), order_of(page)) == (sorted(opening, reverse=True), ("Effect", '"\xa0↓"'))
     page.click("th[data-sort=number]")
     assert differences() == opening
 
@@ -112,7 +112,7 @@ def test_a_phone_without_scripts_keeps_every_figure_and_opens_a_row(report, brow
     page.click("summary")
     assert sentences.count() == 2
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    headings = ["No.", "Word", "Wording", "Texts", "Difference", "Beyond", "q"]
+    headings = ["No.", "Word", "Wording", "Texts", "Effect", "Beyond", "q"]
     assert page.locator("#listed th:visible").all_inner_texts() == headings
     figures = page.locator("#listed .lead").first.locator(".number:visible").all()
     assert [box["x"] + box["width"] <= 360 for box in (each.bounding_box() for each in figures)] == [True] * 4
@@ -147,7 +147,7 @@ def test_paper_has_every_row_under_column_heads(report, browse):
     page.add_style_tag(content="#listed tbody td { height: 9cm; }")
     with_rows = [sheet for sheet in printed(page) if re.search(r"\d+ against \d+", sheet)]
     assert len(with_rows) > 1
-    assert all("Word Wording Texts Difference Beyond q" in sheet for sheet in with_rows)
+    assert all("Word Wording Texts Effect Beyond q" in sheet for sheet in with_rows)
     assert len(re.findall(r"\d+ against \d+", " ".join(with_rows))) == page.locator("#listed summary").count()
 
 

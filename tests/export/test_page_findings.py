@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from polite_tui.build.questions import find_overview
-from polite_tui.export.page import render
+from polite_tui.questions.overview import Overview
 from tests.export.planted import EFFECTS, conversations, scored, three_labels
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
@@ -75,12 +74,14 @@ def test_a_finding_opens_the_contrast_whose_number_it_gives(page_of, browse):
 
 
 def test_the_opening_leaves_out_a_finding_that_is_unsteady(page_of, browse, monkeypatch):
-    def with_unsteady_thanks(builder, **how):
-        found = find_overview(builder, **how)
+    chosen = Overview.of
+
+    def with_unsteady_thanks(*given):
+        found = chosen(*given)
         rows = [replace(row, stability=0.4) if row.query == "thanks" else row for row in found.rows]
         return replace(found, rows=rows)
 
-    monkeypatch.setattr(render, "find_overview", with_unsteady_thanks)
+    monkeypatch.setattr(Overview, "of", with_unsteady_thanks)
     page = browse(page_of(**scored()))
     assert texts_of(page, "#summary a") == ["“please”", "“why”", "“don't”"]
     assert texts_of(page, ".findings > li:has-text('is unsteady') .claim b") == ["“thanks”"]

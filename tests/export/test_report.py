@@ -13,16 +13,13 @@ from markdown_it import MarkdownIt
 
 from polite_tui import PoliteError
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.export.contrasts import ContrastReport
+from polite_tui.export.findings import ContrastReport
+from polite_tui.export.formats import save_text, spreadsheet_row, to_markdown
+from polite_tui.export.latex import to_latex
 from polite_tui.export.subjects import SubjectsReport
-from polite_tui.export.writers.formats import save_text
-from polite_tui.export.writers.latex import to_latex
-from polite_tui.export.writers.markdown import to_markdown
-from polite_tui.export.writers.spreadsheet import spreadsheet_row
 from polite_tui.present.tables import Table
-from polite_tui.study.findings import Findings
-from polite_tui.study.gain_trees import GainWordTree
-from polite_tui.study.lookup import find_clusters
+from polite_tui.questions.findings import Findings
+from polite_tui.questions.growing import find_clusters, find_tree
 from tests.support import AWKWARD, ROWS, notes_of, open_rows
 
 MARKUP = ["a | b", "*x* _y_ `z`", "<url> &amp; [a](b)", "back\\slash\\", "~~no~~ $1 #2 50% {x}^"]
@@ -54,8 +51,8 @@ def test_a_spreadsheet_cell_is_never_a_formula(text):
 
 
 @pytest.fixture
-def report(builder, built):
-    clusters, notes = [each.subject for each in find_clusters(built, "please")], notes_of(builder)
+def report(study, built):
+    clusters, notes = [each.subject for each in find_clusters(built, "please")], notes_of(study)
     notes.change(clusters[0], name="My name", note="My note")
     return SubjectsReport(clusters, notes, examples=2, mistakes=True)
 
@@ -76,29 +73,29 @@ def test_tsv_and_json_agree(report):
 
 def test_nothing_says_polite_unless_the_corpus_does(recipe):
     rows = [(text, ["joy", "calm", "anger"][n % 3]) for n, (text, _) in enumerate(ROWS)]
-    builder = open_rows(recipe, rows)
-    clusters = [each.subject for each in find_clusters(builder.build(), "please")]
-    text = SubjectsReport(clusters, notes_of(builder)).render("md")
+    study = open_rows(recipe, rows)
+    clusters = [each.subject for each in find_clusters(study.build(), "please")]
+    text = SubjectsReport(clusters, notes_of(study)).render("md")
     assert "polite" not in text
     assert re.search(r"\d+% joy", text)
 
 
-def test_an_inner_node_puts_nothing_under_held_out_and_q(builder, built):
-    tree = GainWordTree.of(built, "please")
-    table = SubjectsReport([tree.branch(0).subject], notes_of(builder)).examples_table()
+def test_an_inner_node_puts_nothing_under_held_out_and_q(study, built):
+    tree = find_tree(built, "please")
+    table = SubjectsReport([tree.branch(0).subject], notes_of(study)).examples_table()
     cells = dict(zip(table.headings, table.rows[0], strict=True))
     assert (cells["Held out"], cells["q"]) == ("–", "–")
     assert "It splits with IG 1.00" in table.notes[0]
 
 
 def test_examples_show_the_lean_first_and_name_the_exceptions(recipe):
-    builder = open_rows(recipe, [(text, "ab"[n % 7 % 2]) for n, (text, _) in enumerate(ROWS)])
+    study = open_rows(recipe, [(text, "ab"[n % 7 % 2]) for n, (text, _) in enumerate(ROWS)])
     clusters = [
-        each for each in find_clusters(builder.build(), "please") if each.node.lean and each.node.purity < 1
+        each for each in find_clusters(study.build(), "please") if each.node.lean and each.node.purity < 1
     ]
     assert clusters
     for cluster in clusters:
-        report = SubjectsReport([cluster.subject], notes_of(builder), examples=999)
+        report = SubjectsReport([cluster.subject], notes_of(study), examples=999)
         lean, other = cluster.node.lean, {"a": "b", "b": "a"}[cluster.node.lean]
         expected = [lean] * cluster.node.counts[lean] + [f"{other} (exception)"] * cluster.node.counts[other]
         assert [row[-1] for row in report.examples_table().rows] == expected
@@ -108,7 +105,7 @@ def test_examples_show_the_lean_first_and_name_the_exceptions(recipe):
 @pytest.mark.parametrize("layout", ["", "twocolumn"])
 def test_latex_compiles_and_fits_the_page(report, layout):
     texts = [*MARKUP, *AWKWARD, "« ę þ »", "x" * 200, *map(chr, range(0x20, 0x220))]
-    findings = Findings(report.scanned)
+    findings = Findings(report.steps)
     contrasts = ContrastReport.of_findings(findings, findings.listed())
     body = report.render("latex") + contrasts.render("latex")
     body += to_latex([Table("Thanks 🙏 « »", ["c", ">n"], [[text, "1"] for text in texts])])

@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.release.checks")
+pytest.register_assert_rewrite("tests.release.calls")

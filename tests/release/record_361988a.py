@@ -3,8 +3,6 @@
 PYTHONPATH=CHECKOUT_OF_361988A/src:. python tests/release/record_361988a.py
 """
 
-import dataclasses
-import inspect
 import json
 import random
 import shutil
@@ -21,17 +19,8 @@ from polite_tui.userdata.history import History
 from polite_tui.userdata.opening import open_notes
 from tests.release import calls, calls_361988a
 from tests.release.calls_361988a import CORPUS, RECORDED, SCORER
-from tests.release.recording import SETTINGS, flags_by_command, run, save, scratch_folder
+from tests.release.recording import SETTINGS, run, save, scratch_folder
 from tests.support import ROWS, save_model, write_csv
-
-METHODS = {
-    "Study": [name for name, _ in inspect.getmembers(polite_tui.Study, inspect.isfunction) if name[0] != "_"],
-    "Scorer": ["score", "score_many"],
-    "Node": ["walk", "leaves"],
-    "Search": ["require_contrast"],
-    "ClusterFeatures": ["fit", "transform", "fit_transform", "get_feature_names_out"],
-}
-"""The other methods of the public classes are undocumented, and are there for the program's own use."""
 
 
 def write_corpus():
@@ -140,46 +129,6 @@ def record_history():
     shutil.copy("data/history.json", RECORDED)
 
 
-def attributes_of(objects):
-    """Describe each public attribute that holds data. A field that `repr` hides is not public."""
-    first = objects[0]
-    fields = dataclasses.fields(first) if dataclasses.is_dataclass(first) else ()
-    hidden = {field.name for field in fields if not field.repr}
-    hidden.add("known_names")  # It is an undocumented aid to the reader of files.
-    names = [name for name in dir(first) if name[0] != "_" and name not in hidden]
-    return {
-        name: " ".join(sorted(calls_361988a.kinds_of(objects, name)))
-        for name in names
-        if not callable(getattr(first, name))
-    }
-
-
-def record_interface():
-    public = {name: getattr(polite_tui, name) for name in polite_tui.__all__}
-    functions = {name: each for name, each in public.items() if inspect.isfunction(each)}
-    functions |= {name: public[name] for name in ("Reading", "Settings", "ClusterFeatures")}
-    for owner, methods in METHODS.items():
-        functions |= {f"{owner}.{method}": getattr(public[owner], method) for method in methods}
-    results = calls_361988a.results_of_the_api()
-    describe = calls_361988a.parameters_but_the_classifier
-    interface = {
-        "names": polite_tui.__all__,
-        "parameters": {name: describe(function) for name, function in functions.items()},
-        "classes": {
-            kind: name
-            for kind, objects in results.items()
-            for name, each in public.items()
-            if inspect.isclass(each) and isinstance(objects[0], each)
-        },
-        "attributes": {kind: attributes_of(objects) for kind, objects in results.items()},
-        "tables": {kind: list(polite_tui.to_table(results[kind])[0]) for kind in calls_361988a.TABULAR},
-        "flags": flags_by_command(),
-        "keys": {line: sorted(calls.keys_in(run(f"{line} --json"))) for line in calls_361988a.JSON_CALLS},
-        "columns": {line: run(line).splitlines()[0] for line in calls_361988a.TABLE_CALLS},
-    }
-    save(RECORDED / "interface.json", interface)
-
-
 RECORDED.mkdir(exist_ok=True)
 with scratch_folder() as folder:
     calls.lay_out_files(save_model(Path(folder, "model")))
@@ -188,5 +137,3 @@ with scratch_folder() as folder:
     record_vectors()
     record_notes()
     record_history()
-    calls_361988a.lay_out_files()
-    record_interface()

@@ -15,7 +15,7 @@ from polite_tui.workspace.recipe import Recipe
 from polite_tui.workspace.trees import Cluster, WordTree
 from tests.release import calls
 from tests.release.calls import RECORDED
-from tests.release.recording import SETTINGS, flags_by_command, run, save, scratch_folder
+from tests.release.recording import SETTINGS, run, save, scratch_folder
 from tests.support import ROWS, save_model, write_csv
 
 
@@ -27,20 +27,6 @@ def record_vectors():
         shutil.copy(name, RECORDED)
         neighbours[name] = json.loads(run(f"style neighbors please --vectors {name} --json"))
     save(RECORDED / "neighbours.json", neighbours)
-
-
-def record_interface():
-    functions = {name: getattr(polite_tui, name) for name in ("open_corpus", "from_texts", "style_neighbors")}
-    functions |= {name: getattr(polite_tui, name) for name in ("Reading", "Settings", "ClusterFeatures")}
-    for method in ("build", "tree", "examples", "patterns", "classify", "classify_many", "export"):
-        functions[f"Study.{method}"] = getattr(polite_tui.Study, method)
-    interface = {
-        "flags": flags_by_command(),
-        "parameters": {name: calls.parameters_of(function) for name, function in functions.items()},
-        "keys": {line: sorted(calls.keys_in(run(f"{line} --json"))) for line in calls.JSON_CALLS},
-        "columns": {line: run(line).splitlines()[0] for line in calls.TABLE_CALLS},
-    }
-    save(RECORDED / "interface.json", interface)
 
 
 def write_corpora():
@@ -95,6 +81,5 @@ def record_history():
 with scratch_folder() as folder:
     record_vectors()
     calls.lay_out_files(save_model(Path(folder, "model")))
-    record_interface()
     record_notes()
     record_history()

@@ -7,11 +7,8 @@ import sys
 import tempfile
 from contextlib import chdir, contextmanager, redirect_stdout
 
-import typer
-
 import polite_tui
-from polite_tui.cli import MODULES, main
-from polite_tui.cli.app import app_with
+from polite_tui.cli import main
 
 SETTINGS = polite_tui.Settings(model="tiny", precision="float32", device="cpu")
 
@@ -40,13 +37,3 @@ def run(line):
 
 def save(path, value):
     path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n")
-
-
-def flags_by_command():
-    def flags_of(command, name):
-        flags = [flag for each in command.params for flag in (*each.opts, *each.secondary_opts)]
-        yield name.strip(), " ".join(flag for flag in flags if flag.startswith("-"))
-        for inner_name, inner in getattr(command, "commands", {}).items():
-            yield from flags_of(inner, f"{name} {inner_name}")
-
-    return dict(flags_of(typer.main.get_command(app_with(MODULES)), ""))

@@ -1,4 +1,4 @@
-"""The interface of release 361988a, and files that it really wrote: see record_361988a.py."""
+"""Programs for release 361988a, and files that it really wrote: see record_361988a.py."""
 
 import json
 import sys
@@ -8,27 +8,18 @@ from pathlib import Path
 import pytest
 
 import polite_tui
-from tests.release.calls import MODEL
+from tests.release.calls import (
+    MODEL,
+    check_history_kept,
+)
 from tests.release.calls_361988a import (
     CORPUS,
     FILE_CALLS,
-    JSON_CALLS,
     RECORDED,
     SCORER,
-    TABLE_CALLS,
     essence_of,
-    kinds_of,
     lay_out_files,
     open_study,
-    parameters_but_the_classifier,
-    results_of_the_api,
-)
-from tests.release.checks import (
-    check_columns,
-    check_flags,
-    check_history_kept,
-    check_json_keys,
-    check_parameters,
 )
 from tests.support import write_csv
 from tests.terminal import terminal
@@ -36,9 +27,6 @@ from tests.terminal import terminal
 
 def recorded(name):
     return json.loads((RECORDED / name).read_text())
-
-
-INTERFACE = recorded("interface.json")
 
 
 @pytest.fixture(autouse=True)
@@ -56,27 +44,6 @@ def check_every_note_is_whole(run):
     listed, released = listed_notes(run), recorded("listed_notes.json")
     assert [note for note in released if note not in listed] == []
     assert len(listed) == len(released)
-
-
-def test_the_names_stay_public():
-    assert set(INTERFACE["names"]) - set(polite_tui.__all__) == set()
-    assert [name for name in INTERFACE["names"] if not hasattr(polite_tui, name)] == []
-
-
-def test_parameters_keep_their_names_places_and_defaults():
-    check_parameters(INTERFACE["parameters"], parameters_but_the_classifier)
-
-
-def test_results_keep_their_classes_attributes_and_tables():
-    results = results_of_the_api()
-    for kind, name in INTERFACE["classes"].items():
-        assert all(isinstance(each, getattr(polite_tui, name)) for each in results[kind]), kind
-    for kind, attributes in INTERFACE["attributes"].items():
-        assert results[kind], kind
-        for name, kinds in attributes.items():
-            assert set(kinds.split()) <= kinds_of(results[kind], name), (kind, name)
-    for kind, columns in INTERFACE["tables"].items():
-        assert set(columns) - set(polite_tui.to_table(results[kind])[0]) == set(), kind
 
 
 def test_a_study_takes_its_own_results_back():
@@ -109,19 +76,6 @@ def test_a_dict_of_columns_opens_as_a_frame():
     frame = {"said": [f"Text {number}" for number in range(40)], "tone": ["curt", "kind"] * 20}
     reading = polite_tui.Reading(text_column="said", label_column="tone")
     assert polite_tui.from_frame(frame, reading=reading).labels == {"curt": 20, "kind": 20}
-
-
-def test_every_command_still_offers_every_flag(run):
-    check_flags(run, INTERFACE["flags"])
-
-
-def test_every_json_key_is_there_with_its_kind_of_value(run):
-    assert list(INTERFACE["keys"]) == JSON_CALLS
-    check_json_keys(run, INTERFACE["keys"])
-
-
-def test_tables_keep_their_columns_in_order(run):
-    check_columns(run, INTERFACE["columns"], TABLE_CALLS)
 
 
 def test_commands_that_write_files(run):

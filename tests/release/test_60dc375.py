@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 from polite_tui.userdata.history import History
-from tests.release.calls import MODEL
-from tests.release.checks import check_history_kept
+from tests.release.calls import MODEL, check_history_kept
 from tests.support import write_csv
 
 RECORDED = Path(__file__).with_name("60dc375")

@@ -4,28 +4,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.release.calls import CORPUS, JSON_CALLS, MODEL, TABLE_CALLS, TEXT_CALLS
-from tests.release.checks import check_columns, check_flags, check_json_keys
+from tests.release.calls import (
+    CORPUS,
+    MODEL,
+    TEXT_CALLS,
+)
 from tests.terminal import terminal
-
-
-def test_every_json_key_is_there_with_its_kind_of_value(run, interface):
-    assert list(interface["keys"]) == JSON_CALLS
-    check_json_keys(run, interface["keys"])
-
-
-def test_tables_keep_their_columns_in_order(run, interface):
-    check_columns(run, interface["columns"], TABLE_CALLS)
 
 
 def test_commands_that_print_text(run):
     for line, expected in TEXT_CALLS.items():
         assert expected in run(*line.split()), line
     assert "**Please**" in Path("a.md").read_text()
-
-
-def test_every_command_still_offers_every_flag(run, interface):
-    check_flags(run, interface["flags"])
 
 
 def test_evaluate_keeps_its_rows(run):

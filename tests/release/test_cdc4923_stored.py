@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.release.calls import MODEL, RECORDED
-from tests.release.checks import check_history_kept
+from tests.release.calls import MODEL, RECORDED, check_history_kept
 from tests.terminal import terminal
 
 NOTED = json.loads((RECORDED / "noted_sentences.json").read_text())

@@ -4,7 +4,7 @@ import pytest
 from textual import events
 from textual.keys import _character_to_key
 
-from polite_tui.study.style import VectorsFile
+from polite_tui.style import VectorsFile
 from polite_tui.tui.app import Explorer
 from polite_tui.userdata.history import History
 

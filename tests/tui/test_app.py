@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from polite_tui.build.builder import Builder
+from polite_tui.analysis.progress import report_progress
+from polite_tui.study import Study
 from polite_tui.tui.main import MainScreen
 from tests.support import ROWS, save_model, write_csv
 
@@ -20,7 +21,7 @@ from tests.tui.conftest import User, explorer
 async def main():
     async with explorer(Recipe(sys.argv[1], settings=Settings(model=sys.argv[2]))).run_test() as pilot:
         await User(pilot).settle()
-    print(pilot.app.main.state.results is not None)
+    print(pilot.app.main.state.is_built)
 
 multiprocessing.set_start_method("spawn")
 asyncio.run(main())
@@ -28,19 +29,18 @@ asyncio.run(main())
 
 
 async def test_the_vocabulary_works_during_a_first_build(using, own_cache, recipe, monkeypatch):
-    gate, build = threading.Event(), Builder.build
+    gate, build = threading.Event(), Study.build
 
-    def held(builder, progress=None):
-        if progress:
-            progress("Embedding", 1, 4)
-            gate.wait()
-        return build(builder)
+    def held(study):
+        report_progress("Embedding", 1, 4)
+        gate.wait()
+        return build(study)
 
-    monkeypatch.setattr(Builder, "build", held)
+    monkeypatch.setattr(Study, "build", held)
     async with using(replace(recipe, settings=replace(recipe.settings, seed=3)), wait=False) as user:
         await user.until(lambda: "25%  ETA" in user.screen_text)
         await user.pilot.press(
-            "enter", "enter", "e", "n", "space", "y", "m", "2", "4", "1", "c", "a", "escape"
+            "enter", "enter", "e", "escape", "n", "space", "y", "m", "2", "4", "1", "c", "a", "escape"
         )
         await user.pilot.press("slash", *"map")
         await user.until(lambda: user.explore.subject and user.explore.subject.branch.node.word == "map")

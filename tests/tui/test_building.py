@@ -7,8 +7,9 @@ import pytest
 from textual import events
 
 from polite_tui.analysis import settings as choices
-from polite_tui.build.builder import Builder
+from polite_tui.analysis.progress import report_progress
 from polite_tui.build.embedder import Embedder
+from polite_tui.study import Study
 from polite_tui.tui.widgets import bars
 from tests.support import save_model
 
@@ -19,15 +20,15 @@ def cold(recipe, built, own_cache, monkeypatch, tmp_path):
     return recipe
 
 
-def hold(monkeypatch, owner, method):
-    gate, original = threading.Event(), getattr(owner, method)
+def hold(monkeypatch, owner, name):
+    gate, real = threading.Event(), getattr(owner, name)
 
-    def held(self, progress=None):
+    def held(*given):
         while not gate.wait(0.02):
-            progress("Embedding", 1, 4)
-        return original(self)
+            report_progress("Embedding", 1, 4)
+        return real(*given)
 
-    monkeypatch.setattr(owner, method, held)
+    monkeypatch.setattr(owner, name, held)
     return gate
 
 
@@ -48,7 +49,7 @@ async def test_all_that_needs_no_encoder_works_while_the_model_downloads(using, 
 
 
 async def test_an_early_tree_says_that_its_evidence_is_waiting(using, cold, monkeypatch):
-    gate = hold(monkeypatch, Builder, "build")
+    gate = hold(monkeypatch, Study, "build")
     async with using(cold, wait=False) as user:
         await user.until(lambda: "IG 0." in user.screen_text or "IG 1." in user.screen_text)
         assert "waiting" in user.screen_text
@@ -69,7 +70,7 @@ async def test_a_long_wait_offers_the_quick_model(using, cold, monkeypatch, tmp_
     monkeypatch.setattr(choices.Settings, "model", cold.settings.model)
     monkeypatch.setattr(choices, "QUICK_MODEL", small)
     monkeypatch.setattr(choices, "QUICK_LAYERS", "1")
-    gate = hold(monkeypatch, Builder, "build")
+    gate = hold(monkeypatch, Study, "build")
     async with using(cold, wait=False) as user:
         await user.until(lambda: "ETA" in user.screen_text)
         assert "Q: " not in user.screen_text
@@ -80,7 +81,7 @@ async def test_a_long_wait_offers_the_quick_model(using, cold, monkeypatch, tmp_
         gate.set()
         await user.settle()
         assert user.app.main.state.recipe.settings == replace(cold.settings, model=small, layers="1")
-        assert user.app.main.state.results
+        assert user.app.main.state.is_built
 
 
 def test_quick_and_a_model_contradict_each_other(run, options):
@@ -89,7 +90,7 @@ def test_quick_and_a_model_contradict_each_other(run, options):
 
 @pytest.mark.parametrize(("is_building", "presses"), [(True, 1), (False, 2)])
 async def test_quitting_does_not_wait_for_earlier_keys(using, cold, monkeypatch, is_building, presses):
-    gate = hold(monkeypatch, Builder, "build")
+    gate = hold(monkeypatch, Study, "build")
     if not is_building:
         gate.set()
     async with using(cold, wait=False) as user:

@@ -2,7 +2,7 @@ import re
 import threading
 from pathlib import Path
 
-from polite_tui.study import classify
+from polite_tui.study import Study
 from tests.support import IMPOLITE, POLITE
 
 
@@ -45,17 +45,17 @@ async def test_a_blunt_sentence_gets_its_sum_and_a_real_example_and_a_strange_on
 
 
 async def test_typing_never_waits_and_a_stale_result_never_shows(using, monkeypatch):
-    gate, asked, real = threading.Semaphore(0), [], classify.classify_with_advice
+    gate, asked, real = threading.Semaphore(0), [], Study.classify_as_given
 
-    def slow(built, adviser, texts, *choices):
+    def slow(study, texts, *choices):
         asked.extend(texts)
         gate.acquire()
-        return real(built, adviser, texts, *choices)
+        return real(study, texts, *choices)
 
     async with using() as user:
         pane = user.explore.classifier
         await user.press("c", "a")
-        monkeypatch.setattr(classify, "classify_with_advice", slow)
+        monkeypatch.setattr(Study, "classify_as_given", slow)
         await user.pilot.press("b")
         await user.until(lambda: asked)
         await user.pilot.press(*"cde")
@@ -95,7 +95,7 @@ async def test_rewording_recall_and_similar_uses(using):
 async def test_an_error_in_a_job_shows_and_the_app_goes_on(using, monkeypatch):
     async with using() as user:
         with monkeypatch.context() as patch:
-            patch.setattr(classify, "classify_with_advice", lambda *_: 1 / 0)
+            patch.setattr(Study, "classify_as_given", lambda *_: 1 / 0)
             await user.type("ca")
         assert "ZeroDivisionError" in user.screen_text
         assert "errors.log" in user.explore.classifier.words._message

@@ -10,5 +10,5 @@ async def test_changing_the_design_leaves_the_language_to_be_told_from_the_next_
     async with using(replace(recipe, source=write_csv("es.csv", rows))) as user:
         await user.press("U", "space", "ctrl+s")
         state = user.app.main.state
-        assert (state.opened.settings.language, state.recipe.settings.ignore) == ("es", ("length",))
+        assert (state.study.settings.language, state.recipe.settings.ignore) == ("es", ("length",))
         assert state.recipe.settings.for_language("en").language == "en"

@@ -7,10 +7,9 @@ from rich.text import Span, Text
 
 from polite_tui.analysis.corpus.labels import POLITENESS
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.segments import segments_of
-from polite_tui.tui.draw.text import joined
+from polite_tui.tui.draw.text import Palette, joined
 from polite_tui.tui.draw.uses import _wrapped, concordance_line, paragraph
+from polite_tui.tui.widgets.rows import segments_of
 
 PALETTE = Palette(POLITENESS)
 CONTEXT = st.lists(

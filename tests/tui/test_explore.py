@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from polite_tui.study.selection import NodeAddress
-from polite_tui.tui.explore.map import MapPane
+from polite_tui.questions.selection import NodeAddress
+from polite_tui.tui.explore.views import MapPane
 from tests.support import AWKWARD, ROWS, write_csv
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from polite_tui.study.style import uses_of_rung
-from polite_tui.tui.dialogs.ladder import in_place_of
+from polite_tui.questions.vocabulary import uses_of_rung
+from polite_tui.tui.style import in_place_of
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ async def test_taking_a_phrase_rescores_the_sentence(using):
 
 async def test_a_phrase_is_counted_in_the_corpus_and_has_a_ladder_but_no_tree(using):
     async with using() as user:
-        opened = user.tab.state.opened
+        opened = user.tab.state.study
         uses = uses_of_rung(opened, "fix the")
         assert len(uses) == sum(text.lower().count("fix the") for text in opened.corpus.texts) > 0
         assert not uses_of_rung(opened, "the fix")

@@ -88,7 +88,7 @@ async def test_groups_are_picked_crossed_and_given_queries_by_key(using, recipe)
         assert user.tab.subject.contrast.strategy == "why"
         assert "was not added" not in user.screen_text
         await user.press("d", "x", "enter")
-        assert (user.tab.report.found.column, user.tab.report.found.query_contrasts) == ("age", [])
+        assert (user.tab.report.found.title, user.tab.report.found.query_contrasts) == ("age", [])
 
 
 async def test_a_contrast_between_groups_is_marked_noted_and_exported(using, teams):
@@ -138,16 +138,16 @@ async def test_the_column_picker_previews_and_shows_the_command(using, recipe):
     write_csv("bare.csv", [row[:3] for row in TEAMS[1:]], TEAMS[0][:3])
     async with using(replace(recipe, source="bare.csv"), size=(80, 24)) as user:
         dialog = user.app.screen
-        dialog.header.value = "none"
+        dialog.fields["no_header"].value = True
         await user.settle()
         assert "could be in column 2 or 3" in user.screen_text
-        dialog.roles["Label"].value = "2"
-        dialog.fields["Where"].value = "3!=b"
+        dialog.fields["label_column"].value = "2"
+        dialog.fields["where"].value = "3!=b"
         await user.settle()
         assert "impolite 60, polite 120" in user.screen_text
         await user.press("ctrl+y", "ctrl+s")
         assert user.app.clipboard.startswith(
-            "polite-tui bare.csv --label-column 2 --no-header --where '3!=b'"
+            "polite-tui bare.csv --no-header --label-column 2 --where '3!=b'"
         )
         assert user.app.main.state.corpus.label_counts == {"impolite": 60, "polite": 120}
         await user.press("O")

@@ -4,9 +4,9 @@ import subprocess
 import sys
 import threading
 
-from polite_tui.build.builder import Builder
-from polite_tui.tui.search import tab as search_tab
-from polite_tui.tui.tabs import TABS, tab_class
+from polite_tui.study import Study
+from polite_tui.tui import search as search_tab
+from polite_tui.tui.main import TABS, tab_class
 
 
 def test_each_tab_is_listed_under_its_heading():
@@ -14,18 +14,18 @@ def test_each_tab_is_listed_under_its_heading():
 
 
 def test_no_other_tab_and_no_dialog_is_imported_at_the_start():
-    script = "import sys, polite_tui.cli.explore, polite_tui.tui.app; print(*sys.modules)"
+    script = "import sys, polite_tui.cli.corpus, polite_tui.tui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
-    later = ("tui.dialogs", "tui.coding", "tui.patterns", "tui.search", "tui.style", "tui.evaluate")
+    later = ("tui.dialogs", "tui.groups", "tui.patterns", "tui.search", "tui.style", "tui.evaluate")
     assert "polite_tui.tui.explore.tab" in loaded
     assert not [name for name in loaded if name.removeprefix("polite_tui.").startswith(later)]
 
 
 async def test_a_first_query_is_answered_before_the_model_may_load(using, recipe, monkeypatch):
     may_scan, may_answer = threading.Event(), threading.Event()
-    scan, answer = Builder.scan, search_tab._answer
-    monkeypatch.setattr(Builder, "is_cached", lambda _: False)
-    monkeypatch.setattr(Builder, "scan", lambda builder: may_scan.wait() and scan(builder))
+    scan, answer = Study._cues_of, search_tab._answer
+    monkeypatch.setattr(Study, "is_cached", lambda _: False)
+    monkeypatch.setattr(Study, "_cues_of", lambda *given: may_scan.wait() and scan(*given))
     monkeypatch.setattr(search_tab, "_answer", lambda *given: may_answer.wait() and answer(*given))
     async with using(recipe, wait=False) as user:
         await user.until(lambda: "Examples · " in user.screen_text)

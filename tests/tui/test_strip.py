@@ -15,7 +15,7 @@ async def test_the_column_picker_previews_what_is_stripped_and_the_choice_is_rem
         assert "[/b] Ltd" in written
         assert ROWS[0][0] in own
         assert "Lamps" not in own
-        user.app.screen.strip.value = "none"
+        user.app.screen.fields["strip"].value = ("none",)
         await user.settle()
         await user.press("ctrl+y", "ctrl+s")
         assert "--strip none" in user.app.clipboard

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from polite_tui.study.lookup import find_clusters
+from polite_tui.questions.growing import find_clusters
 from tests.support import ROWS, notes_of, open_rows, write_csv
 
 
@@ -40,9 +40,9 @@ async def test_mark_name_and_export_across_words(using):
 
 
 async def test_a_note_whose_texts_are_gone_is_listed_read_edited_and_exported(using, recipe):
-    builder = open_rows(recipe, ROWS)
-    (cluster,) = find_clusters(builder.build(), "please_0")
-    notes_of(builder).change(cluster.subject, name="mine")
+    study = open_rows(recipe, ROWS)
+    (cluster,) = find_clusters(study.build(), "please_0")
+    notes_of(study).change(cluster.subject, name="mine")
     kept = cluster.tree.examples(cluster.node, 1)[0].text
     write_csv("rows.csv", [(text.replace("lease", "ray"), label) for text, label in ROWS])
     async with using(replace(recipe, source="rows.csv"), size=(80, 24)) as user:

@@ -6,7 +6,7 @@ import pytest
 
 from polite_tui import Reading, Settings
 from polite_tui.build.recipe import Recipe
-from polite_tui.study.selection import NodeAddress
+from polite_tui.questions.selection import NodeAddress
 from polite_tui.userdata.history import History
 from tests.terminal import terminal
 

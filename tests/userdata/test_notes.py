@@ -8,11 +8,9 @@ import pytest
 
 from polite_tui import PoliteError
 from polite_tui.analysis.corpus.uses import use_digest
-from polite_tui.study.gain_trees import GainWordTree
-from polite_tui.study.lookup import find_clusters
-from polite_tui.study.patterns import find_patterns
-from polite_tui.userdata.corpus_notes import CorpusNotes
-from polite_tui.userdata.notebook import Notebook
+from polite_tui.questions.growing import find_clusters, find_patterns, find_tree
+from polite_tui.study import Study
+from polite_tui.userdata.notes import CorpusNotes
 from tests.support import ROWS, notes_of, open_rows, write_csv
 
 
@@ -25,36 +23,36 @@ def written(note):
     return note.marked, note.name, note.note
 
 
-def test_notes_survive_a_cleared_cache(own_cache, builder, cluster, recipe, run):
-    notes_of(builder).change(cluster, marked=True, name="Ünïcode", note="see [/b]")
+def test_notes_survive_a_cleared_cache(own_cache, study, cluster, recipe, run):
+    notes_of(study).change(cluster, marked=True, name="Ünïcode", note="see [/b]")
     run("cache", "clear")
-    (marked,) = notes_of(recipe.open(pytest.fail)).marked()
+    (marked,) = notes_of(Study.open(recipe, pytest.fail)).marked()
     assert (marked.subject.branch.node.id, marked.overlap) == ("please_0", 1)
     assert written(marked.note) == (True, "Ünïcode", "see [/b]")
 
 
-def test_explorers_open_at_once_keep_each_others_changes(builder, built, cluster):
-    one, other = notes_of(builder), notes_of(builder)
+def test_explorers_open_at_once_keep_each_others_changes(study, built, cluster):
+    one, other = notes_of(study), notes_of(study)
     one.change(cluster, name="mine")
     other.change(cluster, note="yours")
-    assert written(notes_of(builder).note_on(cluster)) == (False, "mine", "yours")
+    assert written(notes_of(study).note_on(cluster)) == (False, "mine", "yours")
     with ThreadPoolExecutor(4) as pool:
         list(
             pool.map(
-                lambda each: notes_of(builder).change(each.subject, marked=True), find_patterns(built)[:12]
+                lambda each: notes_of(study).change(each.subject, marked=True), find_patterns(built)[:12]
             )
         )
-    assert len(notes_of(builder).marked()) == 12
+    assert len(notes_of(study).marked()) == 12
 
 
-def test_two_explorers_that_write_on_one_node_keep_both_texts(builder, cluster):
-    one, other = notes_of(builder), notes_of(builder)
+def test_two_explorers_that_write_on_one_node_keep_both_texts(study, cluster):
+    one, other = notes_of(study), notes_of(study)
     assert not one.change(cluster, note="first")
     assert other.change(cluster, note="second")
     assert other.note_on(cluster).note == "first / second"
     one.reload()
     assert not one.change(cluster, note="reworded")
-    assert notes_of(builder).note_on(cluster).note == "reworded"
+    assert notes_of(study).note_on(cluster).note == "reworded"
 
 
 def edited(rows, kind):
@@ -78,8 +76,8 @@ def edited(rows, kind):
     ],
 )
 def test_notes_follow_their_uses(recipe, kind, changes):
-    builder = open_rows(recipe, ROWS)
-    notes, patterns = notes_of(builder), find_patterns(builder.build())[:20]
+    study = open_rows(recipe, ROWS)
+    notes, patterns = notes_of(study), find_patterns(study.build())[:20]
     for pattern in patterns:
         notes.change(pattern.subject, name=pattern.node.id)
     sentences = {pattern.node.id: set(pattern.tree.uses_under(pattern.node).texts) for pattern in patterns}
@@ -96,9 +94,9 @@ def test_notes_follow_their_uses(recipe, kind, changes):
 @pytest.fixture
 def noted(recipe):
     """A note on the curt `please` of rows.csv, and that cluster's texts."""
-    builder = open_rows(recipe, ROWS)
-    (curt,) = (each for each in find_clusters(builder.build(), "please") if each.node.lean == "impolite")
-    notes_of(builder).change(curt.subject, marked=True, name="curt", note="my note")
+    study = open_rows(recipe, ROWS)
+    (curt,) = (each for each in find_clusters(study.build(), "please") if each.node.lean == "impolite")
+    notes_of(study).change(curt.subject, marked=True, name="curt", note="my note")
     return set(curt.tree.uses_under(curt.node).texts)
 
 
@@ -160,7 +158,7 @@ def test_another_corpus_counts_this_ones_notes_and_lists_them_on_request(noted, 
 def test_a_file_that_is_not_understood_is_never_overwritten(data, built, cluster, content):
     (data / "notes.json").write_text(content)
     with pytest.raises(PoliteError, match=r"notes\.json"):
-        CorpusNotes(Notebook(), built).change(cluster, marked=True)
+        CorpusNotes(built).change(cluster, marked=True)
     assert (data / "notes.json").read_text() == content
 
 
@@ -171,18 +169,18 @@ def test_notes_of_format_1_open_and_then_survive_an_edit(data, recipe):
     first = json.dumps({"version": 1, "clusters": {"15314f1531a6c04911fedbca": entry}})
     (data / "notes.json").write_text(first)
     for version in (rows, [*rows, ("word more", "a", "train")]):
-        builder = open_rows(recipe, version, header)
-        tree = GainWordTree.of(builder.build(), "word")
-        assert written(notes_of(builder).note_on(tree.branch(0).subject)) == (True, "n", "t")
+        study = open_rows(recipe, version, header)
+        tree = find_tree(study.build(), "word")
+        assert written(notes_of(study).note_on(tree.branch(0).subject)) == (True, "n", "t")
     assert (data / "notes.v1.json").read_text() == first
 
 
-def test_a_note_of_format_1_whose_cluster_is_gone_stands_on_its_sentence(data, builder, cluster):
+def test_a_note_of_format_1_whose_cluster_is_gone_stands_on_its_sentence(data, study, cluster):
     entry = {"word": "please", "corpus": "old.csv", "example": ROWS[0][0], "name": "n", "added": "by hand"}
     (data / "notes.json").write_text(json.dumps({"version": 1, "clusters": {"0" * 24: entry}}))
     (data / "notes.v1.json").write_text("an earlier copy")
-    notes_of(builder).change(cluster, marked=True)
-    (old,) = (placed for placed in notes_of(builder).all() if placed.note.name == "n")
+    notes_of(study).change(cluster, marked=True)
+    (old,) = (placed for placed in notes_of(study).all() if placed.note.name == "n")
     assert (old.is_weak, old.subject.branch.node.lean, old.uses.texts) == (True, "polite", [ROWS[0][0]])
     assert "split into train, dev and test changed" in old.reason
     assert "by hand" in (data / "notes.json").read_text()
@@ -190,11 +188,11 @@ def test_a_note_of_format_1_whose_cluster_is_gone_stands_on_its_sentence(data, b
     assert copies == {"an earlier copy", '{"version": 1, '}
 
 
-def test_notes_of_format_2_open(data, builder):
+def test_notes_of_format_2_open(data, study):
     text = "Please stop. What is wrong, can't you fix a map?"
     assert use_digest(text, 0, 6) == "5641d9d3a3d0"
     sentence = {"text": "Please go", "start": 0, "end": 6, "label": "impolite", "split": "train"}
     entry = {"word": "please", "name": "n", "uses": "5641d9d3a3d0 000000000000", "sentences": [sentence]}
     (data / "notes.json").write_text(json.dumps({"version": 2, "notes": {"any id": entry}}))
-    (placed,) = notes_of(builder).all()
+    (placed,) = notes_of(study).all()
     assert [example.text for example in placed.sentences(9)] == [text, "Please go"]

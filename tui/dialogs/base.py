@@ -1,7 +1,7 @@
-"""The frame of every dialog, and the three small ones: read, confirm and ask."""
+"""The frame of every dialog, and the small ones: read, confirm, ask and find."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -12,12 +12,15 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from polite_tui.study import Recipe
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.widgets.bars import KeyBar
-from polite_tui.tui.widgets.field import Field
-from polite_tui.tui.widgets.titled import Titled
+from polite_tui.tui.widgets.base import Field, Titled
+from polite_tui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
+Found = TypeVar("Found")
+Answer = TypeVar("Answer")
 
 
 class Frame(Vertical, Titled):
@@ -105,3 +108,55 @@ class AskDialog(Dialog[str]):
 
     def on_input_submitted(self) -> None:
         self.answer(self._field.value.strip())
+
+
+class FinderDialog(Dialog[Answer], Generic[Found, Answer]):
+    BINDINGS = [Binding("down", "step(1)", show=False), Binding("up", "step(-1)", show=False)]
+
+    def __init__(self, title: str, placeholder: str, empty: str) -> None:
+        super().__init__(title)
+        self._empty = empty
+        self.field, self._rows = Field(placeholder=placeholder), Rows(self._draw)
+        self._rows.can_focus = False
+        self.choices: list[Found] = []
+
+    def find(self, typed: str) -> list[Found]:
+        raise NotImplementedError
+
+    def line_of(self, choice: Found, width: int) -> Text:
+        raise NotImplementedError
+
+    def take(self, choice: Found) -> None:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        yield self.field
+        yield self._rows
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        self.choices = self.find(self.field.value.strip())
+        self._rows.show(len(self.choices), empty=self._empty)
+
+    def on_input_submitted(self) -> None:
+        self._rows.action_choose()
+
+    def on_rows_chosen(self) -> None:
+        if self.choices:
+            self.take(self.choices[self._rows.cursor])
+
+    def action_step(self, step: int) -> None:
+        self._rows.action_move(step)
+
+    def _draw(self, row: int, width: int) -> list[Text]:
+        return [self.line_of(self.choices[row], width)]
+
+
+def ask_for_cross(
+    origin: Widget, recipe: Recipe, title: str, current: str | None, then: Callable[[str], object]
+) -> None:
+    usual = "stack-overflow" if recipe.source == "wikipedia" else ""
+    question = "A corpus with the same labels, by name or path. Leave it empty for none."
+    AskDialog(title, question, current or usual).open_over(origin, then)

@@ -1,6 +1,7 @@
 """Every column with its part in the design and the reason, which the user can overrule."""
 
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from rich.text import Text
@@ -10,21 +11,18 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, Select, Static
 
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.plan import LENGTH
-from polite_tui.analysis.progress import Progress
-from polite_tui.analysis.reading.planning import title_in_plan, with_plan
+from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart
+from polite_tui.analysis.reading.planning import title_in_plan
 from polite_tui.analysis.settings import Settings, Unit
-from polite_tui.analysis.statistics.design import Design
-from polite_tui.present.design_wording import in_one_line
+from polite_tui.present.wording import in_one_line
 from polite_tui.tui.dialogs.base import Dialog
-from polite_tui.tui.draw.text import fitted, plain
+from polite_tui.tui.draw.text import Grid, Slot, plain
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.pane import following
 from polite_tui.tui.widgets.rows import Rows
 
 _UNITS: tuple[Unit | None, ...] = (None, *get_args(Unit))
 _OPTIONS = ("control", "grouping", "ignore")
-_NAME, _KIND, _PART = 16, 8, 14
 
 
 class DesignDialog(Dialog[Settings]):
@@ -37,7 +35,7 @@ class DesignDialog(Dialog[Settings]):
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__("The design")
-        self._state, self._shown, settings = state, state.opened.as_read, state.recipe.settings
+        self._state, self._shown, settings = state, state.study.as_read, state.recipe.settings
         units = [(unit or "the largest with one outcome", unit) for unit in _UNITS]
         self.unit = Select(units, value=settings.unit, allow_blank=False, compact=True)
         self._option_of: dict[str, str | None] = {
@@ -45,7 +43,7 @@ class DesignDialog(Dialog[Settings]):
             for option in _OPTIONS
             for name in getattr(settings, option)
         }
-        self.rows = Rows(self._draw, self._heading, self._explain)
+        self.rows = Rows(self._draw, lambda width: _grid(width).heading(), self._explain)
         self._about = Static()
 
     def body(self) -> ComposeResult:
@@ -84,16 +82,11 @@ class DesignDialog(Dialog[Settings]):
 
     def _try(self, then_apply: bool) -> None:
         """A choice that cannot be used is refused here, so that the corpus stays open as it is."""
-        opened, given = self._state.opened, self._state.recipe.settings
+        given = self._state.recipe.settings
         control, grouping, ignore = (
             [name for name, chosen in self._option_of.items() if chosen == option] for option in _OPTIONS
         )
         settings = replace(given, unit=self.unit.selection, control=control, grouping=grouping, ignore=ignore)
-
-        def plan(_: Progress) -> Corpus:
-            planned = with_plan(opened.as_read, settings)
-            Design.unpredicted(planned, opened.lexicon)
-            return planned
 
         def show(planned: Corpus) -> None:
             self._shown = planned
@@ -103,7 +96,10 @@ class DesignDialog(Dialog[Settings]):
                 self.answer(settings)
 
         self._state.jobs.run(
-            "design", plan, show, lambda error: self._about.update(plain(message_of(error), "bold"))
+            "design",
+            partial(self._state.study.replanned, settings),
+            show,
+            lambda error: self._about.update(plain(message_of(error), "bold")),
         )
 
     def _explain(self) -> None:
@@ -112,17 +108,15 @@ class DesignDialog(Dialog[Settings]):
         lines = plain(f"{part.column}: {part.reason}.{missing}"), plain(in_one_line(self._shown), "dim")
         self._about.update(Text("\n").join(lines))
 
-    def _heading(self, width: int) -> Text:
-        return _columns(width, *(Text(name, "dim") for name in ("column", "holds", "part", "why")))
-
     def _draw(self, row: int, width: int) -> list[Text]:
-        each = self._shown.plan.parts[row]
-        part = plain(each.part, "dim" if each.part == "not used" else "bold")
-        return [_columns(width, plain(each.column), plain(each.kind, "dim"), part, plain(each.reason))]
+        return [_grid(width).row(self._shown.plan.parts[row])]
 
 
-def _columns(width: int, name: Text, kind: Text, part: Text, reason: Text) -> Text:
-    room = max(width - _NAME - _KIND - _PART - 1, 1)
-    return Text.assemble(
-        fitted(name, _NAME), " ", fitted(kind, _KIND), fitted(part, _PART), fitted(reason, room)
+def _grid(width: int) -> Grid[ColumnPart]:
+    return Grid(
+        width,
+        Slot("column", lambda each: each.column, 17),
+        Slot("holds", lambda each: plain(each.kind, "dim"), 8),
+        Slot("part", lambda each: plain(each.part, "dim" if each.part == "not used" else "bold"), 14),
+        Slot("why", lambda each: each.reason),
     )

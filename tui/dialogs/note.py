@@ -4,11 +4,11 @@ from textual.app import ComposeResult
 from textual.widgets import Label
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.study.subject import Subject
+from polite_tui.study import Subject
 from polite_tui.tui.dialogs.base import Dialog
 from polite_tui.tui.draw.text import plain
 from polite_tui.tui.state import ExplorerState, message_of
-from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.base import Field
 
 
 class NoteDialog(Dialog[bool]):

@@ -1,4 +1,4 @@
-"""Reading one text whole, and the texts most like a typed one."""
+"""Reading one text whole, its conversation, and the texts most like a typed one."""
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -8,24 +8,49 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from polite_tui.analysis.classify.explain import Classification
-from polite_tui.analysis.corpus.turns import Turn
+from polite_tui.analysis.corpus.turns import Turn, thread_of
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.progress import Progress
 from polite_tui.present.tables import around
-from polite_tui.study.classify import address_of, classify_known
-from polite_tui.study.selection import NodeAddress
+from polite_tui.study import NodeAddress
 from polite_tui.tui.dialogs.base import Dialog, ReadDialog
-from polite_tui.tui.dialogs.conversation import ConversationDialog
-from polite_tui.tui.draw.text import plain
-from polite_tui.tui.draw.turns import neighbours, who_speaks
-from polite_tui.tui.draw.uses import paragraph, standing_out
+from polite_tui.tui.draw.text import Palette, plain
+from polite_tui.tui.draw.uses import neighbours, paragraph, standing_out, threaded_lines, who_speaks
 from polite_tui.tui.draw.verdict import strategies_in, verdict
 from polite_tui.tui.state import ExplorerState, NodeChosen
-from polite_tui.tui.text_keys import CONVERSATION_KEY
 from polite_tui.tui.widgets.rows import Rows
 from polite_tui.tui.widgets.words import WordGrid
 
 _LONGEST_CELL, _LONGEST_NAME = 200, 30
+
+
+class ConversationDialog(Dialog[None]):
+    BINDINGS = [Binding("T,q", "cancel", show=False)]
+
+    def __init__(self, turn: Turn, example: Example, palette: Palette) -> None:
+        self._thread = thread_of(turn)
+        self._place = [each.turn for each in self._thread].index(turn)
+        super().__init__(
+            f"The conversation of line {example.line} · turn {self._place + 1} of {len(self._thread):,}"
+        )
+        before, word, after = around(example)
+        self._chosen = Text.assemble(before, standing_out(word, example, palette), after, style="bold")
+        self.rows = Rows(self._draw)
+
+    def body(self) -> ComposeResult:
+        yield self.rows
+
+    def on_mount(self) -> None:
+        self.rows.show(len(self._thread), self._place)
+
+    def on_rows_chosen(self) -> None:
+        row = self.rows.cursor
+        ReadDialog(self._thread[row].turn.speaker, self._text(row)).open_over(self)
+
+    def _text(self, row: int) -> Text:
+        return self._chosen if row == self._place else plain(self._thread[row].turn.text)
+
+    def _draw(self, row: int, width: int) -> list[Text]:
+        return threaded_lines(self._thread[row], self._text(row), width, max(self.rows.size.height, 3))
 
 
 def read_whole(origin: Widget, state: ExplorerState, example: Example, turn: Turn | None = None) -> None:
@@ -37,10 +62,10 @@ def read_whole(origin: Widget, state: ExplorerState, example: Example, turn: Tur
                 origin, lambda to: origin.post_message(NodeChosen(to))
             )
 
-    def work(_: Progress) -> Classification:
-        return classify_known(state.require_results().built, example.text, "combined", state.place.kind)
+    def work() -> Classification:
+        return state.study.classify_known(example.text, "combined", state.place.kind)
 
-    if state.results and state.results.built.trained:
+    if state.is_built and not state.corpus.untrainable:
         state.jobs.run("text", work, show)
     else:
         show(None)
@@ -48,7 +73,7 @@ def read_whole(origin: Widget, state: ExplorerState, example: Example, turn: Tur
 
 class TextDialog(Dialog[NodeAddress]):
     AUTO_FOCUS = "WordGrid"
-    BINDINGS = [CONVERSATION_KEY, Binding("o", "original", "original")]
+    BINDINGS = [Binding("T", "conversation", "conversation"), Binding("o", "original", "original")]
 
     def __init__(
         self, state: ExplorerState, example: Example, result: Classification | None, turn: Turn | None
@@ -61,7 +86,7 @@ class TextDialog(Dialog[NodeAddress]):
         super().__init__(" · ".join(filter(None, facts)))
         self._state, self._example, self._result, self._turn = state, example, result, turn
         self.words, self._cells = WordGrid(state.palette), dict(example.columns)
-        corpus = state.opened.as_read
+        corpus = state.study.as_read
         self._original = self._cells.pop(corpus.origin.originals_column or "", "")
         if corpus.as_published:
             self._original = next(
@@ -107,7 +132,7 @@ class TextDialog(Dialog[NodeAddress]):
             ConversationDialog(self._turn, self._example, self._state.palette).open_over(self)
 
     def on_word_grid_chosen(self, event: WordGrid.Chosen) -> None:
-        self.answer(address_of(self._state.require_results().built, event.word, self._state.place.kind))
+        self.answer(self._state.study.address_of(event.word, self._state.place.kind))
 
 
 def _cell(name: str, cell: str) -> Text:

@@ -4,19 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from polite_tui.analysis.statistics.evidence import CONFIRMED, NOT_CONFIRMED, TOO_FEW, Evidence
 from polite_tui.present import wording
 from polite_tui.present.contrast_wording import Units
-from polite_tui.study.nodes import Node
-from polite_tui.study.trees import Branch
+from polite_tui.study import Branch, Evidence, Node, PlacedNote
 from polite_tui.tui.draw.contrasts import short_q, standing_out_word
-from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import fitted, joined, plain, right
-from polite_tui.userdata.placing import PlacedNote
+from polite_tui.tui.draw.text import Grid, Palette, Slot, fitted, joined, plain, right
 
-_SIGNS = {CONFIRMED: "✓", NOT_CONFIRMED: "✗", TOO_FEW: "·"}
 _FULL_FIGURES_FROM = 92
-_NAME_WIDTH, _FIT_WIDTH = 22, 20
 
 
 class NodeColumns:
@@ -44,7 +38,7 @@ class NodeColumns:
             return Text.assemble(*cells[:3], " signature", style="dim")
         test = "IG or held out" if self._is_wide else "IG / held out"
         if self._units:
-            test = "IG  diff.   q" if self._is_wide else "IG  diff."
+            test = "IG  effect  q" if self._is_wide else "IG  effect"
         cells += [right("pure", self._purity), fitted(f" {test}", self._test)]
         return Text.assemble(*cells, " signature" if self._rest >= 10 else "", style="dim")
 
@@ -77,17 +71,17 @@ class NodeColumns:
     def _against_sibling(self, branch: Branch, units: Units) -> Text:
         contrast = branch.against_sibling
         if contrast is None:
-            return Text(_SIGNS[TOO_FEW] if branch.node.index else "", "dim")
-        figures = _SIGNS[CONFIRMED if contrast.confirmed else NOT_CONFIRMED]
+            return Text("·" if branch.node.index else "", "dim")
+        figures = "✓" if contrast.confirmed else "✗"
         figures += units.difference(contrast, contrast.effect)
         if self._is_wide:
-            figures = f"{figures:<7} {short_q(contrast):<5}"
+            figures = f"{figures:<7} {short_q(contrast, units):<5}"
             if len(self._palette.labels) > 2:
                 figures += f" {self._palette.labels.marks[contrast.label or '']}"
         return plain(figures, "bold" if contrast.confirmed else "dim")
 
     def _record(self, evidence: Evidence) -> Text:
-        figures = f"{_SIGNS[evidence.verdict]} {wording.record(evidence):<7}"
+        figures = f"{wording.SIGNS[evidence.verdict]} {wording.record(evidence):<7}"
         if evidence.n:
             figures += (
                 f" {wording.interval(evidence.interval):<8}"
@@ -140,22 +134,20 @@ def gist(branch: Branch, notes: Sequence[PlacedNote]) -> Text:
     return joined(plain(names, "italic"), plain(wording.traits(branch.tree.signature(branch.node)), "dim"))
 
 
-def note_row(placed: PlacedNote, palette: Palette, width: int) -> Text:
-    note, subject = placed.note, placed.subject
-    name = plain(subject.title, "" if subject.selections else "dim")
-    if subject.branch and not subject.contrast:
-        name = node_name(subject.branch.node, [], palette)
-    fit = plain(wording.standing(placed), "bold" if placed.is_weak else "dim")
-    written = plain(f"“{note.name}” " if note.name else "", "italic") + plain(note.note)
-    return _note_columns("★" if note.marked else " ", name, fit, written, width)
+def note_grid(palette: Palette, width: int) -> Grid[PlacedNote]:
+    def name(placed: PlacedNote) -> Text:
+        subject = placed.subject
+        if subject.branch and not subject.contrast:
+            return node_name(subject.branch.node, [], palette)
+        return plain(subject.title, "" if subject.selections else "dim")
 
+    def written(placed: PlacedNote) -> Text:
+        return plain(f"“{placed.note.name}” " if placed.note.name else "", "italic") + plain(placed.note.note)
 
-def note_heading(width: int) -> Text:
-    return Text.assemble(
-        _note_columns(" ", Text("on"), Text("fit"), Text("name and note"), width), style="dim"
+    return Grid(
+        width,
+        Slot("", lambda placed: "★" * placed.note.marked, 2),
+        Slot("on", name, 23),
+        Slot("fit", lambda placed: plain(wording.standing(placed), "bold" if placed.is_weak else "dim"), 20),
+        Slot("name and note", written),
     )
-
-
-def _note_columns(mark: str, name: Text, fit: Text, written: Text, width: int) -> Text:
-    left = Text.assemble(mark, " ", fitted(name, _NAME_WIDTH), " ", fitted(fit, _FIT_WIDTH))
-    return Text.assemble(left, fitted(written, max(width - left.cell_len, 1)))

@@ -2,10 +2,9 @@
 
 from rich.text import Text
 
-from polite_tui.export.searches import SearchReport
+from polite_tui.export.texts import SearchReport
 from polite_tui.present.contrast_wording import Units, caveats, verdict
-from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.text import Palette, plain
 
 _NAME_WIDTH = 9
 
@@ -21,9 +20,9 @@ def about_lines(report: SearchReport, palette: Palette, units: Units) -> list[Te
         beyond = f" · beyond {units.estimate(contrast, contrast.beyond)}"
         lines = [
             ("means", plain(compared)),
-            ("diff.", palette.tint(tested, contrast.lean, "bold").append_text(plain(beyond))),
+            ("effect", palette.tint(tested, contrast.lean, "bold").append_text(plain(beyond))),
         ]
     else:
-        lines = [("diff.", plain(search.untested or "", "dim"))]
+        lines = [("effect", plain(search.untested or "", "dim"))]
     lines += [(name, plain(line)) for name, line in report.about()]
     return [Text.assemble((name.ljust(_NAME_WIDTH), "dim"), line) for name, line in lines]

@@ -1,16 +1,25 @@
-"""Users' text becomes Rich text here, and is cut and aligned by terminal cells."""
+"""Users' text becomes Rich text here: coloured by label, and cut and aligned in terminal cells."""
 
-from typing import Literal
+from collections.abc import Callable, Iterable, Mapping
+from itertools import accumulate, cycle
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from rich import box
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
-from rich.table import Column
+from rich.table import Column as RichColumn
 from rich.table import Table as RichTable
 from rich.text import Span, Text
 
+from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.errors import QueryError
-from polite_tui.present.tables import Cell, Table, around, harmless
+from polite_tui.present.columns import Column
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.tables import COLOURS, Cell, Table, around, harmless
+
+R = TypeVar("R")
+Align = Literal["left", "center", "right"]
+_TEXTURES = "░█▒▓"
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -32,7 +41,7 @@ def joined(*parts: str | Text) -> Text:
     return Text(shown, spans=spans)
 
 
-def fitted(text: str | Text, width: int, align: Literal["left", "center", "right"] = "left") -> Text:
+def fitted(text: str | Text, width: int, align: Align = "left") -> Text:
     """Cut or pad the text to exactly `width` cells."""
     if width < 1:
         return Text()
@@ -67,7 +76,7 @@ def rich_table(table: Table) -> RenderableType:
 
 def _grid(table: Table) -> RichTable:
     columns = [
-        Column(plain(heading), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
+        RichColumn(plain(heading), justify="right" if numeric else "left", no_wrap=numeric, overflow="fold")
         for heading, numeric in zip(table.headings, table.is_numeric, strict=True)
     ]
     drawn = RichTable(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0, header_style="bold")
@@ -94,3 +103,91 @@ def _cell(cell: Cell) -> Text:
         return plain(cell)
     before, word, after = around(cell)
     return Text.assemble(before, (word, "bold underline"), after)
+
+
+class Palette:
+    """Each label has a colour, a mark and a texture, so that colour is never the only signal."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+        self.colours = dict(zip(labels.names, cycle(COLOURS)))
+        self.mark_width = max(cell_len(harmless(mark)) for mark in ["·", *labels.marks.values()])
+        self._textures = dict(zip(labels.names, cycle(_TEXTURES)))
+
+    def tint(self, text: str, label: str | None, style: str = "") -> Text:
+        return Text(harmless(text), f"{self.colours[label] if label else ''} {style}".strip())
+
+    def mark(self, label: str | None) -> Text:
+        mark = self.tint(self.labels.marks[label], label, "bold") if label else Text("·", "dim")
+        mark.align("left", self.mark_width)
+        return mark
+
+    def bar(self, amounts: Mapping[str, float], width: int) -> Text:
+        """Draw the labels' shares.
+
+        Of two labels the second comes first, since its share is the one quoted.
+        """
+        names = self.labels.names[::-1] if len(self.labels) == 2 else self.labels.names
+        bar, total = Text(), sum(amounts.values()) or 1
+        for name, so_far in zip(names, accumulate(amounts[name] for name in names), strict=True):
+            bar.append(self._textures[name] * (round(width * so_far / total) - len(bar)), self.colours[name])
+        return bar
+
+    def legend(self) -> Text:
+        return Text("  ").join(
+            self.tint(f"{self._textures[name]} {name}", name) for name in self.labels.names
+        )
+
+
+class Slot(NamedTuple, Generic[R]):
+    heading: str | Text
+    draw: Callable[[R], str | Text]
+    width: int = 0
+    """Without a width, it takes its `share` of the room that the others leave."""
+    align: Align = "left"
+    share: int = 1
+
+
+def declared(
+    column: Column[R],
+    units: Units,
+    width: int,
+    style: Callable[[R, str], Text] | str = "",
+    align: Align = "right",
+) -> Slot[R]:
+    """Take the heading and the figures from a result's declared column."""
+
+    def draw(row: R) -> Text:
+        cell = column.cell(row, units)
+        return plain(cell, style) if isinstance(style, str) else style(row, cell)
+
+    return Slot(column.title.lower(), draw, width, align)
+
+
+class Grid(Generic[R]):
+    """Rows of cells under headings."""
+
+    def __init__(self, width: int, *slots: Slot[R] | None) -> None:
+        """A slot that is None has no room at this width."""
+        self._slots = [slot for slot in slots if slot]
+        room = width - sum(slot.width for slot in self._slots)
+        shares = sum(slot.share for slot in self._slots if not slot.width)
+        self.widths = []
+        for slot in self._slots:
+            self.widths.append(slot.width or max(room * slot.share // shares, 1))
+            if not slot.width:
+                room, shares = room - self.widths[-1], shares - slot.share
+
+    def heading(self) -> Text:
+        return Text(self._line(slot.heading for slot in self._slots).plain, "dim")
+
+    def row(self, row: R) -> Text:
+        return self._line(slot.draw(row) for slot in self._slots)
+
+    def _line(self, cells: Iterable[str | Text]) -> Text:
+        parts: list[str | Text] = []
+        for cell, slot, width in zip(cells, self._slots, self.widths, strict=True):
+            parts += (
+                [fitted(cell, width - 1), " "] if slot.align == "left" else [fitted(cell, width, slot.align)]
+            )
+        return joined(*parts)

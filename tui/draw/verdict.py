@@ -1,4 +1,4 @@
-"""A verdict is drawn above the text's words, each with its cluster and its contribution."""
+"""A verdict is drawn above the text's words, each with its cluster, its contribution and its formality."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -10,20 +10,23 @@ from rich.text import Text
 from polite_tui.analysis.arrays import offsets_of
 from polite_tui.analysis.classify.explain import Classification, ClassifiedWord, Verdict
 from polite_tui.analysis.cues.strategies import query_for
+from polite_tui.analysis.style.vectors import Formality
 from polite_tui.present.contrast_wording import Units
+from polite_tui.present.summaries import place_on_scale
 from polite_tui.present.tables import around
-from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.text import Palette, plain
 from polite_tui.tui.draw.uses import standing_out
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.by_sentence import Scored
-    from polite_tui.study.advice import Advice
+    from polite_tui.study import Advice
 
 Changes = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _FULL_HEIGHT = 1.0
 """A contribution of this many log-odds fills a cell."""
+_REACH = 3
+"""A drawn scale reaches this many standard deviations to each side."""
 
 
 def verdict(result: Verdict, palette: Palette) -> Text:
@@ -194,3 +197,32 @@ def explanation(
     strategies = [plain(f"Strategies: {strategies_in(result)}", "dim")] if result.strategies else []
     cells = WordCells(result, palette, has_trees=has_trees)
     return [heading, cells, *remarks(result, palette), *strategies, *more, Text()]
+
+
+def scale(place: float, width: int, is_own: bool = False) -> Text:
+    middle = (width - 1) // 2
+    at = max(0, min(round(middle * (1 + place / _REACH)), width - 1))
+    line = "".join("┼" if cell == middle else "─" for cell in range(width))
+    return Text.assemble((line[:at], "dim"), ("◆" if is_own else "●", "bold"), (line[at + 1 :], "dim"))
+
+
+def formality_line(found: Formality, telling: int | None = None) -> Text:
+    """Draw a text's formality, then each word's.
+
+    With `telling`, only that many words are drawn: those furthest from the middle.
+    """
+    low, high = found.scale
+    if found.formality is None:
+        return plain(f"No word of it has a place from {low} to {high}.", "dim")
+    words = found.words
+    if telling:
+        known = {word.text.casefold(): word for word in words if word.formality is not None}
+        words = sorted(known.values(), key=lambda word: -abs(word.formality or 0))[:telling]
+    figures = [
+        Text.assemble(
+            plain(word.text), " ", ("?" if word.formality is None else place_on_scale(word.formality), "dim")
+        )
+        for word in words
+    ]
+    ends = Text.assemble(plain(f"{low} ", "dim"), scale(found.formality, 9), plain(f" {high} ", "dim"))
+    return Text.assemble(ends, (place_on_scale(found.formality), "bold"), "  ", Text(" · ").join(figures))

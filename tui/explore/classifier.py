@@ -12,18 +12,17 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.settings import Classifier
 from polite_tui.tui.state import ExplorerState, NodeChosen, message_of
-from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.base import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.words import WordGrid
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.explain import Classification
     from polite_tui.analysis.style.vectors import Neighbors
-    from polite_tui.study.advice import Advice
+    from polite_tui.study import Advice
 
 _BLANK_AFTER = 0.12
 """Seconds. The model usually answers sooner, and blanking on every key would flicker."""
@@ -77,37 +76,32 @@ class ClassifierPane(Pane):
 
     def warm_up(self) -> None:
         """Load the model while the first word is being typed."""
-        if self.state.results and not (self.field.value or self.state.corpus.untrainable):
-            self.state.jobs.run("classify", lambda _: self.state.builder.embedder.load(), lambda _: None)
+        if self.state.is_built and not (self.field.value or self.state.corpus.untrainable):
+            self.state.jobs.run("classify", self.state.study.embedder.load, lambda _: None)
 
     def reload(self) -> None:
         stripping = Stripping(self.state.recipe.reading.strip)
         classifier, pinned = self.classifier, self.pinned
         text = self._own_words = stripping.own_words(self.field.value)
-        results, kind = self.state.results, self.state.place.kind
+        study, kind = self.state.study, self.state.place.kind
         self.kind = kind
         self.result = None
         self.words.display = bool(text.strip())
         untrainable = self.state.corpus.untrainable
-        if untrainable or not (text.strip() and results):
+        if untrainable or not (text.strip() and self.state.is_built):
             self.state.jobs.cancel("classify")
             self._blank(
                 f"A classifier needs labels, but {untrainable}" if untrainable else self.state.unbuilt
             )
             return
 
-        def work(progress: Progress) -> _Outcome:
-            from polite_tui.study.classify import classify, classify_with_advice
-
-            self.state.builder.embedder.load(progress)
-            ((result, advice),) = classify_with_advice(
-                results.built, results.adviser, [text], classifier, kind
-            )
-            lines = self._lines_about(result, advice)
+        def work() -> _Outcome:
+            (result,) = study.classify_as_given([text], classifier, kind)
+            lines = self._lines_about(result, study.adviser.advise(result))
             if stripping.changed:
                 lines.insert(0, Text(f"This leaves out {stripping.left_out}.", "dim"))
             if pinned and (pinned.classifier, self._kind_of_pinned) != (classifier, kind):
-                return result, lines, classify(results.built, [pinned.text], classifier, kind)[0]
+                return result, lines, study.classify_as_given([pinned.text], classifier, kind)[0]
             return result, lines, pinned
 
         self._blanking = self._blanking or self.set_timer(_BLANK_AFTER, partial(self._blank, "…"))
@@ -136,15 +130,11 @@ class ClassifierPane(Pane):
         self.enter()
 
     def action_jump(self) -> None:
-        from polite_tui.study.classify import address_of
-
         self._follow_caret()
         if self.result and self.words.word:
-            built = self.state.require_results().built
-            self.post_message(NodeChosen(address_of(built, self.words.word, self.kind)))
+            self.post_message(NodeChosen(self.state.study.address_of(self.words.word, self.kind)))
 
     def action_similar(self) -> None:
-        from polite_tui.study.nearness import similar_uses
         from polite_tui.tui.dialogs.text import SimilarDialog, read_whole
 
         self._follow_caret()
@@ -152,14 +142,14 @@ class ClassifierPane(Pane):
             place = self.words.cursor
             self.state.jobs.run(
                 "similar",
-                lambda _: similar_uses(self.state.require_results().built, result.text, place),
+                lambda: self.state.study.similar_uses(result.text, place),
                 lambda found: SimilarDialog(self.state, word.text, found).open_over(
                     self, partial(read_whole, self, self.state)
                 ),
             )
 
     def action_ladder(self) -> None:
-        from polite_tui.tui.dialogs.ladder import LadderDialog, in_place_of
+        from polite_tui.tui.style import LadderDialog, in_place_of
 
         self._follow_caret()
         if not ((result := self.result) and (word := self.words.word)):
@@ -171,7 +161,7 @@ class ClassifierPane(Pane):
                 self.field.set(result.text[: word.start] + rung + result.text[word.end :])
                 self.field.cursor_position = word.start + len(rung)
 
-        def offer(_: Progress) -> tuple["Neighbors", str | None]:
+        def offer() -> tuple["Neighbors", str | None]:
             vectors = self.state.style_vectors()
             return vectors.neighbors(word.text), vectors.lacks
 
@@ -221,17 +211,16 @@ class ClassifierPane(Pane):
             self.words.say(message)
             self.verdict.update("")
             self._remark([])
-            self.label(self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}"))
+            self.label(self.state.study.sample.named_in(f"{self.HEADING} · {self.classifier}"))
 
     @property
     def _is_english(self) -> bool:
         """The strategies and the built-in vectors would misread any other language."""
-        return self.state.opened.settings.language == "en"
+        return self.state.study.settings.language == "en"
 
     def _lines_about(self, result: "Classification", advice: "list[Advice]") -> list[Text]:
         """The first few are all that a small screen has room for."""
-        from polite_tui.tui.draw.style import formality_line
-        from polite_tui.tui.draw.verdict import advice_line, remarks
+        from polite_tui.tui.draw.verdict import advice_line, formality_line, remarks
 
         palette = self.state.palette
         offered = [advice_line(each, palette, self.state.units) for each in advice]
@@ -261,7 +250,7 @@ class ClassifierPane(Pane):
         shown = verdict(result, palette)
         self.verdict.update(shown, layout=shown.cell_len != self.verdict.size.width)
         total = arithmetic(result) if self.size.width > _NARROW else arithmetic(result, noun="")
-        title = self.state.opened.sample.named_in(f"{self.HEADING} · {self.classifier}")
+        title = self.state.study.sample.named_in(f"{self.HEADING} · {self.classifier}")
         self.label(f"{title} · {total}", strategies_in(result) if self._is_english else "")
         if pinned:
             self.pin.update(pinned_line(pinned, palette))

@@ -1,5 +1,7 @@
 """The Explore tab wires its panes together: word, then node, then uses."""
 
+import time
+from collections.abc import Callable
 from typing import get_args
 
 from textual.app import ComposeResult
@@ -8,25 +10,52 @@ from textual.events import DescendantBlur
 from textual.widget import Widget
 
 from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.progress import report_progress
 from polite_tui.analysis.settings import TreeKind
-from polite_tui.study.selection import NodeAddress
-from polite_tui.study.subject import Subject
-from polite_tui.study.trees import Branch
+from polite_tui.study import Branch, NodeAddress, Subject, WordTree
 from polite_tui.tui.explore.classifier import ClassifierPane
-from polite_tui.tui.explore.early import EarlyTrees
 from polite_tui.tui.explore.examples import ExamplesPane
-from polite_tui.tui.explore.map import MapPane
-from polite_tui.tui.explore.split import SplitPane
 from polite_tui.tui.explore.tree import TreePane
+from polite_tui.tui.explore.views import MapPane, SplitPane
 from polite_tui.tui.explore.vocabulary import VocabularyPane
-from polite_tui.tui.state import ExplorerState, message_of
-from polite_tui.tui.trail import Trail
+from polite_tui.tui.jobs import Failed
+from polite_tui.tui.state import ExplorerState, Trail, message_of
+from polite_tui.tui.widgets.base import Steady
 from polite_tui.tui.widgets.pane import Pane, Tab, following
-from polite_tui.tui.widgets.steady import Steady
 
+_PASSING_BY = 0.12
+"""Seconds. A word that the cursor leaves sooner is not worth interrupting the build for."""
 Detail = ExamplesPane | SplitPane | MapPane
 _VIEWS = "w concordance  x mistakes  y why  m map"
 _GROWING = "Its texts are being embedded first. The tree appears here as soon as they are."
+
+
+class EarlyTrees:
+    """The user asks for these while the corpus is still being built."""
+
+    def __init__(self, state: ExplorerState) -> None:
+        self._state = state
+        self._grown: dict[tuple[str, TreeKind], WordTree] = {}
+
+    def branch_at(self, place: NodeAddress, grown: Callable[[], None], failed: Failed) -> Branch | None:
+        """None if the tree has yet to be grown. It then goes first, and `grown` hears of it."""
+        key = place.word, place.kind
+        if key in self._grown:
+            self._state.jobs.cancel("early")
+            return self._grown[key].branch(place.node)
+
+        def work() -> WordTree:
+            time.sleep(_PASSING_BY)
+            self._state.wait_for_turn()
+            report_progress("Growing the word's tree", 0, 0)
+            return self._state.study.early_tree(*key)
+
+        def keep(tree: WordTree) -> None:
+            self._grown[key] = tree
+            grown()
+
+        self._state.jobs.run("early", work, keep, failed)
+        return None
 
 
 class ExploreTab(Tab):

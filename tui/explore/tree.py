@@ -3,24 +3,21 @@
 from collections.abc import Iterator
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.message import Message
 
 from polite_tui.present import wording
-from polite_tui.present.code_wording import code_counts
 from polite_tui.present.contrast_wording import evidence_for
-from polite_tui.study.coding.coded import codes_among
-from polite_tui.study.nodes import Node
-from polite_tui.study.trees import Branch, WordTree
+from polite_tui.present.wording import code_counts
+from polite_tui.study import Branch, Node, WordTree
 from polite_tui.tui.draw.nodes import NodeColumns, node_name, sense_name
 from polite_tui.tui.draw.text import fitted, joined, plain
 from polite_tui.tui.state import ExplorerState
-from polite_tui.tui.widgets.pane import Pane
+from polite_tui.tui.widgets.pane import ListPane
 from polite_tui.tui.widgets.rows import Moved, Rows
 
 
-class TreePane(Pane):
+class TreePane(ListPane):
     HEADING = "Tree"
     BINDINGS = [
         Binding("left,h", "fold", "Fold the node, or go to its parent", show=False),
@@ -39,9 +36,6 @@ class TreePane(Pane):
         self._lines: list[tuple[Text, Node]] = []
         self._guides_below: list[str] = []
         self._name_width = 0
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
 
     @property
     def branch(self) -> Branch | None:
@@ -96,7 +90,7 @@ class TreePane(Pane):
             about = f"senses · {root.uses:,} uses" + (f" · {root.n:,} labelled" if root.counts else "")
         # The sample comes first, since a narrow pane cuts the title's end.
         title = Text.assemble(
-            plain(root.word, "bold"), plain(f"{self.state.opened.sample.named_in('')} · {about}")
+            plain(root.word, "bold"), plain(f"{self.state.study.sample.named_in('')} · {about}")
         )
         self.label(title, evidence_for(branch, self.state.units))
 
@@ -126,8 +120,7 @@ class TreePane(Pane):
         branch = Branch(self._shown, node)
         lines = [self._columns(width).row(lead, branch, self.state.notes_on(branch.subject))]
         is_tip = not node.children or node.index in self._folded
-        by_use = self.state.codes_by_use
-        if is_tip and by_use and (counts := codes_among(by_use, self._shown.numbers_under(node))):
+        if is_tip and (counts := self.state.codes.under(branch)):
             line = Text.assemble((self._guides_below[row], "dim"), "  ", plain(code_counts(counts), "italic"))
             lines.append(fitted(line, width))
         return lines

@@ -10,10 +10,10 @@ from textual.message import Message
 from textual.widget import Widget
 
 from polite_tui.present import wording
-from polite_tui.study.vocabulary import Order
+from polite_tui.study import WordOrder
 from polite_tui.tui.draw.text import fitted, plain, right
 from polite_tui.tui.state import ExplorerState
-from polite_tui.tui.widgets.field import Field
+from polite_tui.tui.widgets.base import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
 from polite_tui.tui.widgets.rows import Moved, Rows
 
@@ -36,7 +36,7 @@ class VocabularyPane(Pane):
     def __init__(self, state: ExplorerState, moved: Moved) -> None:
         super().__init__(state)
         self._moved = moved
-        self.order: Order = "frequency"
+        self.order: WordOrder = "frequency"
         self.finder = Field(placeholder="/ to find a word")
         self.finder.can_focus = False  # Tab goes from pane to pane; `/` and a click come here.
         self.rows = Rows(self._draw, self._heading, moved)
@@ -53,7 +53,7 @@ class VocabularyPane(Pane):
 
     @property
     def word(self) -> str | None:
-        return self.state.opened.lexicon.words[self._numbers[self.rows.cursor]] if self._numbers else None
+        return self.state.study.lexicon.words[self._numbers[self.rows.cursor]] if self._numbers else None
 
     def find(self) -> None:
         self.finder.can_focus = True
@@ -62,7 +62,7 @@ class VocabularyPane(Pane):
 
     def point_at(self, word: str) -> None:
         """List the word, even if the search or its rarity hides it, and put the cursor on it."""
-        number = self.state.opened.lexicon.numbers.get(word)
+        number = self.state.study.lexicon.numbers.get(word)
         for query in (self._query, "", word):
             if number in self.state.vocabulary.find(query, self.order):
                 break
@@ -74,9 +74,7 @@ class VocabularyPane(Pane):
     def on_input_changed(self) -> None:
         if self.finder.value != self._query:
             self._query = self.finder.value
-            self._list(
-                None if self._query.strip() else self.state.opened.lexicon.numbers.get(self.word or "")
-            )
+            self._list(None if self._query.strip() else self.state.study.lexicon.numbers.get(self.word or ""))
             self._moved()
 
     def on_input_submitted(self) -> None:
@@ -105,7 +103,7 @@ class VocabularyPane(Pane):
         self.enter()
 
     def action_sort(self) -> None:
-        self.order = following(get_args(Order), self.order)
+        self.order = following(get_args(WordOrder), self.order)
         self._list(None)
         self._moved()
 

@@ -4,25 +4,26 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from rich.text import Text
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widget import Widget
 
-from polite_tui.analysis.progress import Progress
-from polite_tui.build.questions import find_contrasts
 from polite_tui.present import contrast_wording
-from polite_tui.study.contrasts import CandidateKind, Contrast
-from polite_tui.study.findings import ContrastFilter, Findings
-from polite_tui.study.folding import FoldedRow, Folding
-from polite_tui.study.ordering import ContrastOrder
-from polite_tui.study.overview import OverviewRow, contrasts_within
-from polite_tui.study.subject import Subject
-from polite_tui.tui.dialogs.cross import ask_for_cross
-from polite_tui.tui.draw.contrasts import ContrastColumns, reach_of
+from polite_tui.study import (
+    CandidateKind,
+    Contrast,
+    ContrastFilter,
+    ContrastOrder,
+    Findings,
+    FoldedRow,
+    Folding,
+    OverviewRow,
+    Subject,
+)
+from polite_tui.tui.dialogs.base import ask_for_cross
+from polite_tui.tui.draw.contrasts import contrast_grid, reach_of
 from polite_tui.tui.draw.nodes import note_signs
+from polite_tui.tui.draw.text import Grid
 from polite_tui.tui.state import ExplorerState, message_of
-from polite_tui.tui.widgets.field import Field
-from polite_tui.tui.widgets.pane import Pane, following, move_focus
+from polite_tui.tui.widgets.pane import ListPane, following
 from polite_tui.tui.widgets.rows import Moved, Rows
 
 
@@ -35,7 +36,7 @@ class _Request:
     within: OverviewRow | None
 
 
-class ContrastsPane(Pane):
+class ContrastsPane(ListPane):
     HEADING = "Contrasts"
     BINDINGS = [
         Binding("f", "filter", "word", tooltip="Filter contrasts by word", priority=True),
@@ -53,30 +54,20 @@ class ContrastsPane(Pane):
     ]
 
     def __init__(self, state: ExplorerState, moved: Moved) -> None:
-        super().__init__(state)
+        super().__init__(state, "Only words that start with…")
         self._moved = moved
         self.wanted = ContrastFilter(by_prefix=True)
         self.unconfirmed, self.cross = False, ""
         self.order: ContrastOrder = "evidence"
         self.within: OverviewRow | None = None
         """Only the contrasts within this row of the overview are listed."""
-        self.field = Field(placeholder="Only words that start with…")
-        self.field.display = False
-        self.rows = Rows(self._draw, lambda width: self._columns(width).heading(), self._cursor_moved)
+        self.rows = Rows(self._draw, lambda width: self._grid(width).heading(), self._cursor_moved)
         self.findings: Findings | None = None
         self.lines: list[tuple[FoldedRow, Contrast]] = []
         self._folding: Folding | None = None
         self._requested: _Request | None = None
         self._unfolded: set[Contrast] = set()
         self._reach = 1.0
-
-    def compose(self) -> ComposeResult:
-        yield self.field
-        yield self.rows
-
-    @property
-    def entrance(self) -> Widget:
-        return self.rows
 
     @property
     def contrast(self) -> Contrast | None:
@@ -85,24 +76,19 @@ class ContrastsPane(Pane):
     def reload(self) -> None:
         state = self.state
         request = _Request(
-            None if state.results else "phrase", self.unconfirmed, self.cross or None, self.within
+            None if state.is_built else "phrase", self.unconfirmed, self.cross or None, self.within
         )
         if request == self._requested:
             self.rows.redraw()
             self._cursor_moved()
             return
 
-        def work(progress: Progress) -> tuple[Findings, Folding]:
-            other = (
-                state.recipe.for_cross(request.cross).open(state.builder.warn, progress)
-                if request.cross
-                else None
-            )
-            findings = find_contrasts(state.builder, request.kind, other, progress)
+        def work() -> tuple[Findings, Folding]:
+            findings = state.study.findings(request.kind, state.study.second(request.cross))
             listed = findings.listed(unconfirmed=request.unconfirmed)
             if request.within:
-                listed = contrasts_within(findings.scanned, request.within, listed)
-            return findings, Folding(findings.scanned, listed)
+                listed = state.study.contrasts_within(request.within, listed)
+            return findings, Folding(findings.steps, listed)
 
         def done(found: tuple[Findings, Folding]) -> None:
             self.findings, self._folding = found
@@ -130,11 +116,7 @@ class ContrastsPane(Pane):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """With nothing to clear, Escape goes on to the tab."""
-        return action != "clear" or self.wanted != ContrastFilter(by_prefix=True) or self.field.display
-
-    def action_filter(self) -> None:
-        self.field.display = True
-        move_focus(self.field)
+        return action != "clear" or self.wanted != ContrastFilter(by_prefix=True) or self.filter.display
 
     def action_sort(self) -> None:
         self.order = following(get_args(ContrastOrder), self.order)
@@ -172,21 +154,20 @@ class ContrastsPane(Pane):
             self._list(head)
 
     def action_step(self, step: int) -> None:
-        self.on_input_submitted()
+        self.leave_filter()
         self.rows.action_move(step)
 
     def action_clear(self) -> None:
-        self.enter()
-        self.field.value, self.field.display = "", False
+        self.filter.value = ""
+        self.leave_filter()
         self._filter(kind=None, word="", lean=None, punctuation=False)
 
     def on_input_changed(self) -> None:
-        if self.field.value != self.wanted.word:
-            self._filter(word=self.field.value)
+        if self.filter.value != self.wanted.word:
+            self._filter(word=self.filter.value)
 
     def on_input_submitted(self) -> None:
-        self.enter()
-        self.field.display = bool(self.field.value)
+        self.leave_filter()
 
     def _filter(self, **changes: Any) -> None:
         self.wanted = replace(self.wanted, **changes)
@@ -221,7 +202,7 @@ class ContrastsPane(Pane):
         wanted, count = self.wanted, sum(1 + len(folded.echoes) for folded in folded_rows)
         kinds = f"{wanted.kind}s" if wanted.kind else "contrasts"
         parts = [f"{count:,} {'tested' if self.unconfirmed else 'confirmed'} {kinds}"]
-        if wanted.kind != "phrase" and not (sample := self.state.opened.sample).is_whole:
+        if wanted.kind != "phrase" and not (sample := self.state.study.sample).is_whole:
             parts.append(f"senses from a sample of {sample.size:,}")
         if self.within:
             parts = [f"Within {self.within.wording}", "Escape goes back"]
@@ -233,8 +214,8 @@ class ContrastsPane(Pane):
             parts.append(wanted.lean)
         if self.findings and "sense" not in self.findings.tested:
             parts.append("senses await the build")
-        if self.findings and self.findings.replication:
-            parts.append(f"there: {self.findings.replication.name}")
+        if self.findings and self.findings.cross:
+            parts.append(f"there: {self.findings.cross.corpus.name}")
         if self._folding and not wanted.punctuation:
             passing = sum(map(replace(wanted, punctuation=True).passes, self._folding.contrasts))
             if hidden := passing - count:
@@ -249,14 +230,15 @@ class ContrastsPane(Pane):
             foot = f"{units.effect(contrast)} · there {units.effect(there)}, {there.a.n} : {there.b.n}"
         elif contrast:
             foot = f"{contrast.kind} · {units.summary(contrast)}"
-        notes = self.state.notes_on(Subject.of(contrast)) if contrast else []
-        names = "".join(f"“{placed.note.name}” · " for placed in notes if placed.note.name)
-        self.label_foot(names + foot)
+        self.label_foot(" · ".join([*self.state.names_on(Subject.of(contrast)), foot]) if contrast else "")
         self._moved()
 
-    def _columns(self, width: int) -> ContrastColumns:
-        has_cross = bool(self.findings and self.findings.replication)
-        return ContrastColumns(self.state.palette, self.state.units, width, self._reach, has_cross)
+    def _grid(self, width: int, lead: str = "") -> Grid[Contrast]:
+        state, has_cross = self.state, bool(self.findings and self.findings.cross)
+        return contrast_grid(state.palette, state.units, width, self._reach, has_cross, lead, self._signs)
+
+    def _signs(self, contrast: Contrast) -> str:
+        return "".join(f"{sign} " for sign in note_signs(self.state.notes_on(Subject.of(contrast))))
 
     def _draw(self, row: int, width: int) -> list[Text]:
         folded, contrast = self.lines[row]
@@ -266,6 +248,4 @@ class ContrastsPane(Pane):
             lead = "▾ " if contrast in self._unfolded else "▸ "
         else:
             lead = "  "
-        notes = self.state.notes_on(Subject.of(contrast))
-        signs = "".join(f"{sign} " for sign in note_signs(notes))
-        return [self._columns(width).row(Text(lead, "dim"), contrast, signs)]
+        return [self._grid(width, lead).row(contrast)]

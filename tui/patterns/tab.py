@@ -10,26 +10,18 @@ from textual.binding import Binding
 from textual.widget import Widget
 
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.progress import Progress
-from polite_tui.export.contrasts import ContrastReport
-from polite_tui.export.overview import OverviewReport
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.overview import Overview, OverviewRow
-from polite_tui.study.selection import Everything
-from polite_tui.study.sides import sides_of
-from polite_tui.study.subject import Subject
+from polite_tui.export.findings import ContrastReport, OverviewReport
+from polite_tui.study import Contrast, Everything, Overview, OverviewRow, Subject
 from polite_tui.tui.explore.examples import ExamplesPane
-from polite_tui.tui.patterns.clusters import ClustersPane, Scope
 from polite_tui.tui.patterns.contrasts import ContrastsPane
-from polite_tui.tui.patterns.overview import OverviewPane
-from polite_tui.tui.patterns.sides import SidePane, Sides
+from polite_tui.tui.patterns.lists import ClustersPane, ClusterView, OverviewPane
 from polite_tui.tui.state import ExplorerState, NodeChosen, QueryWanted
-from polite_tui.tui.widgets.pane import Pane, Tab, following
-from polite_tui.tui.widgets.pane import Scope as ExportScope
+from polite_tui.tui.widgets.pane import Pane, Scope, Tab, following
+from polite_tui.tui.widgets.texts import SideBySide, TextsPane
 
-View = Literal["overview", "contrasts"] | Scope
-_VIEWS: tuple[View, ...] = ("overview", "contrasts", *get_args(Scope))
-_FIRST_VIEW_OF: dict[type[Pane], View] = {
+_View = Literal["overview", "contrasts"] | ClusterView
+_VIEWS: tuple[_View, ...] = ("overview", "contrasts", *get_args(ClusterView))
+_FIRST_VIEW_OF: dict[type[Pane], _View] = {
     OverviewPane: "overview",
     ContrastsPane: "contrasts",
     ClustersPane: "confirmed",
@@ -49,9 +41,9 @@ class PatternsTab(Tab):
 
     def __init__(self, state: ExplorerState) -> None:
         super().__init__(state)
-        self.view: View = "overview"
-        self.overview_pane, self.hits = OverviewPane(state, self._show_hits), SidePane(state)
-        self.contrasts, self.sides = ContrastsPane(state, self._show_sides), Sides(state)
+        self.view: _View = "overview"
+        self.overview_pane, self.hits = OverviewPane(state, self._show_hits), TextsPane(state)
+        self.contrasts, self.sides = ContrastsPane(state, self._show_sides), SideBySide(state)
         self.examples = ExamplesPane(state)
         self.clusters = ClustersPane(state, lambda: self.examples.show(self.clusters.subject))
         self._row_subject: Subject | None = None
@@ -94,7 +86,7 @@ class PatternsTab(Tab):
         return self.overview_pane.overview if self.view == "overview" else None
 
     @property
-    def exports(self) -> dict[str, ExportScope]:
+    def exports(self) -> dict[str, Scope]:
         overview = self.overview
         return {"Overview": lambda _: OverviewReport(overview)} if overview else {}
 
@@ -108,7 +100,7 @@ class PatternsTab(Tab):
 
     def action_view(self) -> None:
         view = "contrasts" if self.contrasts.within else following(_VIEWS, self.view)
-        has_other_notes = self.state.results and self.state.notes.elsewhere()
+        has_other_notes = self.state.is_built and self.state.notes.elsewhere()
         self._switch("overview" if view == "noted in other corpora" and not has_other_notes else view)
 
     def action_search(self) -> None:
@@ -122,8 +114,8 @@ class PatternsTab(Tab):
 
     def action_concordance(self) -> None:
         self.sides.switch_layout()
-        self.hits.as_concordance = self.examples.as_concordance = not self.examples.as_concordance
-        self.hits.rows.redraw()
+        self.hits.switch_layout()
+        self.examples.switch_layout()
         self.examples.show(self.clusters.subject)
 
     def action_back(self) -> None:
@@ -144,7 +136,7 @@ class PatternsTab(Tab):
             else:
                 self.sides.panes[0].enter()
 
-    def _switch(self, view: View, is_within_row: bool = False) -> None:
+    def _switch(self, view: _View, is_within_row: bool = False) -> None:
         self.view = view
         self.contrasts.look_within(self.overview_pane.row if is_within_row else None)
         shown: tuple[Widget, ...] = (self.overview_pane, self.hits)
@@ -169,13 +161,13 @@ class PatternsTab(Tab):
             return
         if overview is not self._searched:
             self._searched, self._hits_of = overview, {}
-        hits_of = self._hits_of
+        hits_of, study = self._hits_of, self.state.study
 
-        def find(rows: Sequence[OverviewRow], progress: Progress) -> None:
+        def find(rows: Sequence[OverviewRow]) -> None:
             for each in rows:
                 if (each.query, each.label) not in hits_of:
-                    contrast = each.search(overview.scanned).require_contrast()
-                    hits_of[each.query, each.label] = contrast, sides_of(overview.scanned, contrast)[0]
+                    contrast = study.compare(each.query, label=each.label)
+                    hits_of[each.query, each.label] = contrast, study.uses_on_sides(contrast)[0]
 
         def show() -> None:
             contrast, uses = hits_of[row.query, row.label]
@@ -194,8 +186,7 @@ class PatternsTab(Tab):
             self.state.jobs.run("search", partial(find, [row]), found)
 
     def _show_sides(self) -> None:
-        contrast, findings = self.contrasts.contrast, self.contrasts.findings
-        if contrast and findings:
-            self.sides.show(contrast, sides_of(findings.scanned, contrast))
+        if contrast := self.contrasts.contrast:
+            self.sides.show(contrast, self.state.study.uses_on_sides(contrast))
         else:
             self.sides.clear()

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from polite_tui.tui.draw.text import fitted, plain
 from polite_tui.tui.jobs import Jobs, Stage
-from polite_tui.tui.widgets.steady import Steady
+from polite_tui.tui.widgets.base import Steady
 
 _POLL_SECONDS, _REDRAW_SECONDS = 0.2, 1
 _LONG_WAIT = 120

@@ -4,19 +4,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
+from textual.app import ComposeResult
 from textual.widget import Widget
 
-from polite_tui.analysis.progress import Progress, silent
 from polite_tui.present.tables import Table
-from polite_tui.study.subject import Subject
+from polite_tui.study import Subject
 from polite_tui.tui.state import ExplorerState
-from polite_tui.tui.widgets.steady import Steady
-from polite_tui.tui.widgets.titled import Titled
+from polite_tui.tui.widgets.base import Field, Steady, Titled
+from polite_tui.tui.widgets.rows import Rows
 
 if TYPE_CHECKING:
-    from polite_tui.export.contrasts import ContrastReport
-    from polite_tui.export.writers.formats import Exportable
-    from polite_tui.study.overview import Overview
+    from polite_tui.export.findings import ContrastReport
+    from polite_tui.export.formats import Exportable
+    from polite_tui.study import Overview
 
 T = TypeVar("T")
 
@@ -26,7 +26,6 @@ class ExportChoices:
     mistakes: bool = False
     most: int | None = None
     """A preview needs only this many of the things that are exported."""
-    progress: Progress = silent
 
 
 Scope = Callable[[ExportChoices], "Exportable"]
@@ -52,6 +51,34 @@ class Region(Steady):
 
 class Pane(Region, Titled):
     ALLOW_MAXIMIZE = True
+
+
+class ListPane(Pane):
+    """Its subclass makes its `rows`. With a `filter_hint`, f opens a field above them."""
+
+    rows: Rows
+
+    def __init__(self, state: ExplorerState, filter_hint: str = "") -> None:
+        super().__init__(state)
+        self.filter = Field(placeholder=filter_hint)
+        self.filter.display = False
+
+    def compose(self) -> ComposeResult:
+        if self.filter.placeholder:
+            yield self.filter
+        yield self.rows
+
+    @property
+    def entrance(self) -> Widget:
+        return self.rows
+
+    def action_filter(self) -> None:
+        self.filter.display = True
+        move_focus(self.filter)
+
+    def leave_filter(self) -> None:
+        self.enter()
+        self.filter.display = bool(self.filter.value)
 
 
 class Tab(Region):

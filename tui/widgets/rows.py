@@ -1,10 +1,12 @@
 """This list draws only the rows in view. A row may take several lines."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Self
 
 from rich.segment import Segment
-from rich.style import Style
+from rich.style import Style, StyleType
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
@@ -12,9 +14,8 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from polite_tui.tui.draw.segments import segments_of
 from polite_tui.tui.draw.text import plain
-from polite_tui.tui.widgets.steady import Steady
+from polite_tui.tui.widgets.base import Steady
 
 Draw = Callable[[int, int], Sequence[Text]]
 """Such a function gives a row's lines, from its index and the width."""
@@ -207,3 +208,24 @@ class _Painter:
         for line_filter in self._filters:
             segments = line_filter.apply(segments, self._background)
         return Strip(segments, room + _MARGINS).adjust_cell_length(self.width)
+
+
+def segments_of(line: Text, base: Style) -> list[Segment]:
+    """Rich's own way is slower, since it serves whole pages."""
+    text, spans = line.plain, line.spans
+    cuts = {0, len(text)}
+    for start, end, _ in spans:
+        cuts.update((start, end))
+    segments: list[Segment] = []
+    for left, right in pairwise(sorted(cuts)):
+        style = _combined(base, line.style, *[its for start, end, its in spans if start <= left < end])
+        if segments and segments[-1].style is style:
+            segments[-1] = Segment(segments[-1].text + text[left:right], style)
+        elif left < len(text):
+            segments.append(Segment(text[left:right], style))
+    return segments
+
+
+@lru_cache(maxsize=1024)
+def _combined(*styles: StyleType) -> Style:
+    return Style.combine(Style.parse(style) if isinstance(style, str) else style for style in styles)

@@ -10,8 +10,7 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
-from polite_tui.tui.draw.palette import Palette
-from polite_tui.tui.draw.text import plain
+from polite_tui.tui.draw.text import Palette, plain
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.explain import Classification, ClassifiedWord

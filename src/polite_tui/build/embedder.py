@@ -1,27 +1,71 @@
-"""Each text's word vectors are computed once. A finished build is opened without importing torch."""
+"""Each text's word vectors are computed once, here or on a worker. A finished build needs no torch."""
 
 import os
 import platform
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
+import numpy as np
+
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.clusters.workers import Workers
+from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import has_language_rules, word_spans
 from polite_tui.analysis.encoder.source import ModelSource, content_digest, fetch_model, find_model
-from polite_tui.analysis.progress import Progress, silent
+from polite_tui.analysis.errors import ModelError, PoliteError
+from polite_tui.analysis.progress import Progress, report_progress, silent
 from polite_tui.analysis.settings import Precision, Settings
-from polite_tui.build import kinds, worker
-from polite_tui.cache.keys import Key
+from polite_tui.build import kinds
+from polite_tui.build.kinds import Warn, open_store
+from polite_tui.cache.keys import Key, digest_of_values
 from polite_tui.cache.store import Store
 
 if TYPE_CHECKING:
     from polite_tui.analysis.encoder.encoder import Encoder
 
+_loading = threading.Lock()
 _TEXTS_PER_REPORT = 256
+
+
+@dataclass(frozen=True)
+class WantedEncoder:
+    """A worker's vectors go into the sender's cache, so they must come from the very same encoder."""
+
+    settings: Settings
+    revision: str
+    versions: tuple[int, ...]
+
+
+def versions_of_results() -> tuple[int, ...]:
+    """Two installations compute the same vectors and trees if these agree."""
+    return kinds.VECTORS.version, kinds.TREE.version, kinds.SENSES.version
+
+
+def encode_on_worker(texts: list[str], wanted: WantedEncoder) -> dict[str, Array]:
+    """A Dask worker keeps its encoder from one task to the next."""
+    try:
+        with _loading:  # The worker's threads share one encoder.
+            encoder = _load(wanted)
+        return dict(zip(texts, encoder.encode(texts), strict=True))
+    except PoliteError as error:
+        raise ModelError(f"The worker on {platform.node()} cannot embed. {error}") from error
+
+
+@lru_cache(maxsize=1)
+def _load(wanted: WantedEncoder) -> "Encoder":
+    from polite_tui.analysis.encoder.encoder import Encoder
+
+    if wanted.versions != versions_of_results():
+        raise ModelError("It has another version of polite-tui. Install the same one everywhere.")
+    source = fetch_model(wanted.settings.model)
+    if (content_digest(source.folder) if source.is_local else source.revision) != wanted.revision:
+        raise ModelError(f"Its copy of {source.name} differs from this machine's. Give both the same files.")
+    return Encoder(source, wanted.settings)
 
 
 @dataclass(frozen=True)
@@ -64,25 +108,32 @@ class Embedder:
                 self._is_certain = self._settings.precision != "auto"
         return self._encoding
 
-    def prepare(self, progress: Progress = silent) -> Encoding:
+    def prepare(self) -> Encoding:
         """Return the encoding on the device that is in use now, downloading the model if need be."""
         with self._lock:
             if (recalled := self.recall()) and self._is_certain:
                 return recalled
-            source = fetch_model(self._settings.model, progress)
-            from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
-
-            precision = pick_precision(self._settings.precision, pick_device(self._settings.device))
+            source = fetch_model(self._settings.model, report_progress)
+            precision = self.precision()
             self._store.put(self._precision_key(), precision)
-            self._encoding = self._encoding_of(source, cast(Precision, precision))
+            self._encoding = self._encoding_of(source, precision)
             self._is_certain = True
             return self._encoding
 
-    def load(self, progress: Progress = silent) -> "Encoder":
+    def encoding(self) -> Encoding:
+        return self.recall() or self.prepare()
+
+    def precision(self) -> Precision:
+        """Say what `auto` comes to on the device that is in use now."""
+        from polite_tui.analysis.encoder.hardware import pick_device, pick_precision
+
+        return cast(Precision, pick_precision(self._settings.precision, pick_device(self._settings.device)))
+
+    def load(self) -> "Encoder":
         with self._lock:
             if self._encoder is None:
-                progress("Loading the model", 0, 0)
-                encoding = self.prepare(progress)
+                report_progress("Loading the model", 0, 0)
+                encoding = self.prepare()
                 from polite_tui.analysis.encoder.encoder import Encoder
 
                 self._encoder = Encoder(
@@ -114,7 +165,7 @@ class Embedder:
         """Compute and store whichever texts the cache lacks."""
         if not self.missing(texts):
             return
-        encoder = self.load(progress)
+        encoder = self.load()
         self._give_way()
         missing = self.missing(texts)  # Loading may have shown that the precision is another.
         if workers:
@@ -136,8 +187,8 @@ class Embedder:
         source = encoding.source
         model = str(source.folder.resolve()) if source.is_local else source.name
         settings = Settings(model=model, layers=ours.layers, device=ours.device, precision=encoding.precision)
-        wanted = worker.WantedEncoder(settings, source.revision, worker.versions_of_results())
-        return partial(worker.encode, wanted=wanted)
+        wanted = WantedEncoder(settings, source.revision, versions_of_results())
+        return partial(encode_on_worker, wanted=wanted)
 
     def __contains__(self, text: object) -> bool:
         """Whether the text's vectors are cached."""
@@ -161,7 +212,7 @@ class Embedder:
             pass
 
     def _keys(self, texts: Iterable[str]) -> list[Key[Array]]:
-        encoder_key = (self.recall() or self.prepare()).key
+        encoder_key = self.encoding().key
         # Dictionaries and elisions decide the words of some texts, so their keys name those words too.
         inputs = ((text, word_spans(text)) if has_language_rules(text) else (text,) for text in texts)
         return [kinds.VECTORS.key(encoder_key, *each) for each in inputs]
@@ -175,3 +226,15 @@ class Embedder:
     def _precision_key(self) -> Key[Any]:
         machine = [platform.node(), os.environ.get("CUDA_VISIBLE_DEVICES")]
         return kinds.PRECISION.key(self._settings.precision, self._settings.device, machine)
+
+
+@contextmanager
+def spool_of_texts(texts: list[str], settings: Settings, warn: Warn) -> Iterator[Spool]:
+    """Yield a spool that already holds the vectors of texts that belong to no open corpus."""
+    store = open_store(warn)
+    embedder = Embedder(settings, store)
+    store.claim(digest_of_values(texts, embedder.prepare().key))
+    with Spool(texts, Lexicon.of(texts), np.ones(len(texts), bool), embedder.of_corpus) as spool:
+        spool.fill()
+        store.settle()
+        yield spool

@@ -1,17 +1,35 @@
-"""A long build first says what it will take. The time comes from a short trial on the machines that do it."""
+"""A build's work is counted and timed before it starts. One that cannot fit is refused at once."""
 
+import os
+import shutil
+import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree
+from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree, memory_to_grow
 from polite_tui.analysis.clusters.workers import Workers
-from polite_tui.analysis.progress import Progress
-from polite_tui.build.embedder import Embedder
-from polite_tui.build.workload import Workload, size_in_words
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.progress import report_progress
+from polite_tui.build.embedder import Embedder, Encoding
 
+if TYPE_CHECKING:
+    from polite_tui.build.steps import Steps
+
+LARGE_BUILD = 50_000
+"""A build of fewer uses is over in a minute or two, and is simply started."""
+
+# Each use adds this many times its vector's size to the cache. Real builds take slightly less.
+_STORED_PER_VECTOR = 1.08
+_STORED_PER_GAIN_USE = 0.4
+_STORED_PER_SENSE_USE = 0.05
+_SMALLER = "Lower --budget, or use a smaller encoder such as that of --quick"
 LONG_SECONDS = 60
 _TRIAL_USES = 500
 
@@ -21,13 +39,113 @@ _SHARE_FOR_THE_REST = 0.14
 """The rest is the senses, their names and the classifiers. More cores hardly shorten it."""
 
 
-def forecast(
-    workload: Workload, embedder: Embedder, workers: Workers | None, progress: Progress
-) -> str | None:
+@dataclass(frozen=True, kw_only=True)
+class Workload:
+    """This counts what the cache still lacks. A use is one occurrence of a word, and has one vector."""
+
+    new_texts: list[str]
+    new_lengths: list[int]
+    """Each new text has this many uses."""
+    gain_counts: Array
+    """Each word has this many uses for its gain tree."""
+    sense_uses: int
+    commonest: int
+    """The most frequent word that needs a tree has this many uses."""
+    width: int
+    """A vector has this many numbers."""
+    labels: int
+
+    @property
+    def new_uses(self) -> int:
+        return sum(self.new_lengths)
+
+    @property
+    def gain_uses(self) -> int:
+        return int(self.gain_counts.sum())
+
+    @property
+    def is_large(self) -> bool:
+        return max(self.new_uses, self.gain_uses, self.sense_uses) >= LARGE_BUILD
+
+    @property
+    def cache_bytes(self) -> int:
+        trees = _STORED_PER_GAIN_USE * self.gain_uses + _STORED_PER_SENSE_USE * self.sense_uses
+        return round((_STORED_PER_VECTOR * self.new_uses + trees) * self._vector_bytes)
+
+    @property
+    def temporary_bytes(self) -> int:
+        """The two kinds of tree take turns to spool their vectors."""
+        return max(self.gain_uses, self.sense_uses) * self._vector_bytes
+
+    @property
+    def _vector_bytes(self) -> int:
+        return self.width * np.dtype(np.float16).itemsize
+
+
+def workload_of(steps: "Steps", encoding: Encoding) -> Workload:
+    corpus, lexicon = steps.sample.corpus, steps.sample.lexicon
+    lengths, embedded = lexicon.lengths, steps.rows_with_senses[steps.sample.rows]
+    length_of = dict(zip(corpus.texts_in(embedded), lengths[embedded].tolist(), strict=True))
+    new_texts = steps.embedder.missing(length_of)
+    for_gain = corpus.is_labelled & (not corpus.untrainable and steps.forest_key(encoding) not in steps.store)
+    for_senses = embedded & (steps.senses_key(encoding) not in steps.store)
+    uses_of_word = np.bincount(lexicon.word_of[(for_gain | for_senses)[lexicon.text_of]])
+    return Workload(
+        new_texts=new_texts,
+        new_lengths=[length_of[text] for text in new_texts],
+        gain_counts=np.bincount(lexicon.word_of[for_gain[lexicon.text_of]]),
+        sense_uses=int(lengths[for_senses].sum()),
+        commonest=int(uses_of_word.max(initial=0)),
+        width=encoding.source.width,
+        labels=len(corpus.labels),
+    )
+
+
+def require_room(workload: Workload, cache: Path) -> None:
+    temporary = Path(tempfile.gettempdir())
+    needs = {temporary: workload.temporary_bytes}
+    if os.path.isdir(cache):  # If it is not, the store has said that nothing is kept.
+        is_one_disk = cache.stat().st_dev == temporary.stat().st_dev
+        needs[cache] = workload.cache_bytes + (needs.pop(temporary) if is_one_disk else 0)
+    for folder, needed in needs.items():
+        if needed > (free := shutil.disk_usage(folder).free):
+            variable = "POLITE_TUI_CACHE" if folder == cache else "TMPDIR"
+            raise PoliteError(
+                f"This build needs about {size_in_words(needed)} on the disk of {folder}, which has "
+                f"{size_in_words(free)} free. {_SMALLER}. "
+                f"You can also free some space, or set {variable} to a folder on another disk."
+            )
+    needed, installed = memory_to_grow(workload.commonest, workload.width), _installed_memory()
+    if installed and needed > installed:
+        raise PoliteError(
+            f"The tree of the commonest word needs about {size_in_words(needed)} of memory, "
+            f"and this machine has {size_in_words(installed)}. {_SMALLER}."
+        )
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.0f} MB"
+
+
+def _installed_memory() -> int | None:
+    """Windows does not say."""
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") if hasattr(os, "sysconf") else None
+
+
+def look_ahead(steps: "Steps", encoding: Encoding, workers: Workers | None) -> None:
+    """Refuse a build that cannot fit, and say what a long one will take."""
+    workload = workload_of(steps, encoding)
+    if workload.is_large:
+        require_room(workload, steps.store.folder)
+        if message := forecast(workload, steps.embedder, workers):
+            steps.tell(message)
+
+
+def forecast(workload: Workload, embedder: Embedder, workers: Workers | None) -> str | None:
     """Say what a long build will take, and nothing about a short one."""
     if workload.new_texts:
-        embedder.load(progress)
-    progress("Timing the build", 0, 0)
+        embedder.load()
+    report_progress("Timing the build", 0, 0)
     with embedder.right_of_way:  # A tree that the user is waiting for goes first, and upsets no timing.
         seconds = _seconds_to_embed(workload, embedder, workers) + _seconds_to_grow(workload, workers)
     if seconds < LONG_SECONDS:

@@ -1,4 +1,8 @@
-"""Every kind of value in the cache, each with its own format version."""
+"""The cache: every kind of value in it, each with its own format version, and how it is opened."""
+
+import os
+import re
+from collections.abc import Callable
 
 from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore
 from polite_tui.analysis.classify.combined import Combined
@@ -12,17 +16,21 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.suitability import Coverage
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.analysis.style.options import TrainedVectors
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
+from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Kind
 from polite_tui.cache.lazy import lazily
+from polite_tui.folders import cache_folder
 
 CORPUS = Kind("corpus", 13, codec_of(Corpus))
 LEXICON = Kind("lexicon", 5, codec_of(Lexicon))
+SAMPLE = Kind("sample", 1, ARRAY)
 CUES = Kind("cues", 7, codec_of(Cues))
 
 REVISION = Kind("revision", 1, JSON)
@@ -55,3 +63,19 @@ EVALUATION = Kind("evaluation", 7, codec_of(Evaluation))
 FINE_TUNED = Kind("fine-tuned", 2, codec_of(ModelScore))
 STYLE = Kind("style", 4, codec_of(TrainedVectors))
 FIRST_CLUSTERS = Kind("first-clusters", 1, JSON)
+Warn = Callable[[str], None]
+
+_DEFAULT_LIMIT = "10GB"
+_BYTES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+
+
+def open_store(warn: Warn) -> LimitedStore:
+    return LimitedStore(cache_folder(), warn, _limit())
+
+
+def _limit() -> int:
+    written = os.environ.get("POLITE_TUI_CACHE_LIMIT") or _DEFAULT_LIMIT
+    size = re.fullmatch(r"(\d{1,18}(?:\.\d+)?) ?([kmgt]?)b?", written.strip().lower())
+    if not size:
+        raise PoliteError(f"POLITE_TUI_CACHE_LIMIT cannot be {written!r}. Give a size such as 500MB or 20GB.")
+    return round(float(size[1]) * _BYTES[size[2]])

@@ -21,12 +21,12 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN, deal, split_in_order
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import Span, word_spans
-from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.progress import report_progress
 from polite_tui.analysis.reading.score_column import cut_scores
 from polite_tui.build import kinds
-from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.recipe import Recipe
+from polite_tui.build.steps import Steps
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
 _CLITIC = r"['’](?:s|ve|re|ll|d|m)(?![\p{L}\p{N}\p{M}])"
@@ -37,26 +37,28 @@ _FIRST_WORD = regex.compile(
 _TENTHS = (TRAIN, TEST, DEV, TRAIN, TRAIN, TRAIN, TEST, TRAIN, TRAIN, TRAIN)
 
 
-def first_clusters(builder: Builder, words: list[str], progress: Progress) -> dict[str, list[str]]:
+def first_clusters(steps: Steps, words: list[str]) -> dict[str, list[str]]:
     """Map the digest of each node in these words' trees to the digests of its uses, most typical first."""
-    as_read, settings = builder.opened.as_read, builder.opened.settings
-    encoding = builder.embedder.recall() or builder.embedder.prepare(progress)
+    as_read, settings = steps.as_read, steps.settings
+    encoding = steps.embedder.encoding()
 
     def compute() -> dict[str, list[str]]:
         # That release kept the ratings of Stack Exchange that belong to other texts.
         lacks_ratings = as_read.as_published and not as_read.has_outcome.all()
-        rows = Recipe(builder.location).read(as_in_paper=True) if lacks_ratings else as_read
+        rows = (
+            Recipe(steps.recipe.source).read(as_in_paper=True) if lacks_ratings and steps.recipe else as_read
+        )
         corpus = _as_first_read(rows, settings.seed)
         lexicon = Lexicon.of(corpus.texts, _first_spans)
         found: dict[str, list[str]] = {}
         for done, word in enumerate(words):
-            progress("Finding the uses of earlier notes", done, len(words))
-            found |= _clusters_of(builder, corpus, lexicon, word)
+            report_progress("Finding the uses of earlier notes", done, len(words))
+            found |= _clusters_of(steps, corpus, lexicon, word)
         return found
 
     key = kinds.FIRST_CLUSTERS.key(as_read.fingerprint, encoding.key, settings.seed, settings.assign, words)
-    clusters: dict[str, list[str]] = builder.store.memoise(key, compute)
-    builder.store.settle()
+    clusters: dict[str, list[str]] = steps.store.memoise(key, compute)
+    steps.store.settle()
     return clusters
 
 
@@ -99,8 +101,8 @@ def _completed(given: Array, texts: list[str], label_of: Array, seed: int) -> Ar
     return split_of
 
 
-def _clusters_of(builder: Builder, corpus: Corpus, lexicon: Lexicon, word: str) -> dict[str, list[str]]:
-    settings = builder.opened.settings
+def _clusters_of(steps: Steps, corpus: Corpus, lexicon: Lexicon, word: str) -> dict[str, list[str]]:
+    settings = steps.settings
     if word not in lexicon.numbers:
         return {}
     numbers = lexicon.uses_of(lexicon.numbers[word])
@@ -108,7 +110,7 @@ def _clusters_of(builder: Builder, corpus: Corpus, lexicon: Lexicon, word: str) 
     uses = Uses.of(corpus, lexicon, numbers)
     if not uses.in_training.any():
         return {}
-    embedded = _first_vectors(builder.embedder, uses.texts)
+    embedded = _first_vectors(steps.embedder, uses.texts)
     places = numbers - lexicon.text_offsets[uses.rows]
     vectors = np.array([of_text[place].copy() for of_text, place in zip(embedded, places, strict=True)])
     word_uses = WordUses(word, numbers, vectors, uses.label_of, uses.rows, uses.in_training)

@@ -1,8 +1,6 @@
-"""A preview shows how a recipe reads its files, and the command line that does the same."""
+"""A preview shows how a recipe reads its files."""
 
-import shlex
-from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError
@@ -12,7 +10,6 @@ from polite_tui.analysis.reading.named import corpus_files, read_sources
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.reading.roles import columns_of_lists, longest_column, possible_labels, text_column
 from polite_tui.analysis.reading.sheet import Sheet
-from polite_tui.analysis.settings import Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import corpora_folder
 
@@ -30,7 +27,7 @@ class Preview:
     """These columns hold lists, which may be turns."""
 
 
-def preview(recipe: Recipe) -> Preview:
+def preview_of(recipe: Recipe) -> Preview:
     try:
         files = corpus_files(recipe.sources, corpora_folder())
         sheet = read_sources(recipe.sources, files, recipe.reading)
@@ -46,37 +43,16 @@ def preview(recipe: Recipe) -> Preview:
     return Preview(outcome, sheet.columns, rows, _guesses(sheet, recipe.reading), columns_of_lists(sheet))
 
 
-def command_line(recipe: Recipe) -> str:
-    return shlex.join(["polite-tui", *recipe.sources, *options_of(recipe)])
-
-
-def options_of(recipe: Recipe) -> list[str]:
-    words = []
-    for chosen, usual in ((recipe.reading, Reading()), (recipe.settings, Settings())):
-        for name in (each.name for each in fields(chosen)):
-            value, option = getattr(chosen, name), f"--{name.replace('_', '-')}"
-            if value == getattr(usual, name) and type(value) is type(getattr(usual, name)):
-                continue
-            if isinstance(value, bool):
-                words.append("--no-middle" if name == "use_middle" else option)
-            else:
-                value = levels_as_typed(value) if name == "levels" else value
-                for each in value if isinstance(value, tuple) else [value]:
-                    words += [option, str(each)]
-    return words
-
-
-def levels_as_typed(levels: Sequence[str]) -> str:
-    return ",".join(f'"{level}"' if "," in level else level for level in levels)
-
-
 def _guesses(sheet: Sheet, how: Reading) -> dict[str, str]:
     try:
         text_column(sheet, Reading(no_header=how.no_header))
     except ReadingError:
         if lists := columns_of_lists(sheet):
-            return {"Turns in": lists[0]}
+            return {"turns_column": lists[0]}
         text = longest_column(sheet)
         labels = sorted(possible_labels(sheet, text), key=lambda column: len(set(sheet.cells_of(column))))
-        return {role: sheet.columns[at] for role, at in zip(("Text", "Label"), (text, *labels), strict=False)}
+        return {
+            role: sheet.columns[at]
+            for role, at in zip(("text_column", "label_column"), (text, *labels), strict=False)
+        }
     return {}

@@ -12,16 +12,13 @@ from polite_tui.analysis.clusters.grow import PERMUTATIONS
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.clusters.tree import Tree
 from polite_tui.analysis.clusters.workers import Workers
-from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.progress import report_progress
+from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.evidence import HeldOut
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key
 from polite_tui.cache.store import Store
-from polite_tui.study.corpora import OpenCorpus
-
-
-def forest_key(opened: OpenCorpus, encoder: str) -> Key[Forest]:
-    return kinds.FOREST.key(opened.sample.corpus.fingerprint, encoder, opened.settings.seed)
 
 
 class CachedTrainer(Trainer):
@@ -29,18 +26,17 @@ class CachedTrainer(Trainer):
 
     def __init__(
         self,
-        opened: OpenCorpus,
+        corpus: Corpus,
         spool: Spool,
+        settings: Settings,
         store: Store,
         encoder: str,
-        progress: Progress,
+        forest_key: Key[Forest],
         workers: Workers | None,
     ):
-        super().__init__(opened.sample.corpus, spool, opened.settings, progress, workers)
-        self._store, self._encoder = store, encoder
-        self._forest_key = forest_key(opened, encoder)
-        self.result_keys: list[Key[Any]] = [self._forest_key]
-        """The cache keys of the results so far."""
+        super().__init__(corpus, spool, settings, report_progress, workers)
+        self._store, self._encoder, self._forest_key = store, encoder, forest_key
+        self.result_keys: list[Key[Any]] = [forest_key]
 
     def grow_forest(self) -> Forest:
         """One cache entry holds every tree grown so far, whatever `min_count` was at the time."""

@@ -5,31 +5,17 @@ import errno
 import gc
 import os
 import sys
+from contextlib import closing
 
-MODULES = {
-    "explore": "explore",
-    "info": "corpus",
-    "build": "corpus",
-    "overview": "contrasts",
-    "contrasts": "contrasts",
-    "search": "questions",
-    "compare": "questions",
-    "similar": "questions",
-    "groups": "groups",
+_COMMANDS = {
+    "corpus": "explore info build save report figure strategies evaluate cache",
+    "questions": "overview contrasts search compare similar groups",
+    "words": "tree patterns notes export",
+    "verdicts": "classify score",
     "codes": "codes",
-    "tree": "words",
-    "classify": "classify",
-    "score": "score",
-    "export": "words",
-    "report": "report",
-    "figure": "report",
-    "notes": "words",
-    "patterns": "words",
-    "strategies": "evaluate",
-    "evaluate": "evaluate",
     "style": "style",
-    "cache": "cache",
 }
+MODULES = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 """Each command is defined in this module."""
 _OWN_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
 _WRITE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE)
@@ -42,7 +28,7 @@ def main() -> None:
         _run(sys.argv[1:])
     except Exception as error:
         from polite_tui.cli.output import report_error
-        from polite_tui.userdata.faults import explained
+        from polite_tui.userdata.userfile import explained
 
         report_error(explained(error))
         sys.exit(2)
@@ -77,7 +63,10 @@ def _dispatch(arguments: list[str]) -> None:
         gc.disable()  # Imports leave no garbage. The explorer turns it on again.
         from polite_tui.cli.launch import launch
 
-        launch([first] if first else [])
-    from polite_tui.cli.app import app_with
+        launch([first] if first else [], {})
+    from polite_tui.analysis.progress import reporting_to, silent
+    from polite_tui.cli.options import app_with
+    from polite_tui.cli.output import BAR
 
-    app_with({name: MODULES[name] for name in names})(arguments, prog_name="polite-tui")
+    with closing(BAR), reporting_to(silent if names == ["explore"] else BAR.report):
+        app_with({name: MODULES[name] for name in names})(arguments, prog_name="polite-tui")

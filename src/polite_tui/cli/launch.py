@@ -3,24 +3,20 @@
 import gc
 import os
 import sys
-from typing import NoReturn
+from dataclasses import replace
+from typing import Any, NoReturn
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import locate
 from polite_tui.analysis.settings import Settings
-from polite_tui.build.recipe import Recipe
-from polite_tui.study.style import VectorsFile
+from polite_tui.study import READING, Recipe, resolved
+from polite_tui.style import VectorsFile
 from polite_tui.userdata.history import History
 
 
-def launch(
-    sources: list[str],
-    reading: Reading | None = None,
-    settings: Settings | None = None,
-    vectors: VectorsFile | None = None,
-) -> NoReturn:
-    """Without a source, the last corpus opens: read and analysed as it was, unless that is given."""
+def launch(sources: list[str], options: dict[str, Any], vectors: VectorsFile | None = None) -> NoReturn:
+    """Without a source, the last corpus opens. Any typed option replaces all earlier ones of its kind."""
     gc.disable()  # The explorer turns it on again.
     for source in sources:
         locate(source)
@@ -30,8 +26,12 @@ def launch(
         history = History.load()
     except PoliteError:
         history = History()  # The explorer says why when it tries to save, and leaves the file alone.
-    base = Recipe.of(sources, Reading(), Settings()) if sources else history.last_recipe()
-    recipe = Recipe.of(base.sources, reading or base.reading, settings or base.settings)
+    recipe = resolved(Recipe.of(sources, Reading(), Settings())) if sources else history.last_recipe()
+    if not sources and options.keys() & READING:
+        recipe = replace(recipe, reading=Reading())
+    if not sources and options.keys() - READING.keys():
+        recipe = replace(recipe, settings=Settings())
+    recipe = recipe.with_options(options)
     from polite_tui.tui.app import Explorer
 
     gc.freeze()  # The imported modules are here to stay; no collection need look at them again.

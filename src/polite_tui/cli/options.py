@@ -1,9 +1,9 @@
-"""The options that say which corpus to open and how to analyse it, declared once for every command."""
+"""What makes functions commands: the options that say what to open, and where a result goes."""
 
 import functools
 import inspect
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,163 +11,127 @@ import typer
 from typer import Option
 
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.settings import Assign, ForEnglish, Precision, Settings, Unit, quick
-from polite_tui.build.recipe import Recipe
-from polite_tui.export.writers.formats import Format
+from polite_tui.analysis.settings import Settings
+from polite_tui.cli.output import check_output, choose_format, deliver, open_study, show
+from polite_tui.export.formats import Exportable, Format
+from polite_tui.study import OPTIONS, Recipe, resolved
 
 AsJson = Annotated[bool, Option("--json", help="Write JSON.")]
-OutputFormat = Annotated[Format | None, Option("--format", help="Default: by the file's suffix.")]
 Force = Annotated[bool, Option("--force", help="Replace the output file if it exists.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Default: standard output.")]
 StyleSize = Annotated[
     int | None, Option(help="Dimensions before the meaning half (default: half; 0: a single space).")
 ]
-Strip = Annotated[
-    list[str] | None,
-    Option(
-        metavar="none|html|replies", help="Default: leave out both markup and quoted mail with signatures."
-    ),
-]
-Language = Annotated[
-    str | None, Option(metavar="CODE", help="Such as en or es. Default: told from the texts.")
-]
-CORPUS_HELP = "sample, wikipedia, stack-exchange, stack-overflow, casino or a path. Several are joined."
+CORPUS_HELP = (
+    "sample, wikipedia, stack-exchange, stack-overflow, casino, a path or a .study. Several are joined."
+)
+_Parameters = dict[str, tuple[Any, Any]]
+"""Each has its annotation and its default."""
 
-_READING = {
-    "text_column": Annotated[str | None, Option(metavar="NAME", help="The column of texts.")],
-    "label_column": Annotated[str | None, Option(metavar="NAME", help="The column of labels.")],
-    "score_column": Annotated[
-        str | None, Option(metavar="NAME", help="A column of scores to cut into labels.")
-    ],
-    "split_column": Annotated[str | None, Option(metavar="NAME", help="A column of train, dev and test.")],
-    "encoding": Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if not UTF-8.")],
-    "cut": Annotated[
-        str | None, Option(metavar="CUT", help="quartiles (default), median, sign, zero or a threshold.")
-    ],
-    "label_names": Annotated[
-        str | None,
-        Option(metavar="LOW,HIGH", help="Names for the two sides of the cut, or for numbered classes."),
-    ],
-    "speaker_column": Annotated[
-        str | None, Option(metavar="NAME", help="Who wrote each text, for turns and participants.")
-    ],
-    "no_header": Annotated[bool, Option("--no-header", help="The columns have no names: call them 1, 2…")],
-    "labels_file": Annotated[
-        list[str] | None, Option(metavar="FILE", help="A label on each line; once for each file of texts.")
-    ],
-    "where": Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN=VALUE", help="Only such rows; also !=, >, >=, < and <=. Repeatable."),
-    ],
-    "conversation_column": Annotated[
-        str | None, Option(metavar="NAME", help="The conversation that each row is a turn of.")
-    ],
-    "id_column": Annotated[str | None, Option(metavar="NAME", help="Each row's id, for --reply-column.")],
-    "reply_column": Annotated[
-        str | None, Option(metavar="NAME", help="The id that each row answers. Default: by their order.")
-    ],
-    "turns_column": Annotated[
-        str | None, Option(metavar="NAME", help="In JSON, a list of turns: each becomes a row.")
-    ],
-    "join": Annotated[str | None, Option(metavar="FILE", help="A second table, whose columns are added.")],
-    "on": Annotated[str | None, Option(metavar="NAME,…", help="The columns by which --join matches rows.")],
-    "outcome_of": Annotated[
-        str | None, Option(metavar="reply", help="Each text takes the label or score of its first answer.")
-    ],
-    "strip": Strip,
-    "missing": Annotated[
-        list[str] | None,
-        Option(metavar="VALUE", help="One more spelling of a missing cell; none takes all at their word."),
-    ],
-    "levels": Annotated[
-        str | None, Option(metavar="A,B,…", help="The order of a score's worded answers, the lowest first.")
-    ],
+
+def flag(name: str) -> Any:
+    """Make the flag of a reading or analysis option. Its value is None unless it is typed."""
+    declared, usual = OPTIONS[name], Recipe().options[name]
+    shown = str(usual) if type(usual) in (int, str) and usual != "" else False
+    return Option(declared.flag, metavar=declared.metavar, help=declared.help, show_default=shown)
+
+
+_OPTIONS: _Parameters = {
+    name: (Annotated[each.kind | None, flag(name)], None) for name, each in OPTIONS.items()
 }
-_SETTINGS = {
-    "model": Annotated[
-        str | None,
-        Option(metavar="NAME", help="A Hugging Face encoder, or a folder. Default: by the language."),
-    ],
-    "layers": Annotated[
-        str | None, Option(metavar="N|A-B", help="The last N layers (default 6), or a range.")
-    ],
-    "min_count": Annotated[int, Option(help="Training uses that a word needs for a tree.")],
-    "assign": Annotated[Assign, Option(help="How an unseen use finds its cluster.")],
-    "seed": Annotated[int, Option(help="For the split, the sampled pairs and the shuffles.")],
-    "device": Annotated[str, Option(metavar="NAME", help="auto, cpu, cuda or mps.")],
-    "precision": Annotated[Precision, Option(help="The encoder's number format.")],
-    "use_middle": Annotated[
-        bool,
-        Option("--middle/--no-middle", help="Embed the unlabelled scores, for classifiers and senses."),
-    ],
-    "budget": Annotated[
-        int, Option(metavar="TEXTS", help="Past this many texts, the trees are grown from a sample.")
-    ],
-    "unit": Annotated[
-        Unit | None,
-        Option(help="What a contrast counts. Default: the largest unit with one outcome."),
-    ],
-    "control": Annotated[
-        list[str] | None, Option(metavar="NAME", help="Hold a column constant. Repeatable.")
-    ],
-    "grouping": Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="Rows with one value are not independent. Found unasked, as a rule."),
-    ],
-    "ignore": Annotated[
-        list[str] | None, Option(metavar="NAME", help="Leave a column, or length, out of the design.")
-    ],
-    "language": Language,
+_OPTIONS["quick"] = (
+    Annotated[bool | None, Option("--quick", help="A small encoder, for a far faster first build.")],
+    None,
+)
+_CORPUS: _Parameters = {
+    "corpus": (
+        Annotated[list[str], Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)],
+        [Recipe.source],
+    )
 }
-_WRITTEN_FILES = ("output", "save_scorer")
-_QUICK = Annotated[bool, Option("--quick", help="A small encoder, for a far faster first build.")]
-_CORPUS = Annotated[list[str], typer.Option("--corpus", "-c", metavar="CORPUS", help=CORPUS_HELP)]
+_OUTPUT: _Parameters = {
+    "output": (Output, None),
+    "format": (Annotated[Format | None, Option("--format", help="Default: by the file's suffix.")], None),
+    "force": (Force, False),
+    "as_json": (AsJson, False),
+}
 
 
-def takes_recipe(command: Callable[..., None]) -> Callable[..., None]:
-    """Replace a command's `recipe` parameter by the options that make one.
+def command(function: Callable[..., Exportable | None]) -> Callable[..., None]:
+    """Give a command its `study`, or its `recipe` or the typed `options`, and show what it returns.
 
-    A command that declares `corpus` itself keeps it, and its recipe has no source.
-    An output that would replace one of the corpus's files is refused here, before any work is done.
+    A command that returns a result gets -o, --format, --force and --json, and may ask for the `format`.
     """
-    own = {name: each for name, each in inspect.signature(command).parameters.items() if name != "recipe"}
-    shared: dict[str, tuple[Any, Any]] = {} if "corpus" in own else {"corpus": (_CORPUS, [Recipe.source])}
-    for kind, annotations in ((Reading, _READING), (Settings, _SETTINGS)):
-        shared |= {
-            field.name: (
-                annotations[field.name],
-                None if field.default == () or isinstance(field.default, ForEnglish) else field.default,
-            )
-            for field in fields(kind)
-        }
-    shared["quick"] = (_QUICK, False)
+    signature = inspect.signature(function)
+    asked, has_result = signature.parameters, signature.return_annotation is not None
+    added = _OPTIONS if "options" in asked else (_OUTPUT if has_result else {}) | _CORPUS | _OPTIONS
 
-    @functools.wraps(command)
+    @functools.wraps(function)
     def wrapper(**given: Any) -> None:
-        reading = Reading(**{name: given[name] for name in _READING})
-        settings = Settings(**{name: given[name] for name in _SETTINGS if given[name] is not None})
-        if given["quick"]:
-            settings = quick(settings)
-        recipe = Recipe.of(given["corpus"] if "corpus" in shared else [""], reading, settings)
-        for target in filter(None, map(given.get, _WRITTEN_FILES)):
-            from polite_tui.cli.output import check_output
+        given["options"] = {name: given[name] for name in _OPTIONS if given[name] not in (None, [])}
+        if "options" not in asked:
+            given["recipe"] = recipe = _recipe_of(given)
+            if has_result:
+                given["format"] = choose_format(given["format"], given["output"], given["as_json"])
+            if "study" in asked:
+                given["study"] = open_study(recipe)
+                given["study"].warns_of_results = given.get("format") in ("json", "csv", "tsv")
+        result = function(**{name: given[name] for name in asked})
+        if result and given["format"]:
+            deliver(result.render(given["format"]), given["output"])
+        elif result:
+            show(*[part for table in result.tables() for part in ("", table)][1:])
 
-            crossed = Recipe(given.get("cross") or "").inputs
-            check_output(target, given["force"], [*recipe.inputs, *crossed])
-        command(recipe=recipe, **{name: given[name] for name in own})
-
-    added = [
+    own = [each for name, each in asked.items() if name not in ("study", "recipe", "options", *added)]
+    more = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-        for name, (annotation, default) in shared.items()
+        for name, (annotation, default) in added.items()
     ]
-    parameters = [*own.values(), *added]
-    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    wrapper.__signature__ = inspect.Signature([*own, *more])  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *more)}
     return wrapper
 
 
-def is_given(context: typer.Context, kind: type[Reading | Settings]) -> bool:
-    """Say whether any of its options was typed, even with its usual value."""
-    names = list(_READING) if kind is Reading else [*_SETTINGS, "quick"]
-    sources = map(context.get_parameter_source, names)
-    return any(source and source.name == "COMMANDLINE" for source in sources)
+def _recipe_of(given: dict[str, Any]) -> Recipe:
+    """An output that would replace one of the corpus's files is refused here, before any work is done."""
+    recipe = resolved(Recipe.of(given["corpus"], Reading(), Settings())).with_options(given["options"])
+    for target in filter(None, map(given.get, ("output", "save_scorer"))):
+        check_output(target, given["force"], [*recipe.inputs, *Recipe(given.get("cross") or "").inputs])
+    return recipe
+
+
+def app_with(modules: Mapping[str, str]) -> typer.Typer:
+    """`modules` names the commands to offer, and where each is defined."""
+    app = typer.Typer(
+        callback=_about,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, where in modules.items():
+        defined = getattr(import_module(f"{__package__}.{where}"), name)
+        if isinstance(defined, typer.Typer):
+            app.add_typer(defined, name=name)
+        else:
+            app.command()(defined)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"polite-tui {version('polite-tui')}")
+        raise typer.Exit
+
+
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """See how a word's uses differ in a labelled corpus.
+
+    `polite-tui CORPUS` opens the explorer. CORPUS is a path, a saved study, or a named corpus: sample,
+    wikipedia, stack-exchange, stack-overflow or casino.
+    """

@@ -2,30 +2,63 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from rich.console import Console, RenderableType
 
-from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError, QueryError
 from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
-from polite_tui.analysis.progress import Progress
-from polite_tui.build.builder import Builder
-from polite_tui.build.recipe import Recipe
-from polite_tui.export.writers.formats import Format, format_of, save_text
-from polite_tui.export.writers.latex import REPLACED
-from polite_tui.export.writers.latex_text import escape
+from polite_tui.export.formats import Format, format_of, lacks_characters, save_text
+from polite_tui.export.latex import REPLACED
 from polite_tui.present.records import to_json
 from polite_tui.present.tables import Table, harmless
-from polite_tui.study.corpora import BuiltCorpus
+from polite_tui.study import Recipe, Study
 from polite_tui.tui.draw.text import pointing_at, rich_table
 
 _PIPE_WIDTH = 200
-Check = Callable[[Corpus], None]
-"""A check refuses a corpus before the wait for its build."""
+
+
+class _Bar:
+    """On a terminal, this is a bar with the time left. Elsewhere, each stage gets a line."""
+
+    def __init__(self) -> None:
+        self._bar: Any = None
+        self._stage = ""
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if stage != self._stage:
+            self.close()
+            self._stage = stage
+            self._open(total)
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar, self._stage = None, ""
+
+    def _open(self, total: int) -> None:
+        if not sys.stderr.isatty():
+            print(f"{self._stage}…", file=sys.stderr)
+            return
+        from rich import progress
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            *progress.Progress.get_default_columns()[1:],
+        )
+        self._bar = progress.Progress(
+            *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
+        self._bar.add_task(self._stage, total=total or None)
+        self._bar.start()
+
+
+BAR = _Bar()
 
 
 def warn(message: str, heading: str = "Warning") -> None:
@@ -40,6 +73,8 @@ def report_error(error: PoliteError) -> None:
 
 def write(text: str) -> None:
     """Write UTF-8, whatever the locale."""
+    if sys.stdout.isatty():
+        BAR.close()
     try:
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
@@ -77,7 +112,7 @@ def choose_format(format: Format | None, output: Path | None, as_json: bool) -> 
 
 
 def deliver(text: str, output: Path | None) -> None:
-    if escape(REPLACED) in text:
+    if lacks_characters(text):
         warn(REPLACED)
     if output:
         save_text(output, text)
@@ -100,40 +135,9 @@ def show(*parts: Table | RenderableType) -> None:
     write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
 
 
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """Draw a bar with the time left on a terminal. Elsewhere, print a line for each stage."""
-    from rich import progress as bars
-
-    is_terminal = sys.stderr.isatty()
-    columns = bars.TextColumn("{task.description}", markup=False), *bars.Progress.get_default_columns()[1:]
-    with bars.Progress(
-        *columns, console=Console(stderr=True), transient=True, disable=not is_terminal, redirect_stdout=False
-    ) as bar:
-
-        def report(stage: str, done: int, total: int) -> None:
-            if [task.description for task in bar.tasks] != [stage]:
-                for task in bar.task_ids:
-                    bar.remove_task(task)
-                bar.add_task(stage, total=total or None)
-                if not is_terminal:
-                    print(f"{stage}…", file=sys.stderr)
-            bar.update(bar.task_ids[0], completed=done)
-
-        yield report
-
-
-def open_corpus(recipe: Recipe, progress: Progress) -> Builder:
-    builder = recipe.open(warn, progress)
-    builder.tell = lambda message: warn(message, "Note")
-    if skipped := builder.opened.as_read.skipped:
+def open_study(recipe: Recipe) -> Study:
+    study = Study.open(recipe, warn)
+    study.tell = partial(warn, heading="Note")
+    if skipped := study.as_read.skipped:
         warn(f"Rows skipped: {len(skipped):,}. Line {skipped[0].line} {skipped[0].reason}. `info` lists all.")
-    return builder
-
-
-def build_corpus(recipe: Recipe, check: Check | None = None) -> BuiltCorpus:
-    with progress_bar() as progress:
-        builder = open_corpus(recipe, progress)
-        if check:
-            check(builder.opened.corpus)
-        return builder.build(progress)
+    return study

@@ -18,26 +18,25 @@ from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score
 from polite_tui.analysis.style.extras import extras_path, pack_extras
 from polite_tui.analysis.style.formats import TEXT_SUFFIXES, write_word2vec
 from polite_tui.analysis.style.options import Mode, Training
-from polite_tui.build.extras import Enrichment
-from polite_tui.build.recipe import Recipe
-from polite_tui.build.style import smallness_warning, train_style
 from polite_tui.cli.options import AsJson, Force, StyleSize
-from polite_tui.cli.output import check_output, progress_bar, show, warn, write, write_json
-from polite_tui.export.writers.markdown import to_markdown
+from polite_tui.cli.output import check_output, show, warn, write, write_json
+from polite_tui.export.formats import to_markdown
 from polite_tui.folders import corpora_folder
-from polite_tui.present.style import neighbors_tables
+from polite_tui.present.summaries import neighbors_tables
 from polite_tui.present.tables import Cell, Table
-from polite_tui.study.style import VectorsFile
-from polite_tui.tui.draw.style import formality_line
+from polite_tui.study import Recipe
+from polite_tui.style import VectorsFile
+from polite_tui.style_training import Enrichment, smallness_warning, train_style
+from polite_tui.tui.draw.verdict import formality_line
 
-app = typer.Typer(help="Style-sensitive word vectors.", no_args_is_help=True, rich_markup_mode=None)
-Vectors = Annotated[Path | None, Option(help="A word2vec file. Default: the built-in English vectors.")]
+style = typer.Typer(help="Style-sensitive word vectors.", no_args_is_help=True, rich_markup_mode=None)
+VectorsPath = Annotated[Path | None, Option(help="A word2vec file. Default: the built-in English vectors.")]
 
 
-@app.command()
+@style.command()
 def neighbors(
     word: str,
-    vectors: Vectors = None,
+    vectors: VectorsPath = None,
     style_size: StyleSize = None,
     count: Annotated[int, Option("--count", "-n", min=1, help="Neighbours in each list.")] = 10,
     markdown: Annotated[bool, Option("--markdown", help="Write a Markdown table.")] = False,
@@ -54,9 +53,9 @@ def neighbors(
         show(*neighbors_tables(found, opened))
 
 
-@app.command()
+@style.command()
 def formality(
-    texts: list[str], vectors: Vectors = None, style_size: StyleSize = None, as_json: AsJson = False
+    texts: list[str], vectors: VectorsPath = None, style_size: StyleSize = None, as_json: AsJson = False
 ) -> None:
     """Show how formal each text is, word by word."""
     opened = VectorsFile(vectors, style_size).open()
@@ -67,7 +66,7 @@ def formality(
             show(formality_line(found))
 
 
-@app.command()
+@style.command()
 def train(
     files: Annotated[list[str], Argument(help="One utterance a line (plain, .gz, .xz), or a corpus's name.")],
     output: Annotated[
@@ -127,12 +126,12 @@ def train(
     if enrichment:
         refuse_to_replace_input(extras_path(output), inputs)
     # The output is opened first, so that a wrong folder does not cost a whole training.
-    with writing(output) as file, progress_bar() as progress:
-        sources = [Recipe(name).read(progress) if name in NAMED_CORPORA else Path(name) for name in files]
-        trained = train_style(sources, training, warn, progress, encoding)
+    with writing(output) as file:
+        sources = [Recipe(name).read() if name in NAMED_CORPORA else Path(name) for name in files]
+        trained = train_style(sources, training, warn, encoding)
         words = trained.words
         write_word2vec(file, words, trained.matrix, as_text=output.suffix.lower() in TEXT_SUFFIXES)
-        extras = enrichment.extras(words, trained.matrix, warn, progress) if enrichment else None
+        extras = enrichment.extras(words, trained.matrix, warn) if enrichment else None
     if extras:
         with writing(extras_path(output)) as file:
             file.write(pack_extras(replace(extras, of_vectors=digest_of(output))))
@@ -168,9 +167,9 @@ def _enrichment(
     return Enrichment(encoders=encoders, seeds=read_seeds(seeds), ends=(low, high), wordnet=wordnet)
 
 
-@app.command()
+@style.command()
 def evaluate(
-    vectors: Vectors = None,
+    vectors: VectorsPath = None,
     style_size: StyleSize = None,
     pairs: Annotated[Path | None, Option(help="Two words and a rating on each row.")] = None,
     classes: Annotated[Path | None, Option(help="A word and its class on each row.")] = None,

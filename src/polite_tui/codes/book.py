@@ -86,6 +86,10 @@ class Codebook:
         with self._lock:
             return dict(self._current().descriptions)
 
+    def renamed(self) -> dict[str, str]:
+        """Give the new name for each old one, which a note's query may still have."""
+        return dict(self._current().renamed)
+
     def counts(self) -> Counter[str]:
         return Counter(each.code for each in self.given().values())
 
@@ -94,10 +98,13 @@ class Codebook:
         name = " ".join(name.split())
         return next((known for known in self.descriptions() if known.casefold() == name.casefold()), name)
 
-    def require(self, name: str) -> str:
+    def current_name(self, name: str) -> str:
         """Give the code that has this name, or had it before it was renamed."""
-        known, name = self.descriptions(), self.spelt(name)
-        name = name if name in known else self._current().renamed.get(name.casefold(), name)
+        name = self.spelt(name)
+        return name if name in self.descriptions() else self.renamed().get(name.casefold(), name)
+
+    def require(self, name: str) -> str:
+        known, name = self.descriptions(), self.current_name(name)
         if name in known:
             return name
         if not known:

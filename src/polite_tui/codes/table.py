@@ -12,12 +12,21 @@ from polite_tui.analysis.corpus.words import split_words, word_spans
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet
 from polite_tui.analysis.reading.formula_guard import remove_guards
+from polite_tui.codes.agreement import Agreement, agreement_with
 from polite_tui.codes.book import Codebook, Given, Item
 from polite_tui.codes.rows import is_distinctive
 
 
 class _BadRowError(Exception):
     """Its message goes on from "Line 7"."""
+
+
+@dataclass(frozen=True)
+class Added:
+    added: int
+    """This many items got a code, or another one than they had."""
+    replaced: int
+    unchanged: int
 
 
 @dataclass
@@ -27,13 +36,20 @@ class CodeTable:
     skipped: list[Skipped] = field(default_factory=list)
     """These lines are those of the table, not of the corpus."""
 
+    def add_to(self, book: Codebook) -> Added:
+        had = book.given()
+        new = {
+            item: each for item, each in self.codes.items() if item not in had or had[item].code != each.code
+        }
+        if new:
+            book.change(new)
+        for name, description in self.descriptions.items():
+            if description:
+                book.describe(name, description)
+        return Added(len(new), len(new.keys() & had.keys()), len(self.codes) - len(new))
 
-@dataclass(frozen=True)
-class Added:
-    added: int
-    """This many items got a code, or another one than they had."""
-    replaced: int
-    unchanged: int
+    def agreement_with(self, book: Codebook) -> Agreement:
+        return agreement_with(book, self.codes)
 
 
 def read_codes(path: Path, as_read: Corpus, book: Codebook) -> CodeTable:
@@ -63,17 +79,6 @@ def read_codes(path: Path, as_read: Corpus, book: Codebook) -> CodeTable:
         if description := cells.get("description", "").strip():
             table.descriptions[code] = description
     return table
-
-
-def add_codes(book: Codebook, table: CodeTable) -> Added:
-    had = book.given()
-    new = {item: each for item, each in table.codes.items() if item not in had or had[item].code != each.code}
-    if new:
-        book.change(new)
-    for name, description in table.descriptions.items():
-        if description:
-            book.describe(name, description)
-    return Added(len(new), len(new.keys() & had.keys()), len(table.codes) - len(new))
 
 
 class _Locator:

@@ -1,44 +1,39 @@
 """Clusters, senses and contrasts with their examples and notes, after the paper's Tables 2 and 3."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
-from typing import Any, get_args
+from typing import get_args
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.settings import TreeKind, require_at_least
-from polite_tui.export.contrasts import ContrastReport, family_of
-from polite_tui.export.searches import search_record
-from polite_tui.export.writers.formats import Exportable, Sheet
-from polite_tui.export.writers.spreadsheet import beside
+from polite_tui.build.steps import Steps
+from polite_tui.export.findings import ContrastReport, family_of
+from polite_tui.export.formats import Exportable, Sheet, beside
+from polite_tui.export.texts import search_record
 from polite_tui.present import wording
-from polite_tui.present.records import (
-    Record,
-    cluster_record,
-    contrast_record,
-    note_record,
-    sample_record,
-    unplaced_record,
-)
+from polite_tui.present.columns import NODE, Record, as_sentences, contrast_record
+from polite_tui.present.contrast_wording import Units
+from polite_tui.present.records import cluster_record, note_record, sample_record
 from polite_tui.present.summaries import notes_table
-from polite_tui.present.tables import Cell, Table
-from polite_tui.study.corpora import ScannedCorpus
-from polite_tui.study.nodes import Node
-from polite_tui.study.search import search
-from polite_tui.study.subject import Subject
-from polite_tui.study.trees import Branch
-from polite_tui.userdata.corpus_notes import CorpusNotes
-from polite_tui.userdata.placing import PlacedNote
+from polite_tui.present.tables import Cell, Table, beside_first
+from polite_tui.questions.contrasts import Subject
+from polite_tui.questions.search import search
+from polite_tui.questions.trees import Branch, Node
+from polite_tui.userdata.notes import CorpusNotes, PlacedNote
 
-_TSV_FIGURES = ("word", "n", "label", "purity", "held_out_n", "held_out_accuracy", "q", "verdict")
-_TSV_COLUMNS = (
-    *("id", *_TSV_FIGURES, "held_out_low", "held_out_high", "split_gain", "split_chance_gain", "split_p"),
-    *("signature", "name", "note", "kind", "text", "start", "end", "text_label", "text_split", "about"),
-    *("lean", "exception", "overlap", "wording", "split_effect", "split_q", "line"),
-)
-_KEY = (
-    "n and the share count training uses. Held out: the dev and test texts in the cluster that have the "
-    "label it leans to, with a 95% Wilson interval; q is corrected by Benjamini–Hochberg."
+_KEY = f"n and the share count training uses. {as_sentences(NODE.key('held_out', 'q'))}"
+_OF_EXAMPLES = (
+    "name",
+    "note",
+    "kind",
+    "text",
+    "start",
+    "end",
+    "text_label",
+    "text_split",
+    "exception",
+    "line",
 )
 _SENSE_KEY = "Senses are found without the labels. n and the share count all their labelled uses."
 _MOST_WORDS_IN_TITLE = 6
@@ -56,16 +51,21 @@ class SubjectsReport(Exportable):
         require_at_least("examples", self.examples, 1)
 
     @property
-    def scanned(self) -> ScannedCorpus:
-        return self.notes.scanned
+    def steps(self) -> Steps:
+        return self.notes.steps
+
+    @property
+    def _source(self) -> str:
+        selections = (each for subject in self.subjects for each in subject.selections)
+        return self.steps.describe(with_model=any(each.needs_trees(self.steps) for each in selections))
 
     def record(self) -> Record:
         return {
-            "about": self.scanned.describe(),
+            "about": self._source,
             "clusters": list(map(self._record, self._in_trees())),
-            "contrasts": [record for report in self._contrasts() for record in report.record()],
+            "contrasts": [record for report in self._contrasts() for record in report.records()],
             "queries": list(map(self._query_record, self._asked())),
-        } | (sample_record(self.scanned.sample) if self._in_trees() else {})
+        } | (sample_record(self.steps.sample) if self._in_trees() else {})
 
     def sheets(self) -> list[Sheet]:
         sheets: list[Sheet] = [self._flat_rows()] if self._in_trees() or not self.subjects else []
@@ -89,14 +89,11 @@ class SubjectsReport(Exportable):
         listed = ", ".join(words) if 0 < len(words) <= _MOST_WORDS_IN_TITLE else f"{len(words)} words"
         about = [line for branch in branches if (line := self._about(branch))]
         title, key = ("Clusters", _KEY) if kind == "gain" else ("Senses", _SENSE_KEY)
-        rows = self._rows(branches, kind, mistakes=False)
-        return Table(
-            f"{title} of {listed}", self._columns(kind), rows, [*about, key, self.scanned.describe()]
-        )
+        return self._table(f"{title} of {listed}", branches, kind, [*about, key, self._source])
 
     def mistakes_table(self) -> Table:
-        rows = self._rows(self._branches("gain") + self._branches("senses"), "gain", mistakes=True)
-        return Table("Held-out texts that the clusters get wrong", self._columns("gain"), rows)
+        branches = self._branches("gain") + self._branches("senses")
+        return self._table("Held-out texts that the clusters get wrong", branches, "gain", [], mistakes=True)
 
     def _branches(self, kind: TreeKind) -> list[Branch]:
         """List each node once, though several notes may stand on it."""
@@ -127,49 +124,45 @@ class SubjectsReport(Exportable):
         for _, family in groupby(sorted(notes, key=family_of), family_of):
             its_notes = {contrast: notes[contrast] for contrast in family}
             reports.append(
-                replace(ContrastReport.of(self.scanned, list(its_notes), self.examples), notes=its_notes)
+                replace(ContrastReport.of(self.steps, list(its_notes), self.examples), notes=its_notes)
             )
         return reports
 
     def _query_record(self, subject: Subject) -> Record:
-        found = replace(search(self.scanned, subject.selections), contrast=subject.contrast)
+        found = replace(search(self.steps, subject.selections), contrast=subject.contrast)
         note, examples = self.notes.note_on(subject), list(map(asdict, found.uses.examples(self.examples)))
         return search_record(found) | {"name": note.name, "note": note.note, "examples": examples}
 
     def _untested(self) -> list[Table]:
         rows: list[list[Cell]] = []
         for subject in (each for each in self._asked() if each.contrast is None):
-            found, note = search(self.scanned, subject.selections), self.notes.note_on(subject)
+            found, note = search(self.steps, subject.selections), self.notes.note_on(subject)
             cells = [subject.title, str(found.n), note.name, note.note]
-            examples: Sequence[Cell] = found.uses.examples(self.examples)
-            for example in examples or [""]:
-                rows.append([*cells, example])
-                cells = [""] * len(cells)
+            rows += beside_first(cells, found.uses.examples(self.examples))
         columns = ["Query", ">Texts", "Name", "Note", "Example"]
-        return [Table("Queries without a test", columns, rows, [self.scanned.describe()])] if rows else []
+        return [Table("Queries without a test", columns, rows, [self._source])] if rows else []
 
     def _all_notes(self) -> list[PlacedNote]:
         found = (placed for subject in self.subjects for placed in self.notes.on(subject))
         return list({placed.subject.note_id: placed for placed in found}.values())
 
-    def _columns(self, kind: TreeKind) -> list[str]:
-        names = self.scanned.corpus.labels.names
-        share = f">% {names[1]}" if len(names) == 2 else "Share"
-        if kind == "senses":
-            return ["Sense", ">n", share, "Wording", "Example", "Label"]
-        return ["Cluster", ">n", share, "Held out", "q", "Example", "Label"]
-
-    def _rows(self, branches: list[Branch], layout: TreeKind, mistakes: bool) -> list[list[Cell]]:
+    def _table(
+        self, title: str, branches: list[Branch], layout: TreeKind, notes: list[str], mistakes: bool = False
+    ) -> Table:
+        corpus = self.steps.corpus
+        keys = dict.fromkeys(
+            ("name", "n", "share", *(("held_out", "q") if layout == "gain" else ("wording",)))
+        )
+        keys["name"] = None if layout == "gain" else "Sense"
+        keys["share"] = f">% {corpus.labels.names[1]}" if len(corpus.labels) == 2 else None
+        figures = NODE.table(title, keys, [branch.node for branch in branches], Units.of(corpus), notes)
         rows: list[list[Cell]] = []
-        for branch in branches:
-            figures = _figures(branch.node, layout)
+        for branch, cells in zip(branches, figures.rows, strict=True):
             for example in branch.tree.examples(branch.node, self.examples, mistakes=mistakes):
-                label = example.label or ""
-                if not mistakes and _is_exception(example, branch.node):
-                    label += " (exception)"
-                rows.append([*figures, example, label])
-                figures = [""] * len(figures)
-        return rows
+                is_exception = not mistakes and _is_exception(example, branch.node)
+                rows.append([*cells, example, (example.label or "") + " (exception)" * is_exception])
+                cells = [""] * len(cells)
+        return replace(figures, columns=[*figures.columns, "Example", "Label"], rows=rows)
 
     def _about(self, branch: Branch) -> str | None:
         tree, node = branch.tree, branch.node
@@ -194,7 +187,13 @@ class SubjectsReport(Exportable):
         written = {"name": note.name, "note": note.note, "notes": notes}
         branch = subject.branch
         if branch is None:
-            unplaced: Record = unplaced_record(note.word) | written | {"split": None, "examples": []}
+            unplaced: Record = NODE.blank() | {
+                "word": note.word,
+                "confirmed": False,
+                "reversal": None,
+                "signature": [],
+            }
+            unplaced |= written | {"split": None, "examples": []}
             return unplaced | {"mistakes": []} if self.mistakes else unplaced
         tree, node = branch.tree, branch.node
         record = cluster_record(branch) | written | {"split": _split_record(tree.parent(node))}
@@ -206,45 +205,25 @@ class SubjectsReport(Exportable):
             record["mistakes"] = list(map(asdict, tree.examples(node, self.examples, mistakes=True)))
         return record
 
-    def _flat_rows(self) -> Iterator[Sequence[object]]:
+    def _flat_rows(self) -> Sheet:
         """Each example has a row, with its cluster's figures repeated, as statistics packages like it."""
-        others = list(self.scanned.corpus.columns)
-        yield beside(_TSV_COLUMNS, others)
-        about = self.scanned.describe()
+        flats: list[Record] = []
         for subject in self._in_trees():
-            record = self._record(subject)
-            figures = _flat_figures(record, subject.branch) | {"about": about}
-            own = self.notes.own(subject)
-            figures["overlap"] = own.overlap if own else None
+            record, own = self._record(subject), self.notes.own(subject)
+            figures = _flat_node(subject.branch) if subject.branch else {"word": record["word"]}
+            figures |= dict.fromkeys(_OF_EXAMPLES) | {"name": record["name"], "note": record["note"]}
+            figures |= {"overlap": own.overlap if own else None, "about": self._source}
             rows = [figures | _flat_use("example", use) for use in record["examples"]]
             rows += [figures | _flat_use("mistake", use) for use in record.get("mistakes", [])]
             for note in record["notes"]:
                 if note["overlap"] < 1 or note["node"] is None:
                     written = {key: note[key] for key in ("name", "note", "overlap")}
                     rows += [figures | written | _flat_use("noted", use) for use in note["sentences"]]
-            for row in rows or [figures]:
-                cells: Any = row.get("columns", {})
-                yield [*map(row.get, _TSV_COLUMNS), *map(cells.get, others)]
-
-
-def _figures(node: Node, layout: TreeKind) -> list[str]:
-    """Give the cells before the example. Only a cluster has held-out evidence."""
-    if len(node.counts) == 2:
-        share = wording.percent(wording.quoted_share(node.counts)[1])
-    else:
-        share = wording.share(node.counts)
-    if layout == "senses":
-        return [node.name, str(node.n), share if node.n else "–", node.wording or "–"]
-    held_out = q = "–"
-    if evidence := node.evidence:
-        if evidence.n:
-            held_out = f"{wording.record(evidence)} ({wording.interval(evidence.interval)})"
-        q = (
-            evidence.verdict
-            if evidence.q is None
-            else f"{wording.probability(evidence.q)} {evidence.verdict}"
-        )
-    return [node.name, str(node.n), share, held_out, q]
+            flats += rows or [figures]
+        others, theirs = list(self.steps.corpus.columns), [flat.pop("columns", {}) for flat in flats]
+        headings, *ours = NODE.sheet(flats)
+        yield beside(list(map(str, headings)), others)
+        yield from ([*row, *map(cells.get, others)] for row, cells in zip(ours, theirs, strict=True))
 
 
 def _is_exception(example: Example, node: Node) -> bool:
@@ -258,14 +237,13 @@ def _split_record(parent: Node | None) -> Record | None:
     return record | contrast_record(parent.contrast) if parent.contrast else record
 
 
-def _flat_figures(record: Record, branch: Branch | None) -> Record:
-    figures = {key: record.get(key) for key in (*_TSV_FIGURES, "name", "note", "lean", "wording")}
-    figures["held_out_low"], figures["held_out_high"] = record.get("held_out_interval") or (None, None)
-    figures |= {f"split_{key}": value for key, value in (record["split"] or {}).items()}
-    if branch:
-        figures["id"] = branch.node.id or branch.node.name
-        figures["signature"] = wording.traits(branch.tree.signature(branch.node))
-    return figures
+def _flat_node(branch: Branch) -> Record:
+    node, split = branch.node, _split_record(branch.tree.parent(branch.node)) or {}
+    flat = NODE.flat(node) | {
+        "id": node.id or node.name,
+        "signature": wording.traits(branch.tree.signature(node)),
+    }
+    return flat | {f"split_{key}": split.get(key) for key in ("gain", "chance_gain", "p", "effect", "q")}
 
 
 def _flat_use(kind: str, use: Record) -> Record:

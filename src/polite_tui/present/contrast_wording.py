@@ -1,4 +1,4 @@
-"""How a contrast, and what was tested to find it, are put into words."""
+"""How contrasts and overviews, and what was tested to find them, are put into words."""
 
 import math
 from collections.abc import Sequence
@@ -10,15 +10,15 @@ import numpy as np
 from polite_tui.analysis.contrasts.tested import FEWEST_FOR_A_PHRASE, FEWEST_FOR_A_SENSE
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.statistics.figures import TESTED
-from polite_tui.present.code_wording import checked_briefly
-from polite_tui.present.design_wording import joined, tested_on
-from polite_tui.present.wording import held_out, probability, split_test
-from polite_tui.study.contrasts import Contrast, Estimate, Side
-from polite_tui.study.trees import Branch
+from polite_tui.present.wording import checked_briefly, held_out, joined, probability, split_test, tested_on
+from polite_tui.questions.contrasts import Contrast, Estimate, Side
+from polite_tui.questions.findings import Findings
+from polite_tui.questions.overview import Overview
+from polite_tui.questions.trees import Branch
 
 if TYPE_CHECKING:
-    from polite_tui.study.findings import Findings
-    from polite_tui.study.summary import Summary
+    from polite_tui.questions.findings import Findings
+    from polite_tui.questions.search import Summary
 
 _REPLICATIONS = {
     "holds": "it holds: it leans the same way, and its interval leaves out zero",
@@ -32,6 +32,11 @@ NAMES_OF_SENSES = (
     "no phrases describe."
 )
 _CANDIDATES = {"phrase": "words and phrases", "sense": "sense splits"}
+OVERVIEW_METHOD = (
+    "Each row starts from a confirmed word or phrase, which wordings of like meaning may join. What is "
+    "explained is R², of the variance that the design leaves, on texts that had no part in the choice, over "
+    "five folds. A capital and “…” mark a sentence's opening, and “·” means “or”."
+)
 
 
 class Measured(Protocol):
@@ -58,11 +63,12 @@ class Units:
     """Shares are written in per cent and points, and scores with the decimals that their spread needs."""
 
     decimals: int
+    has_scores: bool
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Units":
         spread = 1 if corpus.scores is None else float(np.nanstd(corpus.scores))
-        return cls(max(0, 2 - math.floor(math.log10(3 * spread))))
+        return cls(max(0, 2 - math.floor(math.log10(3 * spread))), corpus.scores is not None)
 
     def score(self, value: float) -> str:
         return f"{value:+z.{self.decimals}f}".replace("-", "−")
@@ -104,9 +110,9 @@ class Units:
             parts.append(f"beyond {self.estimate(contrast, contrast.beyond)}")
         return " · ".join(parts)
 
-    def outcomes(self, summary: "Summary", corpus: Corpus) -> str:
+    def outcomes(self, summary: "Summary") -> str:
         """Write `mean +0.48 · 85% polite`. Of many labels, the three commonest are shown."""
-        parts = [] if corpus.scores is None or summary.mean is None else [f"mean {self.score(summary.mean)}"]
+        parts = [] if not self.has_scores or summary.mean is None else [f"mean {self.score(summary.mean)}"]
         shares = list(summary.shares.items())
         shown = shares[1:] if len(shares) == 2 else sorted(shares, key=lambda each: -each[1])[:3]
         return " · ".join([*parts, *(f"{share:.0%} {label}" for label, share in shown)])
@@ -168,19 +174,19 @@ def evidence_for(branch: Branch, units: Units) -> str:
 
 def caption(findings: "Findings") -> str:
     """Say what was tested, on how many texts, and among how many candidates."""
-    corpus = findings.scanned.corpus
+    corpus = findings.steps.corpus
     among = " and ".join(
         f"{len(each.figures):,} {_CANDIDATES[kind]}" for kind, each in findings.tested.items()
     )
     if corpus.scores is None and len(corpus.labels) > 2:
         among += ", counted once for each label"
-    return f"{tested_on(findings.scanned)}: {findings.confirmed:,} confirmed among {among}"
+    return f"{tested_on(findings.steps)}: {findings.confirmed:,} confirmed among {among}"
 
 
 def why_nothing(findings: "Findings") -> str | None:
     """Say why no contrast is confirmed, or give None if one is."""
-    corpus, texts = findings.scanned.corpus, findings.scanned.design.units
-    noun = findings.scanned.unit_noun
+    corpus, texts = findings.steps.corpus, findings.steps.design.units
+    noun = findings.steps.unit_noun
     if findings.confirmed:
         return None
     untested = sum(
@@ -227,4 +233,33 @@ def replicated(contrasts: Sequence[Contrast], where: str) -> str:
         f"Of these confirmed contrasts, {where} has {len(common):,} with {FEWEST_FOR_A_PHRASE} or more on "
         f"each side. Of those, {len(common) - common.count('reverses'):,} lean the same way there, as half "
         f"would by chance, and {common.count('holds'):,} hold there: their 95% interval leaves out zero."
+    )
+
+
+def overview_headline(overview: Overview) -> str:
+    """Write `12 ways of wording explain 29% of the remaining variance; all words, 36%`."""
+    corpus, count = overview.steps.corpus, len(overview.rows)
+    if not count:
+        return f"No wording stands out for {overview.label}" if overview.label else "No wording stands out"
+    is_remaining = overview.steps.as_read.plan.columns("held constant", "grouping")
+    what = "the remaining variance" if is_remaining else "the variance"
+    if overview.label and len(corpus.labels) > 2:
+        what += f" in “{overview.label}”"
+    ways = "1 way of wording explains" if count == 1 else f"{count} ways of wording explain"
+    by_rows, by_all = overview_share(overview.explained), overview_share(overview.explained_by_all_words)
+    return f"{ways} {by_rows} of {what}; all words, {by_all}"
+
+
+def overview_share(explained: float) -> str:
+    """R² is below zero when the predictions do worse than the mean, which is to explain nothing."""
+    return f"{max(explained, 0):.0%}"
+
+
+def why_no_rows(overview: Overview) -> str | None:
+    """Say why the overview is empty, or give None if it has rows."""
+    if overview.rows:
+        return None
+    return why_nothing(Findings(overview.steps, "phrase")) or (
+        "No confirmed word or phrase accounts for enough of this outcome to make a row. "
+        "The list of contrasts has all that is confirmed."
     )

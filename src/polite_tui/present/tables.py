@@ -1,11 +1,14 @@
-"""A table that is not yet in any format."""
+"""A table that is not yet in any format, and the labels' colours."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import regex
 
 from polite_tui.analysis.corpus.uses import Example
 
+# After Okabe and Ito's hues for colour-blind readers, at a lightness that reads on black and on white.
+COLOURS = ("#d0700a", "#2f8adb", "#159a72", "#c2569b", "#97890b", "#8a72e0", "#dc4f3a", "#1a97a8")
 Cell = str | Example
 """An example is drawn with its word standing out."""
 
@@ -32,6 +35,18 @@ class Table:
     @property
     def is_numeric(self) -> list[bool]:
         return [column.startswith(">") for column in self.columns]
+
+    def filled(self) -> "Table":
+        """Drop the columns that are empty in every row."""
+        kept = [at for at in range(len(self.columns)) if not self.rows or any(row[at] for row in self.rows)]
+        rows = [[row[at] for at in kept] for row in self.rows]
+        return Table(self.title, [self.columns[at] for at in kept], rows, self.notes)
+
+
+def beside_first(cells: Sequence[Cell], examples: Sequence[Cell]) -> list[list[Cell]]:
+    """Each example gets a row, and only the first has the cells before it."""
+    first, *others = examples or [""]
+    return [[*cells, first], *([*[""] * len(cells), other] for other in others)]
 
 
 def harmless(text: str) -> str:

@@ -1,26 +1,23 @@
-"""How figures are put into words, the same on screen and on paper."""
+"""How figures, corpora, codes and the design are put into words, the same on screen and on paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from textwrap import shorten
 
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.cues.signature import Trait
-from polite_tui.analysis.statistics.evidence import Evidence
-from polite_tui.study.nodes import Node
-from polite_tui.userdata.placing import PlacedNote
+from polite_tui.analysis.statistics.evidence import CONFIRMED, NOT_CONFIRMED, TOO_FEW, Evidence
+from polite_tui.build.steps import Steps
+from polite_tui.codes.agreement import Checks, is_check
+from polite_tui.codes.book import Given
+from polite_tui.present.tables import Cell, Table
+from polite_tui.questions.trees import Node
+from polite_tui.userdata.notes import PlacedNote
 
 _MOST_LINES_LISTED = 20
+SIGNS = {CONFIRMED: "✓", NOT_CONFIRMED: "✗", TOO_FEW: "·"}
 GLOSSARY = {
     "cluster": "Uses of a word whose vectors lie together. word₂⁻ is number 2, and leans to the low label.",
-    "lean": "The label that a node has more of than the corpus has. A name without a sign has no lean.",
-    "n": "How many of the word's uses in the training texts lie in the node.",
-    "purity": "The share of those uses that have the majority label. Search inflates it: trust the evidence.",
-    "IG": "Information gain: how many bits the split tells about the label.",
-    "chance": "The IG that the same search reaches, on average, when the labels are shuffled.",
-    "p": "How often shuffled labels gain as much as the real ones. 0.005 is the lowest it can be.",
-    "held out": "How many of the cluster's dev and test texts have its lean, with a 95% Wilson interval.",
-    "q": "A p-value, corrected for testing many clusters, phrases or senses.",
     "verdict": "✓ confirmed: q is at most 0.05. ✗ not confirmed. · too few to tell: under 5 held-out texts.",
     "signature": "The neighbours (_ is the word), position and @strategies that set a cluster apart.",
     "reversal": "↺ A cluster that leans against its word's overall lean.",
@@ -30,12 +27,18 @@ GLOSSARY = {
     "goes with": "The effect is weaker when this column is held constant, and the weaker one is shown.",
     "phrase": "A word against all other texts, or a phrase against its part's. Please … opens a sentence.",
     "sense": "Uses whose vectors lie together, found without labels. word·b is a leaf of the sense tree.",
-    "diff.": "This side's mean score or share less the other's, under the design, with its 95% interval.",
-    "beyond": "What is left of the difference when the other words are allowed for.",
-    "there": "The difference in the second corpus: ✓ holds there, = only leans the same way, ≠ does not.",
     "query": "could|can you · ^ so · please $ · thank* · would _ please · @hedges · please_2 · /regex/",
     "overlap": "Of the uses that a note or its node has, the share that both have. Under 50% is weak.",
 }
+"""The terms that head no column. `columns.py` explains those that do."""
+_UNITS = {
+    "text": "the distinct text, so copies count once",
+    "row": "the row, so every copy of a text counts",
+    "participant": "the participant, who is one speaker in one conversation",
+    "conversation": "the conversation",
+    "group": "the group of texts that have the same {}",
+}
+_MOST_NAMED = 3
 
 
 def percent(share: float | None, digits: int = 0) -> str:
@@ -181,3 +184,98 @@ def standing(placed: PlacedNote) -> str:
 
 def traits(signature: Iterable[Trait]) -> str:
     return " · ".join(map(str, signature))
+
+
+def checked_briefly(checks: Checks) -> str:
+    if not checks.checked:
+        return f"unchecked suggestions of {checks.code}"
+    return f"suggestions of {checks.code} that agreed in {checks.agreed} of {checks.checked} random checks"
+
+
+def checked_in_full(checks: Checks) -> str:
+    opening = f"This rests on suggestions for “{checks.code}”, so it is never confirmed."
+    if not checks.checked:
+        return f"{opening} None has been checked on a random sample; r starts a check while coding."
+    return (
+        f"{opening} In {checks.checked} random checks, the coder and the product agreed on it "
+        f"{checks.agreed} times ({checks.agreed / checks.checked:.0%}). The coder gave it to {checks.coded}, "
+        f"the product to {checks.suggested}, and both to {checks.both}."
+    )
+
+
+def record_of_guesses(given: Sequence[Given]) -> str:
+    """Offered items are the hard ones or the likely ones, so only a random check tells the true rate."""
+    offered = [each.guess == each.code for each in given if each.guess and not is_check(each)]
+    checks = [each.guess == each.code for each in given if each.guess and is_check(each)]
+    unguessed = sum(is_check(each) and not each.guess for each in given)
+    parts = [f"{sum(offered)} of {len(offered)} offered"] if offered else []
+    if checks or unguessed:
+        parts.append(
+            f"{sum(checks)} of {len(checks)} random"
+            + (f", with no guess for {unguessed}" if unguessed else "")
+        )
+    return f"its guess matched {'; '.join(parts)}" if parts else "it has not guessed yet"
+
+
+def code_counts(counts: Mapping[str, int]) -> str:
+    return " · ".join(f"{code} {count:,}" for code, count in counts.items())
+
+
+def outcome(corpus: Corpus) -> str:
+    if corpus.scores is not None:
+        return "mean score"
+    return f"the share of {corpus.labels.names[1]}" if len(corpus.labels) == 2 else "the share of each label"
+
+
+def joined(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def in_one_line(as_read: Corpus) -> str:
+    """Write `4,986 texts · grouped by test · length held constant · not used: id`."""
+    plan = as_read.plan
+    noun = as_read.noun if plan.unit == "text" else f"{plan.unit}s"
+    parts = [f"{plan.units:,} {noun}" if plan.units else f"{len(as_read.texts):,} {as_read.noun}"]
+    if names := plan.columns("unit"):
+        parts[0] += f", one for each {joined(names)}"
+    if names := plan.columns("grouping"):
+        parts.append(f"grouped by {joined(names)}")
+    if names := plan.columns("held constant"):
+        parts.append(f"{joined(names)} held constant")
+    for part in ("checked", "not used"):
+        if names := plan.columns(part):
+            parts.append(
+                f"{part}: {', '.join(names) if len(names) <= _MOST_NAMED else f'{len(names)} columns'}"
+            )
+    return " · ".join(parts)
+
+
+def columns_table(as_read: Corpus) -> Table:
+    rows: list[list[Cell]] = [
+        [each.column, each.kind, f"{each.missing:,}" if each.missing else "", each.part, each.reason]
+        for each in as_read.plan.parts
+    ]
+    return Table(f"Design: {in_one_line(as_read)}", ["Column", "Holds", ">Missing", "Part", "Why"], rows)
+
+
+def tested_on(steps: Steps) -> str:
+    corpus, design = steps.corpus, steps.design
+    units = f"{design.units:,} {'distinct ' if design.unit == 'text' else ''}{steps.unit_noun}"
+    return f"Differences in {outcome(corpus)} on {units} in {corpus.title}"
+
+
+def about_design(steps: Steps) -> str:
+    """Give the design's line, and say what its parts mean."""
+    design, plan = steps.design, steps.as_read.plan
+    unit = _UNITS[design.unit].format(" and ".join(plan.columns("unit")))
+    sentences = [f"Design: {in_one_line(steps.as_read)}.", f"The unit is {unit}."]
+    if design.is_pooled and not steps.settings.unit:
+        sentences.append("It is the largest unit within which the outcome never varies.")
+    if names := [each.name for each in design.groupings if each.kind in ("named", "found", "partners")]:
+        sentences.append(f"Units that share a value of {' or '.join(names)} are not taken to be independent.")
+    if any(each.kind == "template" for each in design.groupings):
+        sentences.append("Near copies count as one piece of evidence.")
+    if names := plan.columns("checked"):
+        sentences.append(f"Each test is made with and without {joined(names)}, and the weaker result stands.")
+    return " ".join(sentences)

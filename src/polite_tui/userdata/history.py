@@ -9,7 +9,7 @@ from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.settings import ForEnglish, Settings
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import data_folder
-from polite_tui.study.selection import NodeAddress
+from polite_tui.questions.selection import NodeAddress
 from polite_tui.userdata.userfile import UserFile
 
 FORMAT_VERSION = 4
@@ -71,7 +71,8 @@ class History:
 
 def _stored(recipe: Recipe, place: NodeAddress | None) -> dict[str, Any]:
     unchosen = [name for name, value in vars(recipe.settings).items() if isinstance(value, ForEnglish)]
-    return asdict(recipe) | {"place": place and asdict(place), "by_language": unchosen}
+    stored = {key: value for key, value in asdict(recipe).items() if key != "study_file"}
+    return stored | {"place": place and asdict(place), "by_language": unchosen}
 
 
 def _settings_of(visit: dict[str, Any]) -> Settings:

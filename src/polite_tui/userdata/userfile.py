@@ -1,14 +1,17 @@
-"""A versioned JSON file of the user's own, which several explorers may change at once."""
+"""The user's own files: versioned JSON that several explorers may change at once, and the log of errors."""
 
 import hashlib
 import json
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import changing_alone, writing
+from polite_tui.folders import data_folder
 
 Content = dict[str, Any]
 
@@ -67,3 +70,21 @@ class UserFile:
             copy = copy.with_suffix(f".{hashlib.sha256(stored).hexdigest()[:8]}.json")
         with writing(copy) as file:
             file.write(stored)
+
+
+def explained(error: BaseException) -> PoliteError:
+    if isinstance(error, PoliteError):
+        return error
+    if isinstance(error, OSError) and error.filename:
+        return PoliteError(f"Cannot use {error.filename}: {error.strerror}.")
+    from importlib.metadata import version
+
+    message, log = f"Unexpected {type(error).__name__}: {error}.", data_folder() / "errors.log"
+    heading = f"{datetime.now():%Y-%m-%d %H:%M:%S}, polite-tui {version('polite-tui')}\n"
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.writelines([heading, *traceback.format_exception(error), "\n"])
+    except OSError as refusal:
+        return PoliteError(f"{message} The details could not be written to {log} ({refusal.strerror}).")
+    return PoliteError(f"{message} The details are in {log}")

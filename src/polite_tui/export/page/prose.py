@@ -6,12 +6,11 @@ import numpy as np
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.reading.named import NAMED_CORPORA
+from polite_tui.build.steps import Steps
 from polite_tui.present.contrast_wording import Measured, Units
-from polite_tui.present.design_wording import joined
-from polite_tui.present.wording import count_conversations, count_speakers
-from polite_tui.study.contrasts import Contrast, Side
-from polite_tui.study.corpora import ScannedCorpus
-from polite_tui.study.nodes import Node
+from polite_tui.present.wording import count_conversations, count_speakers, joined
+from polite_tui.questions.contrasts import Contrast, Side
+from polite_tui.questions.trees import Node
 
 _COUNTING = {
     "text": "distinct {}",
@@ -24,17 +23,17 @@ _COUNTING = {
 
 @dataclass(frozen=True)
 class Prose:
-    scanned: ScannedCorpus
+    steps: Steps
     units: Units
 
     @property
     def outcome(self) -> str:
-        return "label" if self.scanned.corpus.scores is None else "score"
+        return "label" if self.steps.corpus.scores is None else "score"
 
     @property
     def material(self) -> str:
         """Write `11,919 turns by 2,060 speakers in 1,030 conversations from talks.csv`."""
-        corpus = self.scanned.as_read
+        corpus = self.steps.as_read
         parts = [f"{len(corpus.texts):,} {corpus.noun}"]
         if speakers := count_speakers(corpus):
             parts.append(f"by {counted(speakers, 'speaker')}")
@@ -49,7 +48,7 @@ class Prose:
     @property
     def scale(self) -> str:
         """Say which values the outcome takes, and name its column if that name says anything."""
-        corpus = self.scanned.as_read
+        corpus = self.steps.as_read
         column = corpus.origin.outcome_column or self.outcome
         source = "" if column.lower() == self.outcome else f", from the column “{column}”,"
         if corpus.scores is None:
@@ -61,32 +60,32 @@ class Prose:
     @property
     def yardstick(self) -> str:
         """Give the reader something to measure a difference in score by. A share needs nothing."""
-        if (scores := self.scanned.as_read.scores) is None:
+        if (scores := self.steps.as_read.scores) is None:
             return ""
         low, high = map(self.units.score, np.nanpercentile(scores, [25, 75]))
         return "" if low == high else f"For scale, the middle half of the scores runs from {low} to {high}."
 
     @property
     def controls(self) -> list[str]:
-        return [*self.scanned.design.held_constant, *self.scanned.as_read.plan.columns("grouping")]
+        return [*self.steps.design.held_constant, *self.steps.as_read.plan.columns("grouping")]
 
     @property
     def counting(self) -> str:
         """Say what the unit is and what is held constant."""
-        design = self.scanned.design
+        design = self.steps.design
         held = f" They allow for {joined(self.controls)}." if self.controls else ""
-        units = _COUNTING[design.unit].format(self.scanned.unit_noun)
+        units = _COUNTING[design.unit].format(self.steps.unit_noun)
         return f"The figures rest on {design.units:,} {units}.{held}"
 
     @property
     def those_with(self) -> str:
         """Write `Requests with`, or `Participants who write`."""
-        having = "who write" if self.scanned.design.unit == "participant" else "with"
-        return f"{self.scanned.unit_noun.capitalize()} {having}"
+        having = "who write" if self.steps.design.unit == "participant" else "with"
+        return f"{self.steps.unit_noun.capitalize()} {having}"
 
     def leaning(self, label: str | None, effect: float) -> str:
         """Write `score higher`, or `are more often labelled “polite”`."""
-        labels, is_rising = self.scanned.corpus.labels, effect > 0
+        labels, is_rising = self.steps.corpus.labels, effect > 0
         if label is None and labels.is_politeness:
             return f"score as {'more' if is_rising else 'less'} polite"
         if label is None:
@@ -111,14 +110,14 @@ class Prose:
         """A text that lies between the labels is shown by its score alone."""
         if example.score is not None:
             return f"score {self.units.score(example.score)}"
-        return example.label or ("not labelled" if self.scanned.corpus.labels.names else "")
+        return example.label or ("not labelled" if self.steps.corpus.labels.names else "")
 
     def uses_in(self, node: Node) -> str:
         """Say which of the word's uses a node counts, since a contrast on the same node counts others."""
         uses = counted(node.n, "use")
         if not node.counts:
             return uses
-        return f"{uses} in the {'training' if node.kind == 'gain' else 'labelled'} {self.scanned.corpus.noun}"
+        return f"{uses} in the {'training' if node.kind == 'gain' else 'labelled'} {self.steps.corpus.noun}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,10 +10,9 @@ from markupsafe import escape
 
 from polite_tui.analysis.reading.named import NAMED_CORPORA, names_of
 from polite_tui.analysis.settings import Settings
-from polite_tui.build.builder import Builder
 from polite_tui.build.embedder import Encoding
-from polite_tui.build.preview import options_of
 from polite_tui.build.recipe import Recipe
+from polite_tui.build.steps import Steps
 
 RELEASE_YEAR = 2026
 """A test compares this with CITATION.cff, which the wheel does not have."""
@@ -34,24 +33,22 @@ class Provenance:
     """The command needs these files and folders where it is run."""
 
     @classmethod
-    def of(cls, builder: Builder, recipe: Recipe | None, arguments: list[str]) -> Self:
-        encoding = builder.embedder.recall() or builder.embedder.prepare()
-        settings = replace(builder.opened.settings, precision=encoding.precision)
-        paths = _paths_in(recipe) if recipe else []
-        names = _short_names([*paths, settings.model] if encoding.source.is_local else paths)
-        settings = replace(settings, model=names.get(settings.model, settings.model))
-        command = _command(replace(recipe, settings=settings), names, arguments) if recipe else None
-        return cls(version("polite-tui"), RELEASE_YEAR, encoding, settings, command, list(names.values()))
-
-
-def _paths_in(recipe: Recipe) -> list[str]:
-    sources = [source for source in recipe.sources if source not in NAMED_CORPORA]
-    return [str(path) for path in (*sources, *recipe.reading.labels_file, recipe.reading.join) if path]
+    def of(cls, steps: Steps, arguments: list[str]) -> Self:
+        settings = replace(steps.settings, precision=steps.encoding.precision)
+        recipe = replace(steps.recipe or Recipe(), settings=settings)
+        names = _short_names(recipe.paths)
+        recipe = recipe.with_paths(names)
+        corpora = [word for source in recipe.sources for word in ("-c", source)]
+        words = ["polite-tui", "report", *corpora, *recipe.flags, *arguments, "-o", _REPEATED_PAGE]
+        command = shlex.join(words) if steps.recipe else None
+        return cls(
+            version("polite-tui"), RELEASE_YEAR, steps.encoding, recipe.settings, command, [*names.values()]
+        )
 
 
 def without_folders(page: str, recipe: Recipe) -> str:
     """The corpus tells files of one name apart by their folders, in its title and in its `file` column."""
-    short = _short_names(_paths_in(recipe))
+    short = _short_names(recipe.paths)
     named = zip(names_of(recipe.sources), recipe.sources, strict=True)
     for name, source in sorted(named, key=lambda each: -len(each[0])):
         if os.sep in name:
@@ -69,14 +66,3 @@ def _short_names(paths: list[str]) -> dict[str, str]:
         name = f"{alike.index(whole) + 1}-{name}" if len(alike) > 1 else name
         names[path] = os.path.join(os.curdir, name) if name in NAMED_CORPORA else name
     return names
-
-
-def _command(recipe: Recipe, names: dict[str, str], arguments: list[str]) -> str:
-    reading = replace(
-        recipe.reading,
-        labels_file=[names[file] for file in recipe.reading.labels_file],
-        join=names.get(str(recipe.reading.join)),
-    )
-    corpora = [word for source in recipe.sources for word in ("-c", names.get(str(source), source))]
-    options = options_of(replace(recipe, reading=reading))
-    return shlex.join(["polite-tui", "report", *corpora, *options, *arguments, "-o", _REPEATED_PAGE])

@@ -1,34 +1,40 @@
-"""From a built corpus to the page."""
+"""From a study to the page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.progress import Progress, silent
-from polite_tui.build.builder import Builder
-from polite_tui.build.evaluation import evaluate
-from polite_tui.build.questions import find_overview
-from polite_tui.build.recipe import Recipe
-from polite_tui.export.groups import GroupsReport
-from polite_tui.export.page import privacy
-from polite_tui.export.page.anchors import contrast_anchor, finding_anchor, note_anchor
-from polite_tui.export.page.contrast_table import ContrastTable
-from polite_tui.export.page.main_findings import main_findings, summaries
-from polite_tui.export.page.marked import marked_sections, unmarked_warning
+from polite_tui.analysis.cues.anonymity import Anonymity
+from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.overview.chosen import USUAL_ROWS
+from polite_tui.analysis.progress import report_progress
+from polite_tui.build.answers import evaluate
+from polite_tui.build.steps import Steps
+from polite_tui.export.figures import named_tree_figure
+from polite_tui.export.findings import GroupsReport
+from polite_tui.export.page.findings import (
+    ContrastTable,
+    contrast_anchor,
+    finding_anchor,
+    main_findings,
+    note_anchor,
+    summaries,
+)
 from polite_tui.export.page.prose import Prose, counted
 from polite_tui.export.page.provenance import Provenance, without_folders
-from polite_tui.present import contrast_wording, design_wording, overview_wording, wording
-from polite_tui.present.design_wording import joined
+from polite_tui.present import contrast_wording, wording
+from polite_tui.present.columns import CONTRAST
 from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import Table, around, harmless
-from polite_tui.study.contrasts import Contrast
-from polite_tui.study.corpora import BuiltCorpus
-from polite_tui.study.findings import Findings
-from polite_tui.study.groups import Groups, find_groups
-from polite_tui.study.sides import sides_of
-from polite_tui.userdata.opening import open_notes
+from polite_tui.present.wording import joined
+from polite_tui.questions.contrasts import Contrast
+from polite_tui.questions.findings import Findings
+from polite_tui.questions.groups import Groups, find_groups
+from polite_tui.questions.overview import Overview
+from polite_tui.questions.search import require_speakers, sides_of
+from polite_tui.userdata.notes import CorpusNotes, PlacedNote, open_notes
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -38,7 +44,63 @@ _CONTEXT = 240
 """This many characters are shown to each side of a use."""
 
 
-@dataclass(frozen=True, kw_only=True)
+def with_anonymous_senses(steps: Steps, anonymity: Anonymity) -> Steps:
+    """A page without sentences has no other wording either that could identify a text or a person."""
+
+    def shown(name: Name) -> Name:
+        is_snippet = name.wording and name.query is None
+        return Name("an unnamed sense") if is_snippet or not anonymity.allows(name.wording) else name
+
+    return steps.with_sense_names(list(map(shown, steps.senses.names)))
+
+
+def with_anonymous_rows(overview: Overview, anonymity: Anonymity) -> Overview:
+    return replace(
+        overview,
+        rows=[row for row in overview.rows if anonymity.allows(row.wording)],
+        by_label={label: with_anonymous_rows(each, anonymity) for label, each in overview.by_label.items()},
+    )
+
+
+def is_anonymous(contrast: Contrast, anonymity: Anonymity) -> bool:
+    named = [side.wording for side in (contrast.a, contrast.b) if side.selection.words]
+    return anonymity.allows(" ".join([*contrast.words, *named]))
+
+
+@dataclass(frozen=True)
+class Section:
+    """A section is a tree and the notes on it, or one note that stands on no tree."""
+
+    figure: str = ""
+    notes: list[PlacedNote] = field(default_factory=list)
+
+
+def marked_sections(notes: CorpusNotes, anonymity: Anonymity | None) -> list[Section]:
+    """A tree with a marked node brings all its notes along."""
+    sections: dict[object, Section] = {}
+    for placed in notes.marked():
+        if _tree_of(placed) not in sections:
+            branch = placed.subject.branch
+            figure = named_tree_figure(branch.tree, notes, anonymity=anonymity) if branch else ""
+            sections[_tree_of(placed)] = Section(figure)
+    for placed in notes.all():
+        if section := sections.get(_tree_of(placed)):
+            section.notes.append(placed)
+    return list(sections.values())
+
+
+def unmarked_warning(notes: CorpusNotes) -> str | None:
+    shown = {_tree_of(placed) for placed in notes.marked()}
+    left_out = sum(_tree_of(placed) not in shown for placed in notes.all())
+    return f"Notes that are not marked, and so left out: {left_out:,}. Space marks one." if left_out else None
+
+
+def _tree_of(placed: PlacedNote) -> object:
+    branch = placed.subject.branch
+    return (branch.node.word, branch.node.kind) if branch else placed.subject.note_id
+
+
+@dataclass(frozen=True)
 class PageOptions:
     title: str | None = None
     """Without a title, the page is named after the corpus."""
@@ -60,64 +122,65 @@ class PageOptions:
         return words
 
 
-def render_page(
-    builder: Builder, recipe: Recipe | None, options: PageOptions, progress: Progress = silent
-) -> str:
-    """It builds and evaluates if need be. `recipe` is None for a corpus that came from no file."""
-    as_read = builder.opened.as_read
+def render_page(steps: Steps, options: PageOptions) -> str:
+    """It builds and evaluates if need be."""
+    as_read = steps.as_read
     options = replace(options, columns=[as_read.title_of(name) for name in options.columns])
-    groups = [find_groups(builder.scan(), column) for column in options.by]
-    built = builder.build(progress)
-    overview = find_overview(builder, progress=progress) if built.corpus.has_outcome.any() else None
-    anonymity = None if options.sentences else built.anonymity()
+    groups = [find_groups(steps, [column]) for column in options.by]
+    steps.build()
+    overview = None
+    if steps.corpus.has_outcome.any():
+        require_speakers(steps)
+        overview = Overview.of(steps, USUAL_ROWS)
+    anonymity = None if options.sentences else steps.anonymity()
     if anonymity:
-        built = privacy.with_anonymous_senses(built, anonymity)
-        overview = overview and privacy.with_anonymous_rows(overview, anonymity)
+        steps = with_anonymous_senses(steps, anonymity)
+        overview = overview and with_anonymous_rows(overview, anonymity)
 
     def may_show(contrast: Contrast) -> bool:
-        return not anonymity or privacy.is_anonymous(contrast, anonymity)
+        return not anonymity or is_anonymous(contrast, anonymity)
 
-    evaluation = None if built.corpus.untrainable else evaluate(builder, progress=progress)
-    notes = open_notes(builder, built, progress)
+    evaluation = None if steps.corpus.untrainable else evaluate(steps)
+    notes = open_notes(steps)
     if warning := unmarked_warning(notes):
-        builder.warn(warning)
-    progress("Writing the report", 0, 0)
+        steps.warn(warning)
+    report_progress("Writing the report", 0, 0)
     # The notices about a user's own file may quote its cells, so only those of a published one are shown.
     notices = as_read.notices if as_read.as_published else ()
     warnings = [*cautions(as_read), *notices]
-    findings = Findings(built)
+    findings = Findings(steps)
     table = ContrastTable.of(findings, may_show) if overview and findings.confirmed else None
     outcomes = main_findings(overview, table) if overview and overview.rows and table else []
-    template = _environment(built, options).get_template("report.html")
+    template = _environment(steps, options).get_template("report.html")
     page = template.render(
         corpus=as_read,
-        built=built,
+        steps=steps,
         cautions=warnings,
         is_tested=overview is not None,
         why_no_findings=overview
-        and (contrast_wording.why_nothing(findings) or overview_wording.why_no_rows(overview)),
+        and (contrast_wording.why_nothing(findings) or contrast_wording.why_no_rows(overview)),
         outcomes=outcomes,
         summaries=summaries(outcomes),
         table=table,
         marked=marked_sections(notes, anonymity),
-        groups=[table for each in groups for table in _group_tables(built, each, warnings)],
+        groups=[table for each in groups for table in _group_tables(steps, each, warnings)],
         accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
-        accuracy=evaluation_tables(built.sample.corpus, evaluation)[0] if evaluation else None,
-        made=Provenance.of(builder, recipe, options.arguments),
+        accuracy=evaluation_tables(steps.sample.corpus, evaluation)[0] if evaluation else None,
+        made=Provenance.of(steps, options.arguments),
     )
-    return without_folders(page, recipe) if recipe else page
+    return without_folders(page, steps.recipe) if steps.recipe else page
 
 
-def _group_tables(built: BuiltCorpus, groups: Groups, warnings: list[str]) -> list[Table]:
+def _group_tables(steps: Steps, groups: Groups, warnings: list[str]) -> list[Table]:
     """Drop the notes that the page has elsewhere. One of them would name the model's folder."""
-    elsewhere = {built.describe(), *warnings}
+    elsewhere = {steps.describe(with_model=True), steps.describe(with_model=False), *warnings}
     return [
         replace(table, notes=[note for note in table.notes if note not in elsewhere])
-        for table in GroupsReport(built, groups).tables()
+        for table in GroupsReport(steps, groups).tables()
     ]
 
 
-def _environment(built: BuiltCorpus, options: PageOptions) -> "Environment":
+def _environment(steps: Steps, options: PageOptions) -> "Environment":
     """Give the templates what every part of the page needs."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -129,18 +192,17 @@ def _environment(built: BuiltCorpus, options: PageOptions) -> "Environment":
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    units = contrast_wording.Units.of(built.corpus)
+    units = contrast_wording.Units.of(steps.corpus)
     environment.filters |= {"grouped": "{:,}".format, "counted": counted, "joined": joined}
     environment.globals |= {
         "options": options,
         "units": units,
-        "prose": Prose(built, units),
+        "columns": CONTRAST,
+        "prose": Prose(steps, units),
         "wording": wording,
         "contrast_wording": contrast_wording,
-        "design_wording": design_wording,
-        "overview_wording": overview_wording,
-        "unit_noun": built.unit_noun,
-        "sides_of": partial(sides_of, built),
+        "unit_noun": steps.unit_noun,
+        "sides_of": partial(sides_of, steps),
         "contrast_anchor": contrast_anchor,
         "finding_anchor": finding_anchor,
         "note_anchor": note_anchor,

@@ -1,1 +1,0 @@
-"""SVG figures, as wide as a paper's column."""

@@ -1,0 +1,394 @@
+"""Contrasts, overviews and groups: tables for a terminal or a paper, and rows for a statistics package."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import zip_longest
+from typing import Self
+
+from polite_tui.analysis.classify.explain import Classification
+from polite_tui.analysis.corpus.uses import Example
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.build.steps import Steps
+from polite_tui.export.formats import Exportable, Sheet, beside
+from polite_tui.present import contrast_wording, wording
+from polite_tui.present.columns import (
+    CONTRAST,
+    GROUP,
+    NODE,
+    OVERVIEW_ROW,
+    VERDICT,
+    Record,
+    as_sentences,
+    contrast_record,
+    flat_contrast,
+)
+from polite_tui.present.contrast_wording import Units, side_name
+from polite_tui.present.records import sample_record
+from polite_tui.present.summaries import cautions
+from polite_tui.present.tables import Cell, Table, beside_first
+from polite_tui.present.wording import checked_in_full, percent
+from polite_tui.questions.contrasts import Contrast
+from polite_tui.questions.findings import Findings
+from polite_tui.questions.groups import MOST_IN_PAIRS, Group, Groups
+from polite_tui.questions.overview import Overview, OverviewRow
+from polite_tui.questions.search import Search, sides_of
+from polite_tui.questions.trees import Node
+from polite_tui.userdata.notebook import Note
+
+_DECODING = "A capital and “…” mark a sentence's opening."
+_RATES = f"q is corrected over all that were tested. {as_sentences(CONTRAST.key('effect', 'raw.effect'))}"
+
+
+@dataclass(frozen=True)
+class ContrastReport(Exportable):
+    steps: Steps
+    contrasts: Sequence[Contrast]
+    caption: str
+    remarks: Sequence[str]
+    examples: int = 1
+    """Each side is shown with this many sentences."""
+    notes: Mapping[Contrast, Note] = field(default_factory=dict)
+    with_model: bool = False
+    """The caption counts senses, so the foot names the model even if no row needs it."""
+
+    @classmethod
+    def of_findings(
+        cls, findings: Findings, contrasts: Sequence[Contrast], examples: int = 1, reason: str = ""
+    ) -> Self:
+        """`reason` says why some confirmed contrasts may be left out."""
+        remarks = [f"{method(findings.steps, 'all candidates of its kind')} {_DECODING}"]
+        if message := contrast_wording.why_nothing(findings) or left_out(findings, contrasts, reason):
+            remarks.insert(0, message)
+        caption = contrast_wording.caption(findings)
+        return cls(
+            findings.steps, contrasts, caption, remarks, examples, with_model="sense" in findings.tested
+        )
+
+    @classmethod
+    def of(cls, steps: Steps, contrasts: Sequence[Contrast], examples: int = 1) -> Self:
+        """The contrasts must have one `family_of`, and there must be at least one."""
+        first, tested_on = contrasts[0], wording.tested_on(steps)
+        if first.q is None:
+            caption, corrected_over = f"{tested_on}: queries, each a single test", None
+        elif first.a.selection.CHOOSES_OTHER_SIDE:
+            has_senses = any(each.kind == "sense" for each in contrasts)
+            return cls.of_findings(Findings(steps, None if has_senses else "phrase"), contrasts, examples)
+        else:
+            caption = (
+                f"Differences in rates, in points, in {steps.corpus.title}" if first.rate_of else tested_on
+            )
+            corrected_over = "all the contrasts that were tested beside it"
+        return cls(steps, contrasts, caption, [method(steps, corrected_over)], examples)
+
+    def tables(self) -> list[Table]:
+        return [self.table()]
+
+    def sheets(self) -> list[Sheet]:
+        about = f"{self.caption}. {wording.about_design(self.steps)} {self._source}"
+        flats = []
+        for contrast in self.contrasts:
+            flat, note = flat_contrast(contrast), self.notes.get(contrast)
+            for side, examples in zip("ab", self._examples(contrast), strict=True):
+                texts = zip_longest(range(self.examples), (each.text for each in examples))
+                flat |= {f"{side}_example_{number + 1}": text for number, text in texts}
+            flats.append(flat | {"name": note and note.name, "note": note and note.note, "about": about})
+        return [CONTRAST.sheet(flats)]
+
+    def record(self) -> object:
+        return self.records()
+
+    def records(self) -> list[Record]:
+        return list(map(self._record, self.contrasts))
+
+    def table(self) -> Table:
+        """Each contrast has a row. With examples, each of its sides has a row for each."""
+        steps, contrasts, units = self.steps, self.contrasts, Units.of(self.steps.corpus)
+        cross = next((each.cross_corpus for each in contrasts if each.cross_corpus), None)
+        are_rates, counted = any(each.strategy for each in contrasts), f">{steps.design.unit.capitalize()}s"
+        is_shown = {
+            "strategy": are_rates,
+            "label": len(steps.corpus.labels) > 2,
+            **dict.fromkeys(("effect", "interval", "raw.effect"), True),
+            "beyond": not are_rates,
+            "p" if any(each.q is None for each in contrasts) else "q": True,
+            "there": cross,
+            "caveats": True,
+        }
+        keys = {key: f">In {cross}" if key == "there" else None for key in is_shown if is_shown[key]}
+        notes = [
+            *(_written(contrast, note) for contrast, note in self.notes.items() if note.name or note.note),
+            cross and contrast_wording.replicated(contrasts, cross),
+            *self._gaps(),
+            *self.remarks,
+            *cautions(steps.corpus),
+            self._source,
+        ]
+        if not self.examples:
+            keys = {"word": None, "a.wording": None, "b.wording": None, "sizes": counted} | keys
+            return CONTRAST.table(self.caption, keys, contrasts, units, notes).filled()
+        figures = CONTRAST.table(self.caption, keys, contrasts, units, notes)
+        rows = [
+            row for each in zip(contrasts, figures.rows, strict=True) for row in self._sides(*each, units)
+        ]
+        columns = ["Word", "Wording", counted, ">Mean", *figures.columns, "Example"]
+        return replace(figures, columns=columns, rows=rows).filled()
+
+    @property
+    def _source(self) -> str:
+        return self.steps.describe(with_model=self.with_model or any(map(self._needs_trees, self.contrasts)))
+
+    def _needs_trees(self, contrast: Contrast) -> bool:
+        return any(each.needs_trees(self.steps) for each in contrast.selections)
+
+    def _gaps(self) -> list[str]:
+        """Explain each kind of dash and of name in the table."""
+        reasons = dict.fromkeys(each.untested for each in self.contrasts if each.untested)
+        lines = [f"A row without a p or a q is not tested, since {reason}." for reason in reasons]
+        lines += map(
+            checked_in_full, dict.fromkeys(checks for each in self.contrasts for checks in each.checks)
+        )
+        if any(each.kind == "sense" for each in self.contrasts):
+            lines.append(contrast_wording.NAMES_OF_SENSES)
+        elif any(0 < each.a.covers < 1 for each in self.contrasts):
+            lines.append(
+                "A fragment is named by the phrase that most of its uses are; their share is in brackets."
+            )
+        if any(each.beyond is None and not (each.rate_of or each.untested) for each in self.contrasts):
+            lines.append("A row has no Beyond if the other words alone tell its sides apart.")
+        return lines
+
+    def _sides(self, contrast: Contrast, figures: list[Cell], units: Units) -> list[list[Cell]]:
+        (a, b), (ours, theirs) = (contrast.a, contrast.b), self._examples(contrast)
+        first = [contrast.word or "", side_name(a), str(a.n), units.mean(contrast, a.mean), *figures]
+        second = ["", f"against {side_name(b)}", str(b.n), units.mean(contrast, b.mean), *[""] * len(figures)]
+        return beside_first(first, ours) + beside_first(second, theirs)
+
+    def _examples(self, contrast: Contrast) -> list[list[Example]]:
+        if not self.examples:
+            return [[], []]
+        return [uses.examples(self.examples) for uses in sides_of(self.steps, contrast)]
+
+    def _record(self, contrast: Contrast) -> Record:
+        record: Record = contrast_record(contrast)
+        record |= {"texts": self.steps.design.units, "candidates": contrast.candidates}
+        if self._needs_trees(contrast):
+            record |= sample_record(self.steps.sample)
+        if self.examples:
+            for side, examples in zip("ab", self._examples(contrast), strict=True):
+                record[side]["examples"] = list(map(asdict, examples))
+        if note := self.notes.get(contrast):
+            record |= {"name": note.name, "note": note.note}
+        return record
+
+
+class OneContrast(ContrastReport):
+    """Its JSON is the contrast itself, and no list."""
+
+    def record(self) -> object:
+        return self.records()[0]
+
+
+def method(steps: Steps, corrected_over: str | None) -> str:
+    key = as_sentences(
+        CONTRAST.key("effect", "interval", "raw.effect", "adjusted", "q" if corrected_over else "p")
+    )
+    correction = f" The correction is Benjamini–Hochberg's, over {corrected_over}." if corrected_over else ""
+    return f"{wording.about_design(steps)} {key}{correction}"
+
+
+def left_out(findings: Findings, listed: Sequence[Contrast], reason: str) -> str | None:
+    hidden = findings.confirmed - sum(each.confirmed for each in listed)
+    return f"Confirmed, but not in this table: {hidden:,}.{reason}" if hidden else None
+
+
+def family_of(contrast: Contrast) -> tuple[bool, bool, bool]:
+    """Contrasts can share a table if they were tested in the same way, and measure the same thing."""
+    return not contrast.a.selection.CHOOSES_OTHER_SIDE, contrast.q is None, contrast.rate_of is not None
+
+
+def _written(contrast: Contrast, note: Note) -> str:
+    name = f", “{note.name}”" if note.name else ""
+    return f"On {contrast.a.wording} against {contrast.b.wording}{name}. {note.note}".strip()
+
+
+@dataclass(frozen=True)
+class OverviewReport(Exportable):
+    overview: Overview
+
+    def tables(self) -> list[Table]:
+        steps, key = self.overview.steps, as_sentences(OVERVIEW_ROW.key("effect", "interval", "stability"))
+        *others, last = map(self._table, self.overview.parts)
+        last.notes.append(f"{wording.tested_on(steps)}. {contrast_wording.OVERVIEW_METHOD} {key}")
+        last.notes.extend([wording.about_design(steps), *cautions(steps.corpus), self._source])
+        return [*others, last]
+
+    def sheets(self) -> list[Sheet]:
+        about = f"{wording.tested_on(self.overview.steps)}. {self._source}"
+        flats = [
+            OVERVIEW_ROW.flat(row) | _explained(part) | {"about": about}
+            for part in self.overview.parts
+            for row in part.rows
+        ]
+        return [OVERVIEW_ROW.sheet(flats)]
+
+    def record(self) -> Record:
+        design = self.overview.steps.design
+        return _overview_record(self.overview) | {
+            "by_label": {label: _overview_record(each) for label, each in self.overview.by_label.items()},
+            "unit": design.unit,
+            "units": design.units,
+            "controls": design.held_constant,
+            "grouped_by": design.grouped_by,
+        }
+
+    @property
+    def _source(self) -> str:
+        return self.overview.steps.describe(with_model=self.overview.has_alternatives)
+
+    def _table(self, overview: Overview) -> Table:
+        steps, keys = (
+            overview.steps,
+            dict.fromkeys(("wording", "n", "effect", "interval", "lean", "stability", "query")),
+        )
+        keys["n"] = f">{steps.design.unit.capitalize()}s"
+        keys["effect"] = ">Effect, points" if steps.corpus.scores is None else None
+        title, reason = contrast_wording.overview_headline(overview), contrast_wording.why_no_rows(overview)
+        return OVERVIEW_ROW.table(title, keys, overview.rows, Units.of(steps.corpus), [reason])
+
+
+def _overview_record(overview: Overview) -> Record:
+    rows, reason = list(map(OVERVIEW_ROW.record, overview.rows)), contrast_wording.why_no_rows(overview)
+    return {"label": overview.label, "rows": rows, **_explained(overview), "reason": reason}
+
+
+def _explained(overview: Overview) -> Record:
+    return {"explained": overview.explained, "explained_by_all_words": overview.explained_by_all_words}
+
+
+@dataclass(frozen=True)
+class GroupsReport(Exportable):
+    steps: Steps
+    found: Groups
+
+    def sheets(self) -> list[Sheet]:
+        return [GROUP.sheet(list(map(GROUP.flat, self.found.groups)))]
+
+    def record(self) -> Record:
+        found, families = self.found, ("contrasts", "strategy_contrasts", "query_contrasts")
+        return {
+            "column": found.title,
+            "columns": found.columns,
+            "groups": list(map(GROUP.record, found.groups)),
+            **{name: list(map(contrast_record, getattr(found, name))) for name in families},
+            "warnings": found.warnings,
+        }
+
+    @property
+    def shows_rows(self) -> bool:
+        """Rows are worth a column only where they are not what `n` counts already."""
+        return any(group.rows != group.n for group in self.found.groups)
+
+    def tables(self) -> list[Table]:
+        found, tables = self.found, [self._sizes()]
+        if found.groups[0].queries:
+            tables.append(self._queries())
+        tables.append(self._strategies())
+        if found.contrasts:
+            remark = method(self.steps, "the rows of this table")
+            tables.append(self._tested(wording.tested_on(self.steps), found.contrasts, remark))
+        if tested := found.query_contrasts:
+            table = self._tested("Differences in queries, in points", tested, _RATES)
+            tables.append(
+                replace(table, columns=["Query" if each == "Strategy" else each for each in table.columns])
+            )
+        if tested := found.strategy_contrasts:
+            tables.append(
+                self._tested("Differences in strategies, in points", tested, _RATES, only_confirmed=True)
+            )
+        return tables
+
+    @property
+    def _units_heading(self) -> str:
+        return self.steps.unit_noun.capitalize()
+
+    def _sizes(self) -> Table:
+        corpus, found, of_rows = (
+            self.steps.corpus,
+            self.found,
+            ("rows", "row_outcome") if self.shows_rows else (),
+        )
+        keys = dict.fromkeys(("name", "n", "outcome", *of_rows, "length")) | {"n": f">{self._units_heading}"}
+        notes = [as_sentences(GROUP.key("length")), *found.warnings]
+        if not found.contrasts:
+            notes.append(why_no_contrast(self.steps))
+        return GROUP.table(
+            f"{corpus.title} by {found.title}", keys, found.groups, Units.of(corpus), notes
+        ).filled()
+
+    def _queries(self) -> Table:
+        groups = self.found.groups
+        rows: list[list[Cell]] = [
+            [group.name, *(percent(rate, 1) for rate in group.queries.values())] for group in groups
+        ]
+        columns = ["Group", *(f">{query}" for query in groups[0].queries)]
+        return Table(f"{self._units_heading} with each query", columns, rows, [])
+
+    def _strategies(self) -> Table:
+        largest = sorted(self.found.groups, key=lambda group: -group.n)[:MOST_IN_PAIRS]
+        groups = [group for group in self.found.groups if group in largest]
+        rows: list[list[Cell]] = [
+            [name, *(percent(group.strategies[name], 1) for group in groups)] for name in groups[0].strategies
+        ]
+        notes = ["The strategies are patterns of English."]
+        if len(groups) < len(self.found.groups):
+            notes.append(f"These are the {len(groups)} largest groups. CSV and JSON have all.")
+        columns = ["Strategy", *(f">{group.name}" for group in groups)]
+        return Table(f"{self._units_heading} with each strategy", columns, rows, notes)
+
+    def _tested(self, title: str, tested: list[Contrast], remark: str, only_confirmed: bool = False) -> Table:
+        confirmed = [each for each in tested if each.confirmed]
+        caption = f"{title}: {len(confirmed)} confirmed among {len(tested)}"
+        return ContrastReport(
+            self.steps, confirmed if only_confirmed else tested, caption, [remark], 0
+        ).table()
+
+
+def why_no_contrast(steps: Steps) -> str:
+    if not steps.design.units:
+        return "Without labels or scores, the groups can be compared only by their wording."
+    return f"No two groups have enough labelled {steps.unit_noun} of their own to be compared."
+
+
+def to_table(results: object) -> list[Record]:
+    """Flat rows, as `pandas.DataFrame`, `polars.DataFrame` and `Dataset.from_list` take them.
+
+    It takes an overview, a search, groups, or a list of contrasts, examples, nodes or classifications.
+    """
+    if isinstance(results, Search):
+        results = results.hits
+    elif isinstance(results, Groups):
+        results = results.groups
+    elif isinstance(results, Overview):
+        results = results.rows
+    rows = list(map(_flat, results if isinstance(results, Iterable) else [results]))
+    blank = {key: None for row in rows for key in row}
+    return [blank | row for row in rows]
+
+
+def _flat(result: object) -> Record:
+    match result:
+        case Example():
+            own = {key: value for key, value in vars(result).items() if key != "columns"}
+            names = beside(list(own), result.columns)
+            return dict(zip(names, [*own.values(), *result.columns.values()], strict=True))
+        case Contrast():
+            return flat_contrast(result)
+        case OverviewRow():
+            return OVERVIEW_ROW.flat(result)
+        case Group():
+            return GROUP.flat(result)
+        case Node():
+            return NODE.flat(result)
+        case Classification():
+            return VERDICT.flat(result) | {"unsure": result.unsure, "unusual": result.unusual}
+    raise PoliteError(f"A {type(result).__name__} is no result of a study, so it has no table.")

@@ -1,1 +1,0 @@
-"""A writer for each file format, and the one table that lists them."""

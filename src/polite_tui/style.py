@@ -1,0 +1,70 @@
+"""Opening style vectors, and asking them about a word or a text. No corpus is needed."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from polite_tui.analysis.files import digest_of
+from polite_tui.analysis.reading.texts_to_score import texts_of
+from polite_tui.analysis.settings import require_at_least
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.style.extras import Extras
+    from polite_tui.analysis.style.vectors import Formality, Neighbors, StyleVectors
+
+
+@dataclass(frozen=True)
+class VectorsFile:
+    path: Path | None = None
+    """None for the built-in English vectors."""
+    style_size: int | None = None
+
+    def open(self) -> "StyleVectors":
+        from polite_tui.analysis.style.extras import extras_path, read_extras
+        from polite_tui.analysis.style.formats import BUILT_IN, read_built_in, read_word2vec
+        from polite_tui.analysis.style.vectors import StyleVectors
+
+        if self.path is None:
+            words, matrix, topical = read_built_in()
+            extras = read_extras(extras_path(BUILT_IN))
+            return StyleVectors(
+                "the built-in English vectors", words, matrix, self.style_size, topical, extras
+            )
+        path = self.path.expanduser()
+        return StyleVectors(path.name, *read_word2vec(path), self.style_size, extras=_extras_of(path))
+
+
+def _extras_of(vectors: Path) -> "Extras | None":
+    """Those of an earlier file of the same name would belong to other words."""
+    from polite_tui.analysis.style.extras import extras_path, read_extras
+
+    if not extras_path(vectors).is_file():
+        return None
+    extras = read_extras(extras_path(vectors))
+    return extras if extras.of_vectors == digest_of(vectors) else None
+
+
+def style_neighbors(
+    word: str, *, count: int = 10, vectors: str | PathLike[str] | None = None, style_size: int | None = None
+) -> "Neighbors":
+    """The words nearest in style and in meaning. `vectors` is a word2vec file; default: built-in English."""
+    require_at_least("count", count, 1)
+    return _style_vectors(vectors, style_size).neighbors(word, count)
+
+
+def formality(text: str, *, vectors: str | PathLike[str] | None = None) -> "Formality":
+    """How formal a text is, and each of its words. With your own `vectors`, its place on their scale."""
+    return _style_vectors(vectors, None).formality(texts_of([text])[0])
+
+
+def _style_vectors(vectors: str | PathLike[str] | None, style_size: int | None) -> "StyleVectors":
+    path = None if vectors is None else Path(vectors).expanduser().absolute()
+    changed = path.stat().st_mtime_ns if path and path.exists() else 0
+    return _opened(VectorsFile(path, style_size), changed)
+
+
+@lru_cache(maxsize=1)
+def _opened(file: VectorsFile, changed: int) -> "StyleVectors":
+    return file.open()

@@ -1,1 +1,0 @@
-"""The dialogs in which uses and texts are coded."""

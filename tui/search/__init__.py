@@ -1,1 +1,0 @@
-"""The user's own questions: the Search tab and the Groups tab."""
