@@ -8,18 +8,21 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from ladders.candidates import CandidateFinder
+from ladders.contradictions import contradict
+from ladders.phrase_places import places_of
+from ladders.rungs import fit_chances, read_examples, rungs_of, with_rungs
+from ladders.thesaurus import Thesaurus, phrases_in
+from ladders.usage import usage_of
+
 from polite_tui.analysis.progress import silent
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
-from polite_tui.analysis.style.candidates import CandidateFinder
-from polite_tui.analysis.style.contradictions import contradict
 from polite_tui.analysis.style.extras import extras_path, pack_extras
 from polite_tui.analysis.style.formats import BUILT_IN, read_built_in
-from polite_tui.analysis.style.phrase_places import places_of
-from polite_tui.analysis.style.rungs import fit_chances, read_examples, rungs_of, with_rungs
-from polite_tui.analysis.style.usage import usage_of
 from polite_tui.analysis.style.utterances import lines_of
 from polite_tui.analysis.style.wordnet import WordNet, phrases_in
 from polite_tui.style_training import Enrichment, encode_alone
+from polite_tui.build.extras import Enrichment, encode_alone
 
 LAYERS = {QUICK_MODEL: "1", "sentence-transformers/all-mpnet-base-v2": "1", Settings.model: "1-2"}
 PARAPHRASE = Settings(model="sentence-transformers/paraphrase-mpnet-base-v2", layers="1")
@@ -34,7 +37,7 @@ def main(wordnet, utterances):
     usage = usage_of(lines_of(Path(utterances)), words, phrases_in(Path(wordnet)))
     paraphrase = encode_alone(usage.terms, PARAPHRASE, print, silent)
     places = places_of(usage, paraphrase, extras.scale)
-    finder = CandidateFinder(usage, paraphrase, extras.meaning, places, WordNet(Path(wordnet), usage.terms))
+    finder = CandidateFinder(usage, paraphrase, extras.meaning, places, Thesaurus(Path(wordnet), usage.terms))
     chances = fit_chances(finder, read_examples(EXAMPLES))
     rungs = rungs_of(words, finder, chances, partial(contradict, INFERENCE))
     extras = with_rungs(extras, rungs, dict(zip(usage.terms, places.tolist(), strict=True)))

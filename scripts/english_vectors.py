@@ -10,9 +10,10 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import save
 
+from polite_tui.analysis.arrays import pack_strings
 from polite_tui.analysis.corpus.words import sentences, split_words, word_key, word_spans
-from polite_tui.analysis.style.formats import pack_compact
 from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import train_vectors
 from polite_tui.analysis.style.utterances import lines_of
@@ -49,6 +50,13 @@ def common_nouns(lines):
         uses.update(words)
         determined.update(word for before, word in pairwise(words) if before in DETERMINERS)
     return {word for word, count in determined.items() if count >= uses[word] / 5}
+
+
+def pack_compact(words, matrix, topical):
+    """A byte a number. Each half of each vector has its own scale, which cosines ignore."""
+    halves = [half / np.abs(half).max(axis=1, keepdims=True) for half in np.hsplit(matrix, 2)]
+    small = np.rint(127 * np.hstack(halves)).astype(np.int8)
+    return save({"words": pack_strings(words), "matrix": small, "topical": topical}, {"format": "1"})
 
 
 def main(utterances, output=SHIPPED):

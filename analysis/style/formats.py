@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from safetensors.numpy import load, save
+from safetensors.numpy import load
 
-from polite_tui.analysis.arrays import Array, pack_strings, unpack_strings
+from polite_tui.analysis.arrays import Array, unpack_strings
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import reading
 
@@ -91,14 +91,10 @@ def _read_word(file: IO[bytes]) -> bytes:
     return bytes(word.lstrip(b"\n"))
 
 
-def pack_compact(words: Sequence[str], matrix: Array, topical: Array) -> bytes:
-    """A byte a number. Each half of each vector has its own scale, which cosines ignore."""
-    halves = [half / np.abs(half).max(axis=1, keepdims=True) for half in np.hsplit(matrix, 2)]
-    small = np.rint(127 * np.hstack(halves)).astype(np.int8)
-    return save({"words": pack_strings(words), "matrix": small, "topical": topical}, {"format": "1"})
-
-
 def read_built_in() -> tuple[list[str], Array, Array]:
-    """Words, vectors, and whether each word tells more about a topic than about a style."""
+    """Words, vectors, and whether each word tells more about a topic than about a style.
+
+    scripts/english_vectors.py writes them.
+    """
     arrays = load(BUILT_IN.read_bytes())
     return unpack_strings(arrays["words"]), arrays["matrix"], arrays["topical"]

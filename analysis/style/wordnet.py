@@ -13,6 +13,7 @@ Sense = tuple[str, str]
 Form = tuple[Sense, str]
 """A form is a sense with an inflectional ending: `kids` and `children` share one."""
 
+PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _PARTS_BY_NUMBER = dict(zip("12345", ("noun", "verb", "adj", "adv", "adj"), strict=True))
 _ENDINGS = {"noun": ("s",), "verb": ("s", "ed", "ing"), "adj": ("er", "est"), "adv": ()}
@@ -21,8 +22,6 @@ _CLOSENESS = {"&": 0.7, "^": 0.6, "$": 0.6, "@": 0.5, "~": 0.5}
 _SIBLING_ADJECTIVES = 0.5
 _MOST_SIBLINGS = 30
 """An adjective with more satellites than this heads a whole kind, as `chromatic` heads the colours."""
-_SERIES = {"cardinal", "ordinal", "chromatic"}
-"""The satellites of these adjectives, the numbers and the colours, exclude each other."""
 _NARROWER_NOUN = 0.2
 """A narrower noun counts little: a widow is a kind of woman, and not another word for one."""
 _INSULTS = {"ethnic slur", "disparagement"}
@@ -31,7 +30,6 @@ _UNMARKED_INSULTS = {"colored", "coloured", "homo", "queer"}
 _MOST_INSULTING = 0.2
 """A word is never offered if more than this share of its uses are insults."""
 _INFLECTED_SHARE = 0.3
-_USUAL_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,6 @@ class WordNet:
         self._readings = {word: self._readings_of(word) for word in words}
         self._forms = {word: self._forms_of(word) for word in words}
         self._insults = _UNMARKED_INSULTS | set(filter(self._is_insult, words))
-        self._grammar = {word: _grammar_of(forms) for word, forms in self._forms.items()}
         self._words_with: dict[Form, list[tuple[str, float]]] = defaultdict(list)
         for word, forms in self._forms.items():
             if word not in self._insults:
@@ -95,22 +92,6 @@ class WordNet:
 
     def share_a_lemma(self, word: str, other: str) -> bool:
         return not self._lemmas(word).isdisjoint(self._lemmas(other))
-
-    def are_in_one_series(self, word: str, other: str) -> bool:
-        return not self._series_of(word).isdisjoint(self._series_of(other))
-
-    def _series_of(self, word: str) -> set[str]:
-        usual = (sense for (sense, _), share in self._forms[word].items() if share > _USUAL_SHARE)
-        heads = (head for sense in usual for head in self._pointed(sense, "&"))
-        return _SERIES.intersection(self._synsets[head].lemmas[0] for head in heads)
-
-    def lists(self, word: str) -> bool:
-        return bool(self._forms[word])
-
-    def shared_forms(self, word: str, other: str) -> float:
-        """Return the share of two words' uses that agree in part of speech and ending."""
-        ours, theirs = self._grammar[word], self._grammar[other]
-        return sum(min(share, theirs.get(kind, 0)) for kind, share in ours.items())
 
     def _lemmas(self, word: str) -> set[str]:
         return {lemma for lemma, _, _ in self._readings[word]}
@@ -167,8 +148,8 @@ class WordNet:
         return [each for each in readings if each[:2] in self._senses]
 
     def _read_synsets(self) -> Iterator[tuple[Sense, _Synset]]:
-        for part in _ENDINGS:
-            for offset, _, kind, size, *rest in _rows(self._folder / f"data.{part}"):
+        for part in PARTS_OF_SPEECH:
+            for offset, _, kind, size, *rest in read_fields(self._folder / f"data.{part}"):
                 gloss = " ".join(rest[rest.index("|") + 1 :])
                 end = 2 * int(size, 16)
                 lemmas = [_spaced(lemma.partition("(")[0]) for lemma in rest[:end:2]]
@@ -182,12 +163,12 @@ class WordNet:
         An unseen sense counts a little.
         """
         counts = {}
-        for key, number, count in _rows(self._folder / "cntlist.rev"):
+        for key, number, count in read_fields(self._folder / "cntlist.rev"):
             lemma, _, code = key.partition("%")
             counts[lemma, _PARTS_BY_NUMBER[code[0]], int(number)] = int(count)
         senses = {}
-        for part in _ENDINGS:
-            for lemma, _, size, *rest in _rows(self._folder / f"index.{part}"):
+        for part in PARTS_OF_SPEECH:
+            for lemma, _, size, *rest in read_fields(self._folder / f"index.{part}"):
                 senses[_spaced(lemma), part] = [
                     ((part, offset), counts.get((lemma, part, number), 0) + 1 / number)
                     for number, offset in enumerate(rest[-int(size) :], start=1)
@@ -196,32 +177,20 @@ class WordNet:
 
     def _read_irregular(self) -> dict[tuple[str, str], list[str]]:
         return {
-            (form, part): lemmas for part in _ENDINGS for form, *lemmas in _rows(self._folder / f"{part}.exc")
+            (form, part): lemmas
+            for part in PARTS_OF_SPEECH
+            for form, *lemmas in read_fields(self._folder / f"{part}.exc")
         }
 
 
-def phrases_in(folder: Path) -> set[str]:
-    """Return the phrases that WordNet lists, such as `give up`."""
-    return {
-        _spaced(lemma) for part in _ENDINGS for lemma, *_ in _rows(folder / f"index.{part}") if "_" in lemma
-    }
-
-
-def _rows(path: Path) -> list[list[str]]:
+def read_fields(path: Path) -> list[list[str]]:
+    """Split each line of a database file. The indented lines hold the licence."""
     with reading(path, "rt", encoding="latin-1") as file:
         return [line.split() for line in file if not line.startswith(" ")]
 
 
 def _spaced(lemma: str) -> str:
     return lemma.replace("_", " ")
-
-
-def _grammar_of(forms: dict[Form, float]) -> dict[tuple[str, str], float]:
-    """Add up the shares of each part of speech and ending."""
-    shares: dict[tuple[str, str], float] = defaultdict(float)
-    for ((part, _), ending), share in forms.items():
-        shares[part, ending] += share
-    return shares
 
 
 def _stems(word: str, ending: str) -> list[str]:

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 
-from polite_tui.analysis.style import candidates
-from polite_tui.analysis.style.candidates import CandidateFinder
 from polite_tui.analysis.style.extras import Extras, pack_extras, read_extras
-from polite_tui.analysis.style.phrase_places import places_of
-from polite_tui.analysis.style.rungs import fit_chances, rungs_of, with_rungs
-from polite_tui.analysis.style.usage import usage_of
 from polite_tui.analysis.style.vectors import StyleVectors
-from polite_tui.analysis.style.wordnet import WordNet, phrases_in
+from scripts.ladders import candidates
+from scripts.ladders.candidates import CandidateFinder
+from scripts.ladders.phrase_places import places_of
+from scripts.ladders.rungs import fit_chances, rungs_of, with_rungs
+from scripts.ladders.thesaurus import Thesaurus, phrases_in
+from scripts.ladders.usage import usage_of
 
 LINES = [
     *["We gotta go.", "We have to go.", "They said yep then.", "They said yes then."] * 40,
@@ -54,7 +54,7 @@ def test_examples_teach_the_ladders_of_other_words(usage, folder, monkeypatch):
         vectors[other] = vectors[word] + 0.3 * vectors[other]
     paraphrase, scale = np.array(list(vectors.values())), np.array([-2.0 * (w == "gotta") for w in WORDS])
     meaning, places = paraphrase[: len(WORDS)], places_of(usage, paraphrase, scale)
-    finder = CandidateFinder(usage, paraphrase, meaning, places, WordNet(folder, usage.terms))
+    finder = CandidateFinder(usage, paraphrase, meaning, places, Thesaurus(folder, usage.terms))
     chances = fit_chances(finder, {"kid": ["child"], "child": ["kid"], "sleeps": [], "our": []})
     rungs = rungs_of(WORDS, finder, chances, lambda pairs: ["nope" in pair for pair in pairs])
     assert (rungs["gotta"], rungs["yep"], rungs["said"]) == (["have to"], ["yes"], [])

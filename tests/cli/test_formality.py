@@ -9,8 +9,8 @@ import polite_tui
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds
 from polite_tui.analysis.style.formats import BUILT_IN, read_word2vec
 from polite_tui.analysis.style.ladders import is_mere_variant
-from polite_tui.analysis.style.rungs import read_examples
 from polite_tui.analysis.style.wordnet import WordNet
+from scripts.ladders.rungs import read_examples
 from tests.support import ROWS
 
 TRAIN = ("style", "train", "lines.txt", "-o", "own.bin", "--size", 16, "--threads", 1, "--force")

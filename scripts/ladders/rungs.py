@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.style.candidates import CandidateFinder, Candidates
 from polite_tui.analysis.style.extras import NO_WORD, Extras
 from polite_tui.analysis.style.ladders import MOST_RUNGS
+
+from .candidates import CandidateFinder, Candidates
 
 Chances = Callable[[Array], Array]
 """Such a function takes the clues of candidates, and gives each one's chance of being a good rung."""

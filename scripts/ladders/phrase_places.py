@@ -4,7 +4,8 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.style.enrich import centred
-from polite_tui.analysis.style.usage import Usage
+
+from .usage import Usage
 
 _FEWEST_USES = 40
 _WEIGHT_OF_ITS_WORDS = 0.25

@@ -11,9 +11,10 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.style.enrich import centred
 from polite_tui.analysis.style.extras import NO_WORD
 from polite_tui.analysis.style.ladders import is_mere_variant
-from polite_tui.analysis.style.usage import Usage
 from polite_tui.analysis.style.vectors import unit_rows
-from polite_tui.analysis.style.wordnet import WordNet
+
+from .thesaurus import Thesaurus
+from .usage import Usage
 
 _NEAREST, _NEAREST_IF_SPELT_OUT = 30, 300
 _FEWEST_USES_IF_UNLISTED = 20
@@ -42,7 +43,7 @@ class Candidates:
 
 class CandidateFinder:
     def __init__(
-        self, usage: Usage, paraphrase: Array, meaning: Array, places: Array, wordnet: WordNet
+        self, usage: Usage, paraphrase: Array, meaning: Array, places: Array, wordnet: Thesaurus
     ) -> None:
         """`paraphrase` and `places` have a row for each term of `usage`, and `meaning` for each word."""
         self._usage, self._places, self._wordnet = usage, places, wordnet
