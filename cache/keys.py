@@ -30,7 +30,3 @@ class Kind(Generic[T]):
 
 def digest_of_values(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def kind_of(key_name: str) -> str:
-    return key_name.partition(":")[0]

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-SMALLEST = 1 << 23
+SMALLEST_LARGE = 1 << 23
 """A value of fewer bytes goes into the database."""
 
 

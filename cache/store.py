@@ -12,13 +12,15 @@ from typing import Any, TypeVar
 import diskcache
 from diskcache.core import MODE_RAW
 
-from polite_tui.cache import large
-from polite_tui.cache.keys import Key, kind_of
+from polite_tui.cache.keys import Key
+from polite_tui.cache.large import SMALLEST_LARGE, LargeValues, release_freed_memory, release_pages
 
 T = TypeVar("T")
 _FAULTS = (sqlite3.Error, OSError, diskcache.Timeout)
 _CHECKSUM_BYTES = 4
 _DAMAGE = ("malformed", "not a database", "no such", "unsupported file format")
+# Each thread has its own connection, and vectors are read once: large buffers would only cost memory.
+_SQLITE = {"sqlite_mmap_size": 0, "sqlite_cache_size": 512}
 
 
 class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
@@ -63,7 +65,7 @@ class Store:
         self._memory: dict[str, bytes] = {}
         self._lock = threading.RLock()
         self._cache: _Database | None = None
-        self._large = large.LargeValues(folder / "large")
+        self._large = LargeValues(folder / "large")
         self.used: set[str] = set()
         """The names of the keys that were read or written."""
         self.has_written = False
@@ -96,7 +98,7 @@ class Store:
         self.used.add(key.name)
         value = key.codec.decode(data)
         if isinstance(data, memoryview):
-            large.release_pages(data)
+            release_pages(data)
         return value
 
     def put(self, key: Key[T], value: T) -> None:
@@ -108,7 +110,7 @@ class Store:
         for key, value in values.items():
             data = key.codec.encode(value)
             checksum = _checksum(key.name, data)
-            if len(data) < large.SMALLEST or not self._put_large(key.name, data, checksum):
+            if len(data) < SMALLEST_LARGE or not self._put_large(key.name, data, checksum):
                 sealed[key.name] = checksum + data
 
         def write(cache: diskcache.Cache) -> bool:
@@ -126,7 +128,7 @@ class Store:
             value = compute()
             self.put(key, value)
             if key.name in self._large:
-                large.release_freed_memory()
+                release_freed_memory()
         return value
 
     def mapped(self, key: Key[T], compute: Callable[[], T]) -> T:
@@ -155,7 +157,7 @@ class Store:
 
     def entries(self) -> dict[str, int]:
         """Count the entries of each kind."""
-        return dict(Counter(map(kind_of, self.key_names())))
+        return dict(Counter(name.partition(":")[0] for name in self.key_names()))
 
     def size(self) -> int:
         return int(self._guarded(lambda cache: cache.volume()) or 0) + self._large.size()
@@ -222,10 +224,6 @@ class Store:
         if (topic or message) not in self._warned:
             self._warned.add(topic or message)
             self._warn(message)
-
-
-# Each thread has its own connection, and vectors are read once: large buffers would only cost memory.
-_SQLITE = {"sqlite_mmap_size": 0, "sqlite_cache_size": 512}
 
 
 def _checksum(key: str, data: bytes | memoryview) -> bytes:

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.cache import large
 from polite_tui.cache.codecs import ARRAY, JSON, codec_of
 from polite_tui.cache.keys import Kind
 from polite_tui.cache.store import Store
@@ -13,7 +12,7 @@ NUMBERS = np.arange(1000)
 
 @pytest.fixture(autouse=True)
 def _small_values_count_as_large(monkeypatch):
-    monkeypatch.setattr(large, "SMALLEST", 500)
+    monkeypatch.setattr("polite_tui.cache.store.SMALLEST_LARGE", 500)
 
 
 @pytest.fixture
