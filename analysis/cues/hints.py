@@ -2,7 +2,7 @@
 
 import regex
 
-_QUALIFIER = regex.compile(r'(?<!\S)\w+:(?:"[^"]*"|\S)+')
+_ANY_QUALIFIER = regex.compile(r'(?<!\S)\w+:(?:"[^"]*"|\S)+')
 _HINTS = (
     (r"(?<!\S)(AND|&&)(?!\S)", "AND is read as a word. For texts that have both, write: could with:please"),
     (r"(?<!\S)OR(?!\S)", "OR is read as a word. For either, write: thanks | thank you"),
@@ -20,7 +20,7 @@ _HINTS = (
 
 def hint_for(query: str) -> str | None:
     """Say what a query without hits may have meant."""
-    wording = _QUALIFIER.sub("", query).strip()
+    wording = _ANY_QUALIFIER.sub("", query).strip()
     if wording.startswith("/"):
         return None
     return next((hint for pattern, hint in _HINTS if regex.search(pattern, wording)), None)

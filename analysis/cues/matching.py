@@ -23,7 +23,7 @@ from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import PoliteError, QueryError
 
 REGEX_SECONDS = 2.0
-STRATEGY_QUERIES = [query_for(strategy.name) for strategy in STRATEGIES]
+_STRATEGY_QUERIES = [query_for(strategy.name) for strategy in STRATEGIES]
 
 UsesOfCluster = Callable[[str], Array]
 
@@ -60,11 +60,12 @@ class Matcher:
 
     def _wording(self, query: Query, wording: Wording) -> Runs:
         first, last = one_after_another(self._cues, (self._term(query, term) for term in wording.terms))
-        if wording.at_start or wording.at_end:
-            kept = self._cues.at_start[first] if wording.at_start else np.ones(len(first), bool)
-            if wording.at_end:
-                kept &= self._cues.ends_sentence[last]
-            first, last = first[kept], last[kept]
+        if wording.at_start:
+            opens = self._cues.at_start[first]
+            first, last = first[opens], last[opens]
+        if wording.at_end:
+            ends = self._cues.ends_sentence[last]
+            first, last = first[ends], last[ends]
         return in_order(first, last)
 
     def _term(self, query: Query, term: Sequence[Option]) -> Runs | None:
@@ -79,14 +80,14 @@ class Matcher:
         if option.kind == "lemma":
             return any_of(self._lexicon, forms_of(option.words[0].parts[0], self._lexicon, self._language))
         name = option.typed.casefold().replace("-", "_")
-        if option.kind == "strategy" and name in STRATEGY_QUERIES:
-            return in_order(*self._cues.matches_of(STRATEGY_QUERIES.index(name)))
+        if option.kind == "strategy" and name in _STRATEGY_QUERIES:
+            return in_order(*self._cues.matches_of(_STRATEGY_QUERIES.index(name)))
         if (whole := word_key(option.typed)).endswith("'") and whole in self._lexicon.numbers:
             return any_of(self._lexicon, [whole])  # Only the word after it shows that `l'` is one word.
         if option.kind == "words" or _is_a_word(option, self._lexicon):
             return one_after_another(self._cues, map(self._word, option.words))
         if option.kind == "strategy":
-            near = difflib.get_close_matches(name, STRATEGY_QUERIES) or STRATEGY_QUERIES
+            near = difflib.get_close_matches(name, _STRATEGY_QUERIES) or _STRATEGY_QUERIES
             problem = f"{option.typed} is no strategy, nor a word of this corpus. Try {', '.join(near)}."
             raise QueryError(problem, query.text, option.place)
         try:

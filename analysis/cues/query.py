@@ -15,17 +15,11 @@ _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
-_HOLDS_A_QUERY = {
-    "where": False,
-    "after": True,
-    "with": True,
-    "without": True,
-    "code": False,
-    "suggested": False,
-}
-"""These are the qualifiers. `study/hits.py` finds the rows of each."""
+_QUALIFIER_NAMES = ("where", "after", "with", "without", "code", "suggested")
+"""`study/hits.py` finds the rows of each."""
+_HOLDING_A_QUERY = ("after", "with", "without")
 _QUALIFIER = regex.compile(
-    rf'(?<!\S)({"|".join(_HOLDS_A_QUERY)}):((?:\\"|"(?:\\.|[^"\\])*"|\S)+)', regex.IGNORECASE
+    rf'(?<!\S)({"|".join(_QUALIFIER_NAMES)}):((?:\\"|"(?:\\.|[^"\\])*"|\S)+)', regex.IGNORECASE
 )
 _QUOTATION_MARK = regex.compile(r'\\.(*SKIP)(*FAIL)|"')
 """A backslash keeps a quotation mark plain."""
@@ -136,10 +130,10 @@ def _take_qualifiers(text: str) -> tuple[tuple[Qualifier, ...], str]:
             raise QueryError("This quotation mark is never closed.", text, text.rindex('"', 0, match.end()))
         name, value = match[1].lower(), _QUOTATION_MARK.sub("", match[2])
         value_place = match.start(2) + match[2].startswith('"')
-        if _HOLDS_A_QUERY[name] and value.count(":") > _MOST_NESTED:
+        if name in _HOLDING_A_QUERY and value.count(":") > _MOST_NESTED:
             raise QueryError("This query is nested too deeply. Simplify it.", text, value_place)
         with errors_within(text, value_place):
-            inner = parse_query(value) if _HOLDS_A_QUERY[name] else None
+            inner = parse_query(value) if name in _HOLDING_A_QUERY else None
         qualifiers.append(Qualifier(name, value, match.start(), value_place, inner))
         rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
     return tuple(qualifiers), rest.rstrip()

@@ -14,18 +14,19 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import POSITIONS, Cues
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 
-Kind = Literal["before", "after", "position", "strategy"]
+TraitKind = Literal["before", "after", "position", "strategy"]
 _STRATEGY_NAMES = [strategy.name for strategy in STRATEGIES]
 _PRIOR_USES = 10
 _LOWEST_Z = 1.5
 _FEWEST_USES = 2
 _LOWEST_SHARE = 0.08
 _COLLOCATE_Z, _FEWEST_FOR_A_COLLOCATE = 3, 3
+_MOST_TRAITS, _MOST_COLLOCATES = 5, 8
 
 
 @dataclass(frozen=True)
 class Trait:
-    kind: Kind
+    kind: TraitKind
     value: str
     share: float
     """Of the cluster's training uses."""
@@ -44,9 +45,9 @@ class TraitCounts:
 
     def __init__(self, lexicon: Lexicon, cues: Cues, uses: Array, group_of: Array, groups: int) -> None:
         self._sizes = np.bincount(group_of, minlength=groups)
-        self._names: list[tuple[Kind, Sequence[str], int]] = []
+        self._names: list[tuple[TraitKind, Sequence[str], int]] = []
         rows, strategies = np.nonzero(cues.strategies[lexicon.text_of[uses]])
-        found: dict[Kind, tuple[Sequence[str], Array, Array]] = {
+        found: dict[TraitKind, tuple[Sequence[str], Array, Array]] = {
             "before": (lexicon.words, lexicon.neighbours(uses, -1), group_of),
             "after": (lexicon.words, lexicon.neighbours(uses, 1), group_of),
             "position": (POSITIONS, cues.position_of[uses], group_of),
@@ -63,7 +64,7 @@ class TraitCounts:
             self._names += [(kind, names, value) for value in (np.flatnonzero(kept) - 1).tolist()]
         self._counts = np.hstack(blocks)
 
-    def signature(self, inside: range, within: range, most: int = 5) -> list[Trait]:
+    def signature(self, inside: range, within: range) -> list[Trait]:
         """The traits more common in the groups `inside` than in the rest of `within`, the clearest first."""
         size, ours = self._sizes[inside].sum(), self._counts[inside.start : inside.stop].sum(axis=0)
         if not (other_size := self._sizes[within].sum() - size):
@@ -73,7 +74,7 @@ class TraitCounts:
         theirs = self._counts[within.start : within.stop, common].sum(axis=0) - ours
         scores = _z_scores(ours, size, theirs, other_size)
         traits = []
-        for best in np.argsort(-scores, kind="stable")[:most]:
+        for best in np.argsort(-scores, kind="stable")[:_MOST_TRAITS]:
             if scores[best] >= _LOWEST_Z:
                 kind, names, value = self._names[common[best]]
                 figures = ours[best] / size, theirs[best] / other_size, scores[best]
@@ -89,7 +90,7 @@ class Collocate:
     """How many times as often as chance would have it."""
 
 
-def collocates(lexicon: Lexicon, neighbours: Array, most: int = 8) -> list[Collocate]:
+def collocates(lexicon: Lexicon, neighbours: Array) -> list[Collocate]:
     """The words that are commoner among these uses than in the whole corpus, the clearest first."""
     counts = np.bincount(lexicon.word_of.take(neighbours))
     words = np.flatnonzero(counts)
@@ -97,10 +98,10 @@ def collocates(lexicon: Lexicon, neighbours: Array, most: int = 8) -> list[Collo
     everywhere, size, total = np.diff(lexicon.word_offsets)[words], len(neighbours), len(lexicon.word_of)
     scores = _z_scores(ours, size, everywhere, total)
     ranked = np.argsort(-scores, kind="stable")
-    chosen = ranked[(scores[ranked] >= _COLLOCATE_Z) & (ours[ranked] >= _FEWEST_FOR_A_COLLOCATE)][:most]
+    clear = ranked[(scores[ranked] >= _COLLOCATE_Z) & (ours[ranked] >= _FEWEST_FOR_A_COLLOCATE)]
     return [
         Collocate(lexicon.words[words[at]], int(ours[at]), float(ours[at] / size / (everywhere[at] / total)))
-        for at in chosen.tolist()
+        for at in clear[:_MOST_COLLOCATES].tolist()
     ]
 
 

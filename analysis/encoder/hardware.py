@@ -11,7 +11,9 @@ _NO_MEMORY = ("out of memory", "allocate memory", "not enough memory")
 
 def pick_device(wanted: str) -> torch.device:
     try:
-        return _tried(_best_device() if wanted == "auto" else wanted)
+        probe = torch.ones(1, device=_best_device() if wanted == "auto" else wanted)
+        (probe + probe).cpu()  # Allocating is no test, since even an unsupported GPU allows it.
+        return probe.device
     except (RuntimeError, AssertionError, ImportError) as error:
         if wanted == "auto":
             return torch.device("cpu")
@@ -22,13 +24,6 @@ def _best_device() -> str:
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.mps.is_available() else "cpu"
-
-
-def _tried(name: str) -> torch.device:
-    """Compute something on the device. Allocating is no test, since even an unsupported GPU allows it."""
-    probe = torch.ones(1, device=name)
-    (probe + probe).cpu()
-    return probe.device
 
 
 def _fault_of(error: Exception) -> str:

@@ -3,22 +3,22 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-Phrase = tuple[str, ...]
+Ending = tuple[str, ...]
 _LENGTHS = (4, 3, 2)
 _MOST_COUNTED = 2_000_000
 
 
-def frequent_endings(utterances: Iterable[list[str]], most: int) -> set[Phrase]:
-    counts: Counter[Phrase] = Counter()
+def frequent_endings(utterances: Iterable[list[str]], most: int) -> set[Ending]:
+    counts: Counter[Ending] = Counter()
     for words in utterances:
         for start, end in _clauses(words):
             counts.update(tuple(words[end - length : end]) for length in _LENGTHS if end - length >= start)
         if len(counts) > _MOST_COUNTED:
             counts = Counter(dict(counts.most_common(_MOST_COUNTED // 10)))
-    return {phrase for phrase, _ in counts.most_common(most)}
+    return {ending for ending, _ in counts.most_common(most)}
 
 
-def merge_endings(words: list[str], endings: set[Phrase]) -> list[str]:
+def merge_endings(words: list[str], endings: set[Ending]) -> list[str]:
     """Join the longest known ending of each clause into one word, without spaces."""
     merged = list(words)
     for start, end in reversed(list(_clauses(words))):

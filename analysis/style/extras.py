@@ -40,7 +40,7 @@ class Extras:
     """The rungs of several words, such as `have to`, each with its place on the scale."""
 
 
-class _About(msgspec.Struct):
+class _ExtrasHeader(msgspec.Struct):
     version: int
     of_vectors: str = ""
     encoders: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ def extras_path(vectors: Path) -> Path:
 
 def pack_extras(extras: Extras) -> bytes:
     about = msgspec.json.encode(
-        _About(_VERSION, extras.of_vectors, extras.encoders, extras.ends, extras.phrases)
+        _ExtrasHeader(_VERSION, extras.of_vectors, extras.encoders, extras.ends, extras.phrases)
     )
     arrays = {
         name: np.ascontiguousarray(each) for name in _ARRAYS if (each := getattr(extras, name)) is not None
@@ -67,7 +67,7 @@ def read_extras(path: Path) -> Extras:
         data = file.read()
     try:
         arrays = load(data)
-        about = msgspec.json.decode(arrays["about"].tobytes(), type=_About)
+        about = msgspec.json.decode(arrays["about"].tobytes(), type=_ExtrasHeader)
         if about.version > _VERSION:
             raise PoliteError(
                 f"{path} was written by a newer polite-tui (version {about.version}). Upgrade it."

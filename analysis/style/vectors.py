@@ -14,7 +14,6 @@ from polite_tui.analysis.style.ladders import MOST_RUNGS, WEAKEST_COSINE, is_mer
 
 _CLOSE_IN_MEANING = 40
 
-
 Listed = list[tuple[str, float]]
 
 
@@ -93,19 +92,18 @@ class StyleVectors:
             return None
         return next((word for word in self.words if word.startswith(prefix)), None)
 
-    def near_spellings(self, word: str) -> list[str]:
-        return difflib.get_close_matches(word_key(word), self.words, n=6, cutoff=0.7)
-
     def neighbors(self, word: str, count: int = 10) -> Neighbors:
         row = self.find(word.strip())
-        if row is None and (phrase := _phrase_key(word)) in self.extras.phrases:
-            return self._of_phrase(phrase)
         if row is None:
-            near = self.near_spellings(word)
+            phrase = " ".join(map(word_key, word.split()))
+            if phrase in self.extras.phrases:
+                return self._of_phrase(phrase)
+            near = difflib.get_close_matches(word_key(word), self.words, n=6, cutoff=0.7)
             hint = f"Did you mean: {', '.join(near)}?" if near else "Try another word, or other --vectors."
             raise UnknownWordError(f"{word!r} has no vector in {self.name}. {hint}")
         style, meaning = self.style @ self.style[row], self.meaning @ self.meaning[row]
         others = self._has_letters[self._has_letters != row]
+        not_topical = others[~self._topical[others]]
         close = _best(meaning, others, max(count, _CLOSE_IN_MEANING))
 
         def listed(scores: Array, among: Array) -> Listed:
@@ -113,12 +111,12 @@ class StyleVectors:
 
         return Neighbors(
             word=self.words[row],
-            style=listed(style, others[~self._topical[others]]),
+            style=listed(style, not_topical),
             meaning=listed(meaning, others),
             other_style=listed(meaning - style, close),
             formality=self.place_of(self.words[row]),
             ladder=self.ladder(self.words[row]),
-            register=self._same_register(row, others[~self._topical[others]], count),
+            register=self._same_register(row, not_topical, count),
             scale=self.extras.ends,
         )
 
@@ -224,10 +222,6 @@ def unit_rows(matrix: Array) -> Array:
     rows = np.nan_to_num(matrix.astype(np.float32), copy=False)
     rows /= np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-12)[:, None]
     return rows
-
-
-def _phrase_key(text: str) -> str:
-    return " ".join(map(word_key, text.split()))
 
 
 def _best(scores: Array, among: Array, count: int) -> Array:

@@ -17,7 +17,7 @@ from polite_tui.codes.sketch import checksum, checksums_of
 from polite_tui.codes.store import Coding, Identity
 
 Facts = dict[str, int]
-Saved = tuple[str, Identity]
+SavedRow = tuple[str, Identity]
 _OFTEN_CORRECTED = {"label", "score", "answers"}
 """A row is still the same one when these facts change."""
 _AS_WRITTEN = f"column {ORIGINAL_TEXT}"
@@ -53,9 +53,9 @@ class RowFinder:
         whole = self._identities[row]
         return Identity(*whole[:4]) if version is None else whole._replace(version=version)
 
-    def rows_of(self, codings: Iterable[Coding], checksums_in: Callable[[int], Array]) -> dict[Saved, int]:
+    def rows_of(self, codings: Iterable[Coding], checksums_in: Callable[[int], Array]) -> dict[SavedRow, int]:
         """Give the row of each text and identity that the corpus still has."""
-        by_version: dict[int | None, list[Saved]] = defaultdict(list)
+        by_version: dict[int | None, list[SavedRow]] = defaultdict(list)
         for text, identity in dict.fromkeys((each.text, each.row) for each in codings):
             by_version[identity.version].append((text, identity))
         rows_with: dict[str, list[int]] = {text: [] for each in by_version.values() for text, _ in each}
@@ -64,13 +64,13 @@ class RowFinder:
             if text in rows_with:
                 rows_with[text].append(row)
         self._add_rows_stripped_otherwise(list(chain(*by_version.values())), rows_with)
-        found: dict[Saved, int] = {}
+        found: dict[SavedRow, int] = {}
         for version, saved in by_version.items():
             changes = _Changes(self, None if version is None else checksums_in(version))
             found |= changes.rows_of(saved, rows_with)
         return found
 
-    def _add_rows_stripped_otherwise(self, saved: list[Saved], rows_with: dict[str, list[int]]) -> None:
+    def _add_rows_stripped_otherwise(self, saved: list[SavedRow], rows_with: dict[str, list[int]]) -> None:
         """A stripped text has its original among its facts, which finds it however it is cut now."""
         originals = ((json.loads(was.facts).get(_AS_WRITTEN), text) for text, was in saved)
         text_of = {original: text for original, text in originals if original and not rows_with[text]}
@@ -122,9 +122,9 @@ class _Changes:
             kept = len(np.unique(finder.checksums[~self._is_new]))
             self._is_another_file = 2 * kept < min(len(before), len(self._corpus.distinct))
 
-    def rows_of(self, saved: list[Saved], rows_with: dict[str, list[int]]) -> dict[Saved, int]:
+    def rows_of(self, saved: list[SavedRow], rows_with: dict[str, list[int]]) -> dict[SavedRow, int]:
         """The surest rule goes first, and no later one takes a row that is spoken for."""
-        found: dict[Saved, int] = {}
+        found: dict[SavedRow, int] = {}
         # Under --where, a row that matches nothing may only have been left out.
         rules = [self._unchanged, *([] if self._corpus.where else [self._with_other_cells, self._reworded])]
         for rule in rules:
