@@ -62,9 +62,6 @@ class Lexicon:
     def uses_in(self, text: int) -> slice:
         return slice(self.text_offsets[text], self.text_offsets[text + 1])
 
-    def spans_in(self, text: int) -> list[Span]:
-        return list(zip(*self.spans[self.uses_in(text)].T.tolist(), strict=True))
-
     def uses_starting(self, texts: Array, starts: Array) -> Array:
         """The use that starts at each of these characters of these texts."""
         return self._first_reaching(self.spans[:, 0], texts, starts)

@@ -106,15 +106,6 @@ class Uses:
         return np.take(self.corpus.in_training, self.rows)
 
     @property
-    def held_out(self) -> Array:
-        return np.take(self.corpus.held_out, self.rows)
-
-    @property
-    def text_numbers(self) -> Array:
-        """Copies of a text share a number, which is the same in the corpus as read and as analysed."""
-        return np.take(self.corpus.distinct.of_row, self.rows)
-
-    @property
     def analysed_rows(self) -> Array:
         """The lexicon knows each use's text by this number."""
         return np.take(self.corpus.analysed_row, self.rows)

@@ -54,17 +54,21 @@ def cues(texts, lexicon):
     return Cues.of(texts, lexicon)
 
 
+def spans_in(lexicon, row):
+    return [tuple(span) for span in lexicon.spans[lexicon.uses_in(row)].tolist()]
+
+
 def test_the_lexicon_has_the_words_of_each_text(texts, lexicon):
     for row, text in enumerate(texts):
         spans = unsegmented_spans(text) if text.isascii() else word_spans(text)
-        assert lexicon.spans_in(row) == spans, text
+        assert spans_in(lexicon, row) == spans, text
         words = [lexicon.words[word] for word in lexicon.word_of[lexicon.uses_in(row)]]
         assert words == [word_key(text[start:end]) for start, end in spans], text
 
 
 def test_the_cues_have_the_sentences_of_each_text(texts, lexicon, cues):
     for row, text in enumerate(texts):
-        spans, uses = lexicon.spans_in(row), lexicon.uses_in(row)
+        spans, uses = spans_in(lexicon, row), lexicon.uses_in(row)
         found = sentences(text, spans)
         assert np.flatnonzero(cues.opens_sentence[uses]).tolist() == [each.start for each in found], text
         for sentence in found:
