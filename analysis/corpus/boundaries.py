@@ -26,21 +26,8 @@ _LACKS_ITS_SPACE = regex.compile(
 )
 """This finds `late.Please`, but neither `System.Out.Write` nor `list.Add(x)`."""
 _SHORTENED_IN_LOWER_CASE = (
-    "approx",
-    "cf",
-    "eg",
-    "etc",
-    "ie",
-    "vs",
-    "dr",
-    "mr",
-    "mrs",
-    "bzw",
-    "ca",
-    "ggf",
-    "usw",
-    "pág",
-    "núm",
+    *("approx", "cf", "eg", "etc", "ie", "vs", "dr", "mr", "mrs"),
+    *("bzw", "ca", "ggf", "usw", "pág", "núm"),
 )
 _MAY_BE_SHORTENED = regex.compile(
     rf"""(?<![\w'’.]) (?: (?:\p{{L}}\.)+\p{{L}} | (?!(?:I|Me|Ok)\.) \p{{Lu}}\p{{Ll}}{{0,5}}

@@ -40,21 +40,8 @@ _NAMING = {
     *("id", "code", "key", "no", "nr", "speaker", "author", "user", "writer", "participant", "subject"),
     *("subj", "pid", "uid", "worker", "agent", "customer", "rater", "annotator", "coder", "judge"),
     *("conversation", "dialogue", "dialog", "thread", "chat", "session", "meeting", "item", "pair", "topic"),
-    *(
-        "test",
-        "batch",
-        "site",
-        "source",
-        "team",
-        "group",
-        "condition",
-        "school",
-        "year",
-        "month",
-        "week",
-        "version",
-        "release",
-    ),
+    *("test", "batch", "site", "source", "team", "group", "condition", "school"),
+    *("year", "month", "week", "version", "release"),
 }
 """Under a header that ends in one of these, whole numbers only name things."""
 _MEASURING = {"n", "num", "number", "count", "total", "per", "mean", "liked", "rating", "score"}

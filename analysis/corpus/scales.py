@@ -11,19 +11,9 @@ _LADDERS = (
     "none, very low, low, medium, moderate, high, very high",
 )
 _DEGREES = (
-    *(
-        "not at all",
-        "not very",
-        "slightly",
-        "a little",
-        "a bit",
-        "somewhat",
-        "mildly",
-        "moderately",
-        "fairly",
-    ),
-    *("rather", "quite", "mostly", "", "very", "strongly", "highly", "definitely", "extremely", "completely"),
-    "totally",
+    *("not at all", "not very", "slightly", "a little", "a bit", "somewhat", "mildly"),
+    *("moderately", "fairly", "rather", "quite", "mostly", ""),
+    *("very", "strongly", "highly", "definitely", "extremely", "completely", "totally"),
 )
 _DEGREE = re.compile(rf"({'|'.join(filter(None, _DEGREES))})?\b ?(.*?)(?: (strongly|somewhat|slightly))?")
 _NEGATED = re.compile(r"(?:dis|un|im|in|not )(.+)")

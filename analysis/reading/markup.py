@@ -9,18 +9,8 @@ from html.entities import html5
 
 _BLOCKS = {"address", "article", "aside", "body", "caption", "center", "dd", "dl", "dt", "figure", "footer"}
 _BLOCKS |= {"header", "html", "main", "nav", "section", "table", "tbody", "td", "tfoot", "th", "thead", "tr"}
-_LAYOUT = _BLOCKS | {
-    "blockquote",
-    "br",
-    "div",
-    "hr",
-    "li",
-    "ol",
-    "p",
-    "pre",
-    "ul",
-    *(f"h{n}" for n in "123456"),
-}
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_LAYOUT = _BLOCKS | _HEADINGS | {"blockquote", "br", "div", "hr", "li", "ol", "p", "pre", "ul"}
 _INLINE = {"a", "b", "big", "code", "del", "em", "font", "i", "img", "ins", "mark", "o:p", "s", "small"}
 _INLINE |= {"span", "strike", "strong", "sub", "sup", "tt", "u"}
 _UNSEEN = {"!doctype", "head", "link", "meta", "script", "style", "title"}

@@ -44,17 +44,8 @@ _ANNOTATING = {
 _JUDGEMENTS = {
     *("positive", "negative", "pos", "neg", "polite", "impolite", "rude", "formal", "informal", "friendly"),
     *("hostile", "toxic", "joy", "anger", "sadness", "fear", "surprise", "disgust", "gratitude", "thanks"),
-    *(
-        "question",
-        "request",
-        "statement",
-        "apology",
-        "greeting",
-        "command",
-        "complaint",
-        "direct",
-        "indirect",
-    ),
+    *("question", "request", "statement", "apology", "greeting", "command", "complaint"),
+    *("direct", "indirect"),
 }
 _NEITHER = {"neutral", "mixed", "none", "other"}
 _YES_OR_NO = ({"yes", "no"}, {"true", "false"}, {"y", "n"})
