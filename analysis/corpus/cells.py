@@ -8,6 +8,11 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_\-\ufeff\u200b]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
 
 
+def bare_key(name: str) -> str:
+    """Give a column's key without the `meta.` that ConvoKit puts before its name."""
+    return column_key(name.removeprefix("meta."))
+
+
 def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", cell.strip().strip("\ufeff\u200b").replace("\r\n", "\n"))
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, joined_ranges, stable_order
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.arrays import Array, joined_ranges, marked, stable_order
+from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.corpus.column import Column, Notation
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
@@ -116,11 +116,9 @@ class Corpus:
 
     @cached_property
     def distinct(self) -> DistinctTexts:
-        return (
-            DistinctTexts.of(self.texts)
-            if self.text_numbers is None
-            else DistinctTexts(self.text_numbers, self.texts)
-        )
+        if self.text_numbers is None:
+            return DistinctTexts.of(self.texts)
+        return DistinctTexts(self.text_numbers, self.texts)
 
     @cached_property
     def is_labelled(self) -> Array:
@@ -153,8 +151,7 @@ class Corpus:
         """One row of each labelled text is evidence, unless it or a near copy was trained on."""
         labelled = self.distinct.majority(self.label_of) != NO_LABEL
         untrained = self.distinct.count(self.in_training) == 0
-        chosen = np.zeros(len(self.texts), bool)
-        chosen[self._representatives[labelled & untrained]] = True
+        chosen = marked(self._representatives[labelled & untrained], len(self.texts))
         if self.template_of is not None and not self.as_published:
             trained = self.template_of[self.in_training]
             chosen &= ~np.isin(self.template_of, trained[trained != NO_TEMPLATE])
@@ -164,11 +161,7 @@ class Corpus:
         """A column's name may be typed in another case or spacing, and without ConvoKit's `meta.`."""
         if name in self.columns:
             return name
-        found = [
-            each
-            for each in self.columns
-            if column_key(name) in (column_key(each), column_key(each.removeprefix("meta.")))
-        ]
+        found = [each for each in self.columns if column_key(name) in (column_key(each), bare_key(each))]
         if len(found) == 1:
             return found[0]
         cause = f"Several columns are called {name!r}." if found else f"There is no column {name!r}."
@@ -239,14 +232,24 @@ class Corpus:
             return self
         distinct, rows = self.distinct, self._representatives
         return replace(
-            self,
-            texts=distinct.texts,
-            as_written={},
+            self.part(rows, distinct.texts),
             text_numbers=np.arange(len(distinct)),
-            lines=self.lines[rows],
             label_of=distinct.majority(self.label_of),
             split_of=distinct.split(self.split_of, self.is_labelled),
             scores=None if self.scores is None else distinct.mean(self.scores),
+        )
+
+    def part(self, rows: Array, texts: list[str]) -> "Corpus":
+        """Keep these rows, which have these texts, for training. What only tells of the file is dropped."""
+        return replace(
+            self,
+            texts=texts,
+            as_written={},
+            text_numbers=None,
+            lines=self.lines[rows],
+            label_of=self.label_of[rows],
+            split_of=self.split_of[rows],
+            scores=None if self.scores is None else self.scores[rows],
             columns={name: [cells[row] for row in rows.tolist()] for name, cells in self.columns.items()},
             speakers=None,
             conversations=None,
@@ -273,8 +276,7 @@ class Corpus:
 
     @cached_property
     def _rows_by_text(self) -> tuple[Array, Array]:
-        is_other = np.ones(len(self.texts), bool)
-        is_other[self._representatives] = False
+        is_other = ~marked(self._representatives, len(self.texts))
         sizes = self.distinct.sizes
         return stable_order(2 * self.distinct.of_row + is_other), np.cumsum(sizes) - sizes
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
-from polite_tui.analysis.corpus.pools import Pools, connected
+from polite_tui.analysis.corpus.pools import Pools, connected, renumbered
 from polite_tui.analysis.corpus.splits import TRAIN
 from polite_tui.analysis.corpus.units import each_alone, groups_of_rows
 
@@ -39,8 +39,11 @@ class Kinship:
         # A Stanford file's few near copies are left alone, so that its figures stay the paper's.
         if corpus.template_of is not None and not corpus.as_published:
             is_alone = corpus.template_of == NO_TEMPLATE
-            groups[_TEMPLATE] = _renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
-        self._group_of = {tie: group_of for tie, group_of in groups.items() if self._joins_texts(group_of)}
+            groups[_TEMPLATE] = renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
+        # A tie that joins no two different texts asks nothing of a split.
+        self._group_of = {
+            tie: group_of for tie, group_of in groups.items() if Pools(group_of).varies(self._text_of).any()
+        }
         self.ties = tuple(self._group_of)
 
     def kin_of(self) -> Array | None:
@@ -69,10 +72,6 @@ class Kinship:
             if tie in (_SPEAKER, _CONVERSATION, _TEMPLATE)
         }
 
-    def _joins_texts(self, group_of: Array) -> bool:
-        lowest, highest = Pools(group_of).bounds(self._text_of)
-        return bool((lowest < highest).any())
-
     def _every_choice(self) -> Iterator[tuple[Blocks, bool]]:
         template = (_TEMPLATE,) if _TEMPLATE in self.ties else ()
         groupings = tuple(tie for tie in self.ties if tie != _TEMPLATE)
@@ -81,10 +80,8 @@ class Kinship:
         for wanted in filter(None, dict.fromkeys([groupings, named, *zip(alone)])):
             may_be_a_lump = len(wanted) > 1 or wanted[0] in self._found
             if template:
-                yield (
-                    Blocks(self._owners(self._chained(wanted + template), self._text_of), wanted + template),
-                    True,
-                )
+                chained = self._chained(wanted + template)
+                yield Blocks(self._owners(chained, self._text_of), wanted + template), True
             # A template that would chain too much together is treated like a text that many share.
             whole_of = self._group_of.get(_TEMPLATE, self._text_of)
             yield Blocks(self._owners(self._chained(wanted), whole_of), wanted + template), may_be_a_lump
@@ -103,16 +100,11 @@ class Kinship:
         So a "Thanks!" that forty speakers share goes with one of them, and does not join them. Which one,
         and the groups' numbers, depend on the texts and not on the order of the rows.
         """
-        lot_of_text = np.random.default_rng(0).integers(
-            1 << 63, size=len(self._corpus.distinct), dtype=np.uint64
-        )
+        rng = np.random.default_rng(0)
+        lot_of_text = rng.integers(1 << 63, size=len(self._corpus.distinct), dtype=np.uint64)
         lot_of_group = np.zeros(group_of.max() + 1, np.uint64)
         np.add.at(lot_of_group, group_of, lot_of_text[self._text_of])
         winning = np.zeros(whole_of.max() + 1, np.uint64)
         np.maximum.at(winning, whole_of, lot_of_group[group_of])
         lot_of_text[self._text_of] = winning[whole_of]
-        return _renumbered(lot_of_text)
-
-
-def _renumbered(values: Array) -> Array:
-    return np.unique(values, return_inverse=True)[1]
+        return renumbered(lot_of_text)

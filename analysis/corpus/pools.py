@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from polite_tui.analysis.arrays import Array, first_places, is_new
 from polite_tui.analysis.corpus.labels import NO_LABEL
@@ -31,7 +32,7 @@ class Pools:
     def parted_by(self, part_of: Array) -> "Pools":
         """Divide each pool, so that rows stay together only if they have the same whole number."""
         parts = int(part_of.max()) + 1
-        return Pools(np.unique(self.of_row * parts + part_of, return_inverse=True)[1])
+        return Pools(renumbered(self.of_row * parts + part_of))
 
     def count(self, chosen: Array) -> Array:
         """Count the chosen rows of each pool."""
@@ -55,6 +56,11 @@ class Pools:
         np.fmin.at(lowest, self.of_row, values.astype(np.float64))
         np.fmax.at(highest, self.of_row, values.astype(np.float64))
         return lowest, highest
+
+    def varies(self, values: Array) -> Array:
+        """Say whether each pool's rows have different values. NaN is no value."""
+        lowest, highest = self.bounds(values)
+        return np.less(lowest, highest)
 
     def mean(self, scores: Array) -> Array:
         """Give NaN where no row has a score. The sum is exact, so the order of the rows cannot move it."""
@@ -100,6 +106,11 @@ class DistinctTexts(Pools):
         texts = np.empty(len(self), object)
         texts[self.of_row] = np.array(self.texts_of_rows, object)
         return list(texts.tolist())
+
+
+def renumbered(values: ArrayLike) -> Array:
+    """Number the different values from 0, in sorted order."""
+    return np.unique(values, return_inverse=True)[1]
 
 
 def connected(count: int, first: Array, second: Array) -> Array:

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, joined_ranges
-from polite_tui.analysis.corpus.corpus import Corpus, Origin
+from polite_tui.analysis.arrays import Array, joined_ranges, marked
+from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.splits import TEST
 from polite_tui.analysis.corpus.uses import Uses
@@ -51,9 +51,7 @@ class Sample:
     @cached_property
     def has_row(self) -> Array:
         """This says of each row of the whole corpus whether it is in the sample."""
-        has_row = np.zeros(self.drawn_from, bool)
-        has_row[self.rows] = True
-        return has_row
+        return marked(self.rows, self.drawn_from)
 
     @cached_property
     def uses(self) -> Array:
@@ -67,24 +65,8 @@ class Sample:
         whole, rows = self._whole, self.rows
         if self.is_whole:
             return whole
-        return replace(
-            whole,
-            name=f"{self} of {whole.name}",
-            texts=[whole.texts[row] for row in rows.tolist()],
-            as_written={},
-            text_numbers=None,
-            lines=whole.lines[rows],
-            label_of=whole.label_of[rows],
-            split_of=whole.split_of[rows],
-            scores=None if whole.scores is None else whole.scores[rows],
-            columns={name: [cells[row] for row in rows.tolist()] for name, cells in whole.columns.items()},
-            speakers=None,
-            conversations=None,
-            template_of=None if whole.template_of is None else whole.template_of[rows],
-            kin_of=None if whole.kin_of is None else whole.kin_of[:, rows],
-            block_of=None if whole.block_of is None else whole.block_of[rows],
-            origin=Origin(),
-        )
+        texts = [whole.texts[row] for row in rows.tolist()]
+        return replace(whole.part(rows, texts), name=f"{self} of {whole.name}")
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -130,8 +112,7 @@ def draw_rows(as_read: Corpus, texts: Sequence[str], lexicon: Lexicon, budget: i
     A text's chance grows with the rarity of its rarest word. No label or score is read, but the texts
     that have one go first, since a corpus may have only a few of those.
     """
-    has_outcome = np.zeros(len(texts), bool)
-    has_outcome[as_read.analysed_row[as_read.has_outcome]] = True
+    has_outcome = marked(as_read.analysed_row[as_read.has_outcome], len(texts))
     queue = np.lexsort((_lots(texts, seed) * _uses_of_rarest_word(lexicon), ~has_outcome))
     return np.sort(queue[:budget])
 

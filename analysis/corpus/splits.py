@@ -7,7 +7,7 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.corpus.pools import Pools, renumbered
 
 TRAIN, DEV, TEST = range(3)
 SPLIT_NAMES = ("train", "dev", "test")
@@ -58,7 +58,7 @@ def deal(
 ) -> Array:
     """Shuffle each label's texts and deal them round into `folds`. Copies stay together, and so do blocks."""
     if block_of is not None:
-        return _deal_blocks(Pools(np.unique(block_of, return_inverse=True)[1]), label_of, folds, seed)
+        return _deal_blocks(Pools(renumbered(block_of)), label_of, folds, seed)
     first_seen: dict[str, int] = {}
     original = np.array([first_seen.setdefault(text, row) for row, text in enumerate(texts)])
     shuffled = np.random.default_rng(seed).permutation(np.unique(original))

@@ -9,7 +9,7 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.dates import periods_of
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.corpus.pools import Pools, renumbered
 from polite_tui.analysis.errors import CorpusError
 
 NO_UNIT = NO_GROUP = -1
@@ -74,7 +74,7 @@ def groups_of_rows(corpus: Corpus, name: str) -> Array:
     if column.kind != "dates":
         return np.where(column.is_missing, NO_GROUP, column.categories.of_row)
     group_of, is_dated = np.full(len(corpus.texts), NO_GROUP), ~column.is_missing
-    group_of[is_dated] = np.unique(periods_of(column.numbers()[is_dated])[1], return_inverse=True)[1]
+    group_of[is_dated] = renumbered(periods_of(column.numbers()[is_dated])[1])
     return group_of
 
 
@@ -104,7 +104,7 @@ def groups_of_units(group_of: Array, unit_of: Array, is_pooled: bool) -> Array:
 def each_alone(group_of: Array) -> Array:
     """Number the groups from 0 with no gaps, and give each NO_GROUP a number of its own."""
     own = -1 - np.arange(len(group_of))
-    return np.unique(np.where(group_of == NO_GROUP, own, group_of), return_inverse=True)[1]
+    return renumbered(np.where(group_of == NO_GROUP, own, group_of))
 
 
 def p_of_groups(values: Array, group_of: Array) -> float:
@@ -128,9 +128,8 @@ def p_of_groups(values: Array, group_of: Array) -> float:
 def is_constant_in(values: Array, group_of: Array) -> bool:
     """Say whether values never vary within a group, but for a few slips."""
     groups = Pools(group_of)
-    lowest, highest = groups.bounds(values)
     is_shared = groups.sizes > 1
     within = (values - (np.bincount(group_of, values) / groups.sizes)[group_of])[is_shared[group_of]]
     if not len(within):
         return False
-    return bool((lowest < highest)[is_shared].mean() <= 0.05 and within.var() <= 0.05 * values.var())
+    return bool(groups.varies(values)[is_shared].mean() <= 0.05 and within.var() <= 0.05 * values.var())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.own_words import kinds_to_strip
 from polite_tui.analysis.settings import option
@@ -180,7 +180,7 @@ def count_names(cells: Sequence[str], known_names: set[str]) -> int:
 
 def find_column(columns: Sequence[str], role: str, given: str | None) -> int | None:
     wanted = [column_key(given)] if given else USUAL_NAMES[role]
-    keys = [column_key(name.removeprefix("meta.")) for name in columns]
+    keys = [bare_key(name) for name in columns]
     found = [index for index, key in enumerate(keys) if key in wanted]
     if given and given in columns:
         found = [index for index, name in enumerate(columns) if name == given]

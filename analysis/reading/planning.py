@@ -201,18 +201,18 @@ class _Planner:
                 reason = f"the outcome does not vary within {' and '.join(columns)}"
                 self._parts |= dict.fromkeys(columns, ("unit", reason))
                 return "group"
-        is_per_text = corpus.conversations is None or not np.less(*self._bounds(corpus.distinct)).any()
+        is_per_text = corpus.conversations is None or not self._outcome_varies_in(corpus.distinct)
         return "text" if is_per_text else "row"
 
-    def _bounds(self, pools: Pools) -> tuple[Array, Array]:
+    def _outcome_varies_in(self, pools: Pools) -> bool:
         outcome = np.full(len(pools.of_row), np.nan)
         outcome[self._corpus.has_outcome] = self._outcome
-        return pools.bounds(outcome)
+        return bool(pools.varies(outcome).any())
 
     def _has_one_outcome(self, pools: Pools, exactly: bool) -> bool:
         has_outcome = self._corpus.has_outcome
         if exactly:
-            return not np.less(*self._bounds(pools)).any() and pools.count(has_outcome).max() > 1
+            return not self._outcome_varies_in(pools) and pools.count(has_outcome).max() > 1
         pool_of = each_alone(pools.of_row[has_outcome])
         if not is_constant_in(self._outcome, pool_of):
             return False

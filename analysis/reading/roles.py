@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import dataclass
 
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.corpus.limits import MAX_LABELS
 from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTER
 from polite_tui.analysis.reading.columns import THREAD_ROLES, Reading, ReadingError, find_column
@@ -123,9 +123,7 @@ def _value_column(sheet: Sheet, how: Reading, text: int) -> tuple[int | None, bo
         raise ReadingError("Give --label-column or --score-column, not both.")
     wants_scores = (how.score_column or how.cut or how.levels) and not how.label_column
     # Beside a score, a column such as `sentiment` or `category` is more likely to describe the texts.
-    names_the_label = not _SURELY_LABELS.isdisjoint(
-        column_key(each.removeprefix("meta.")) for each in sheet.columns
-    )
+    names_the_label = not _SURELY_LABELS.isdisjoint(map(bare_key, sheet.columns))
     for role in (
         ("label", "score")
         if how.label_column or (names_the_label and not wants_scores)

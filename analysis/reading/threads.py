@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus import column
 from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
 from polite_tui.analysis.corpus.dates import looks_like_a_date
-from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.analysis.corpus.pools import Pools, renumbered
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.sheet import Sheet
@@ -124,7 +124,7 @@ def _order_in_time(
     """Sort the turns by the column of dates that tells most of them apart, if the file has one."""
     in_file, by_conversation = np.arange(len(turn_rows)), stable_order(conversation_of)
     goes_on = np.diff(conversation_of[by_conversation]) == 0
-    people = Pools(np.unique(speakers, return_inverse=True)[1])
+    people = Pools(renumbered(speakers))
     best, most_steps = in_file, 0
     for at in set(range(len(sheet.columns))) - {roles.text, roles.value}:
         dates = sheet.column(at, how)
@@ -133,7 +133,7 @@ def _order_in_time(
                 sheet.notices.append(f"The turns keep the file's order: column {dates.title!r} {dates.doubt}")
             continue
         seconds = dates.numbers()[turn_rows]
-        if people.sizes.max() > 2 and not np.less(*people.bounds(seconds)).any():
+        if people.sizes.max() > 2 and not people.varies(seconds).any():
             continue  # It is the speaker's own, such as the day on which they joined.
         # A turn without a date stays behind the one before it.
         seconds = seconds[np.maximum.accumulate(np.where(np.isnan(seconds), 0, in_file))]

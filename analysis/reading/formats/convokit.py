@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import USUAL_NAMES
 
@@ -65,7 +65,7 @@ def _add_metadata(sheet: "Sheet", file: Path, role: str, owners: list[str]) -> N
     if not keys:
         return
     check_cells(file.name, len(sheet.rows) * (len(sheet.columns) + len(keys)))
-    taken = _RESERVED | {column_key(title.removeprefix("meta.")) for title in sheet.columns}
+    taken = _RESERVED | {bare_key(title) for title in sheet.columns}
     titles = [f"{role}.{key}" if column_key(key) in taken else key for key in keys]
     for key, title in zip(keys, titles, strict=True):
         sheet.add_column(title, [described.get(owner, {}).get(key, "") for owner in owners])
