@@ -37,9 +37,9 @@ class Binning:
         if column.kind != "dates":
             return cls(cuts=_cuts(column.numbers()[~column.is_missing]))
         days = np.ptp(different) / DAY
-        return cls(
-            period="day" if days < _LONGEST_IN_DAYS else "month" if days < _LONGEST_IN_MONTHS else "year"
-        )
+        if days < _LONGEST_IN_DAYS:
+            return cls(period="day")
+        return cls(period="month" if days < _LONGEST_IN_MONTHS else "year")
 
     def applied_to(self, column: Column) -> Categories:
         """Merge the categories of each bin. One that is no number or date, such as `refused`, stays apart."""

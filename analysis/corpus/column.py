@@ -239,11 +239,9 @@ class Column:
         # `1 - Billing` and `2 - Shipping` are names, unless bare numbers show that they lie on a scale.
         is_scale = not np.isnan(numbered).all() and (is_score or not np.isnan(values).all())
         both = np.where(np.isnan(values), numbered, values)
-        return (
-            replace(self, kind="ordered", values=both)
-            if is_scale and self._is_mostly(~np.isnan(both))
-            else None
-        )
+        if is_scale and self._is_mostly(~np.isnan(both)):
+            return replace(self, kind="ordered", values=both)
+        return None
 
     def _by_what_numbers_mean(self) -> "Column":
         """Numbers may be ids, versions or dates as a program counts them."""

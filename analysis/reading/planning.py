@@ -105,9 +105,8 @@ class _Planner:
                 parts[name] = self._part_of(corpus.column(name), units, plan)
         theirs = (name for name in corpus.columns if name != corpus.origin.originals_column)
         names = dict.fromkeys([LENGTH, *self._named, *theirs])
-        plan = replace(
-            plan, units=len(units.values), parts=(*corpus.origin.read_columns, *map(self._described, names))
-        )
+        described = (*corpus.origin.read_columns, *map(self._described, names))
+        plan = replace(plan, units=len(units.values), parts=described)
         return replace(plan, digest=self._digest(plan))
 
     def _why_unfit(self, column: Column) -> str | None:
@@ -143,10 +142,9 @@ class _Planner:
         curve = np.polyval(np.polyfit(ranks, means, degree, w=np.sqrt(sizes)), ranks)[rank_of]
         is_erratic = (means[rank_of] - curve).var() > 2 * curve.var()
         # Any trait of a speaker jumps like that, since it is nearly an id. So known groupings go first.
+        rows = np.flatnonzero(self._corpus.has_outcome)[is_known]
         is_a_trait = any(
-            is_constant_in(
-                numbers[is_known], each_alone(self._groups(name)[self._corpus.has_outcome][is_known])
-            )
+            is_constant_in(numbers[is_known], each_alone(self._groups(name)[rows]))
             for name in self._names_that_repeat(more_than=len(values))
         )
         return is_erratic and not is_a_trait and p_of_groups((outcome - curve)[:, None], rank_of) < SURELY
@@ -172,9 +170,8 @@ class _Planner:
 
     def _restates_outcome(self, column: Column) -> bool:
         """Its few values are bands of the outcome, or each has a single one."""
-        values, value_of = np.unique(
-            self._groups(column.title)[self._corpus.has_outcome], return_inverse=True
-        )
+        group_of = self._groups(column.title)[self._corpus.has_outcome]
+        values, value_of = np.unique(group_of, return_inverse=True)
         most = _FEWEST_GROUPS - 1 if names_things(column.title) else MOST_STEPS
         if not 2 <= len(values) <= most:
             return False
@@ -237,10 +234,8 @@ class _Planner:
         of_unit = groups_of_units(group_of, units.unit_of, plan.is_pooled)
         if plan.is_pooled:  # A conversation may have a few speakers, but it has only one source.
             is_counted = units.unit_of != NO_UNIT
-            in_a_unit = len(Pools(units.unit_of[is_counted]).parted_by(group_of[is_counted] + 1)) / len(
-                of_unit
-            )
-            if in_a_unit > (1.5 if count < _FEWEST_GROUPS else _FEWEST_GROUPS):
+            parted = Pools(units.unit_of[is_counted]).parted_by(group_of[is_counted] + 1)
+            if len(parted) / len(of_unit) > (1.5 if count < _FEWEST_GROUPS else _FEWEST_GROUPS):
                 self._spare.discard(name)
                 return "not used", f"it varies within a {plan.unit}"
         if of_unit.max() + 1 == len(of_unit):

@@ -1,7 +1,6 @@
 """From a sheet to a labelled, split corpus. Every row that is left out is accounted for."""
 
 import re
-from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -75,10 +74,11 @@ class _Reader:
     def __init__(self, sheet: Sheet, name: str, how: Reading, as_published: bool) -> None:
         self._sheet, self._name, self._how, self._as_published = sheet, name, how, as_published
         self._roles = Roles.of(sheet, how)
-        self._keys = [column_key(column) for column in sheet.columns]
-        self._has_stanford_columns = _STANFORD_COLUMNS.issubset(self._keys)
+        self._text_title = sheet.columns[self._roles.text]
+        self._outcome_title = self._title_at(self._roles.value)
+        self._has_stanford_columns = _STANFORD_COLUMNS.issubset(map(column_key, sheet.columns))
         self._notes = sheet.notes
-        self._notes.append(f"Texts from column {sheet.columns[self._roles.text]!r}.")
+        self._notes.append(f"Texts from column {self._text_title!r}.")
         everything, is_wanted = screen(sheet, self._roles, name), rows_where(sheet, how)
         if self._has_stanford_columns:
             for entry in (each for each in everything if "Wikipedia" in each.row.cells):
@@ -109,7 +109,7 @@ class _Reader:
             entries[row].refuse(reason)
         taken = [roles.text, roles.value, None if roles.value is None else roles.split]
         columns = other_columns(self._sheet, [entry.row for entry in entries], taken)
-        as_written = {
+        changed = {
             row: written
             for row, entry in enumerate(entries)
             if entry.text != entry.row.cells[roles.text]
@@ -117,14 +117,15 @@ class _Reader:
         }
         if self._originals:
             columns[self._originals] = [
-                entry.row.cells[roles.text] if row in as_written or self._how.strip else ""
+                entry.row.cells[roles.text] if row in changed or self._how.strip else ""
                 for row, entry in enumerate(entries)
             ]
+        first_lines = {row: tidy(each.row.written) for row, each in enumerate(entries) if each.row.written}
+        are_requests = column_key(self._text_title) == "request"
         corpus = Corpus(
             name=self._name,
             texts=texts,
-            as_written=as_written
-            | {row: tidy(each.row.written) for row, each in enumerate(entries) if each.row.written},
+            as_written=changed | first_lines,
             text_numbers=self._distinct.of_row,
             lines=np.array([entry.row.line for entry in entries]),
             labels=labelling.labels,
@@ -138,7 +139,7 @@ class _Reader:
             outcome_meaning=self._outcome_meaning(),
             untrainable=untrainable,
             as_published=self._as_published and not self._how.where,
-            noun="turns" if conversations else "requests" if self._keys[roles.text] == "request" else "texts",
+            noun="turns" if conversations else "requests" if are_requests else "texts",
             language=main_language(spread_sample(texts)),
             where=tuple(self._how.where),
             reading=(*self._notes, *labelling.notes),
@@ -148,8 +149,8 @@ class _Reader:
                 cut=labelling.cut,
                 given_split=None if roles.split is None else given_split,
                 has_stanford_columns=self._has_stanford_columns,
-                outcome_column=None if roles.value is None else self._sheet.columns[roles.value],
-                speaker_column=None if roles.speaker is None else self._sheet.columns[roles.speaker],
+                outcome_column=self._outcome_title,
+                speaker_column=self._title_at(roles.speaker),
                 conversation_column=self._conversation_column() if conversations else None,
                 strip=tuple(self._how.strip),
                 originals_column=self._originals,
@@ -157,13 +158,14 @@ class _Reader:
                 set_aside=self._set_aside(),
             ),
         )
-        column = None if roles.split is None else self._sheet.columns[roles.split]
         published = self._paper_split
-        if published is None and self._as_published and column is None:
+        if published is None and self._as_published and roles.split is None:
             published = in_file_order(labelling.label_of)
-        return with_split(
-            with_plan(corpus, settings), SplitSource(settings.seed, column, published, is_optional)
-        )
+        source = SplitSource(settings.seed, self._title_at(roles.split), published, is_optional)
+        return with_split(with_plan(corpus, settings), source)
+
+    def _title_at(self, column: int | None) -> str | None:
+        return None if column is None else self._sheet.columns[column]
 
     def _account_for_rows(self) -> None:
         if where := self._how.where:
@@ -178,23 +180,20 @@ class _Reader:
             raise ReadingError(f"No row can be used: {next(problems, 'all are empty')}.")
 
     def _label(self) -> Labelling:
-        if self._roles.value is None:
+        if (title := self._outcome_title) is None:
             return Labelling(Labels(()), np.full(len(self._entries), NO_LABEL))
-        title = self._sheet.columns[self._roles.value]
-        whole = self._outcomes(self._with_text)
+        whole = self._outcomes(title, self._with_text)
         has_ids = not self._roles.holds_scores and has_lists_of_ids(whole)
         chosen_as_labels = bool(self._how.label_column) or title in self._sheet.class_names
         if self._roles.holds_scores or (not has_ids and looks_like_scores(whole, chosen_as_labels)):
             return self._cut(whole).only(self._kept)
-        labelling = name_classes(self._outcomes(self._entries) if self._how.where else whole, has_ids)
+        labelling = name_classes(self._outcomes(title, self._entries) if self._how.where else whole, has_ids)
         if names := self._given_names():
             rename_classes(labelling, names, self._sheet.class_names.get(title, ()))
         return labelling
 
-    def _outcomes(self, entries: list[CheckedRow]) -> Column:
-        assert self._roles.value is not None
-        title, notation = self._sheet.columns[self._roles.value], self._sheet.notation(self._how)
-        return Column.of(title, [entry.value for entry in entries], notation, "scores")
+    def _outcomes(self, title: str, entries: list[CheckedRow]) -> Column:
+        return Column.of(title, [entry.value for entry in entries], self._sheet.notation(self._how), "scores")
 
     def _cut(self, whole: Column) -> Labelling:
         """All rows are cut together, so that --where changes no row's label."""
@@ -250,8 +249,7 @@ class _Reader:
             people = sheet.ids_in(column, self._how).categories
             names = [people.names[person] for person in people.of_row.tolist()]
         names = list(compress(names, self._has_text))
-        found = find_conversations(sheet, self._roles, self._how, self._has_text, names)
-        conversations = found and replace(found, turn_of_row=self._kept)
+        conversations = find_conversations(sheet, self._roles, self._how, self._has_text, names, self._kept)
         if column is None:
             return None, conversations
         if conversations and sheet.columns[column] != sheet.defaults.get("speaker_column"):
@@ -277,9 +275,8 @@ class _Reader:
             raise ReadingError("No text has an answer with a label or a score. Leave out --outcome-of.")
 
     def _outcome_meaning(self) -> str:
-        if self._roles.value is None:
+        if (title := self._outcome_title) is None:
             return ""
-        title = self._sheet.columns[self._roles.value]
         if self._how.outcome_of:
             return f"A turn's outcome is not its own: it is the {title!r} of the first turn that answers it."
         if self._has_stanford_columns and column_key(title) == "normalized score":

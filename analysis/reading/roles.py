@@ -124,11 +124,8 @@ def _value_column(sheet: Sheet, how: Reading, text: int) -> tuple[int | None, bo
     wants_scores = (how.score_column or how.cut or how.levels) and not how.label_column
     # Beside a score, a column such as `sentiment` or `category` is more likely to describe the texts.
     names_the_label = not _SURELY_LABELS.isdisjoint(map(bare_key, sheet.columns))
-    for role in (
-        ("label", "score")
-        if how.label_column or (names_the_label and not wants_scores)
-        else ("score", "label")
-    ):
+    label_first = how.label_column or (names_the_label and not wants_scores)
+    for role in ("label", "score") if label_first else ("score", "label"):
         if (column := find_column(sheet.columns, role, how.column(role))) is not None:
             return column, role == "score" or bool(how.cut or how.levels)
     keys = list(map(column_key, sheet.columns))

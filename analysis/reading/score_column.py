@@ -75,9 +75,8 @@ def cut_column(column: Column, poles: Labels, cut: str | None, distinct: Distinc
     is_scored = ~np.isnan(scores)
     if cut == BY_ZERO:
         note = f"Labels from {column.title!r}, zero against any other number: {' and '.join(poles.names)}."
-        return Labelling(
-            poles, np.where(is_scored, scores != 0, NO_LABEL), None, cut, [note], refusals, kind=column.kind
-        )
+        label_of = np.where(is_scored, scores != 0, NO_LABEL)
+        return Labelling(poles, label_of, None, cut, [note], refusals, kind=column.kind)
     if not cut:
         values = np.unique(scores[is_scored])
         # Two values need no quartiles: they are the two sides already.
@@ -89,11 +88,8 @@ def cut_column(column: Column, poles: Labels, cut: str | None, distinct: Distinc
         label_of = np.where(is_scored, side_of_text[distinct.of_row], NO_LABEL)
     notes = [f"Labels from the scores in {column.title!r}, {rule}: {' and '.join(poles.names)}."]
     if column.kind == "ordered":
-        steps = {
-            value: cell
-            for value, cell in zip(column.values, column.spellings, strict=True)
-            if not np.isnan(value)
-        }
+        answers = zip(column.values, column.spellings, strict=True)
+        steps = {value: cell for value, cell in answers if not np.isnan(value)}
         listed = (f"{value:g} for {steps[value]!r}" for value in sorted(steps))
         notes.append(f"The scores are {', '.join(listed)}.")
     if any(cell.startswith("(") for cell in column.spellings):

@@ -59,9 +59,9 @@ def _split_by_kinship(corpus: Corpus, source: SplitSource) -> Corpus:
     kinship = Kinship(corpus)
     blocks, split_of, note = _strictest_split(corpus, source, kinship)
     kept = blocks.ties if blocks else ()
-    notes = (
-        [note, f"Drawn splits and folds keep each {' and each '.join(kept)} on one side."] if kept else [note]
-    )
+    notes = [note]
+    if kept:
+        notes.append(f"Drawn splits and folds keep each {' and each '.join(kept)} on one side.")
     return corpus.but(
         split_of=split_of,
         kin_of=kinship.kin_of(),
@@ -76,12 +76,8 @@ def _strictest_split(
 ) -> tuple[Blocks | None, Array, str]:
     for blocks in kinship.choices():
         with suppress(CorpusError):
-            split_of, note = _split(corpus, source, blocks)
-            _check_split(corpus, split_of)
-            return blocks, split_of, note
-    split_of, note = _split(corpus, source, None)
-    _check_split(corpus, split_of)
-    return None, split_of, note
+            return blocks, *_split(corpus, source, blocks)
+    return None, *_split(corpus, source, None)
 
 
 def _leak_warnings(
@@ -104,6 +100,7 @@ def _leak_warnings(
 
 def _split(corpus: Corpus, source: SplitSource, blocks: Blocks | None) -> tuple[Array, str]:
     if source.published is not None:
+        _check_split(corpus, source.published)
         return source.published, "Split in file order: 20% test, 10% dev, 70% train."
     distinct, given = corpus.distinct, corpus.split_of
     before = distinct.split(given, corpus.is_labelled)
@@ -120,7 +117,9 @@ def _split(corpus: Corpus, source: SplitSource, blocks: Blocks | None) -> tuple[
         for part in (TEST, DEV):
             if part in after[was_drawn]:
                 note += f"; {SPLIT_NAMES[part]} is drawn from train"
-    return np.where(was_drawn[distinct.of_row], after[distinct.of_row], given), f"{note}."
+    split_of = np.where(was_drawn[distinct.of_row], after[distinct.of_row], given)
+    _check_split(corpus, split_of)
+    return split_of, f"{note}."
 
 
 def _check_split(corpus: Corpus, split_of: Array) -> None:

@@ -19,18 +19,21 @@ _NO_REPLY = {"", "-1", *column.NO_VALUE}
 
 
 def find_conversations(
-    sheet: Sheet, roles: Roles, how: Reading, has_text: list[bool], speakers: list[str]
+    sheet: Sheet, roles: Roles, how: Reading, has_text: list[bool], speakers: list[str], kept: Array
 ) -> Conversations | None:
-    """Link all rows of the sheet, of which those with a text are the turns. `speakers` has each turn's."""
+    """Link all rows of the sheet, of which those with a text are the turns. `speakers` has each turn's.
+
+    The `kept` turns are the rows of the corpus.
+    """
     if roles.conversation is None and roles.reply is None:
         return None
     turn_rows = np.flatnonzero(has_text)
-    names = (
-        [""] * len(has_text) if roles.conversation is None else sheet.ids_in(roles.conversation, how).keys()
-    )
-    if roles.conversation is not None and not any(names):
-        title = sheet.columns[roles.conversation]
-        raise ReadingError(f"Column {title!r} is empty. Choose another --conversation-column.")
+    names = [""] * len(has_text)
+    if roles.conversation is not None:
+        ids = sheet.ids_in(roles.conversation, how)
+        names = ids.keys()
+        if not any(names):
+            raise ReadingError(f"Column {ids.title!r} is empty. Choose another --conversation-column.")
     row_of_id = {} if roles.id is None else _rows_by_id(sheet, names, sheet.ids_in(roles.id, how).keys())
     parents = [NO_TURN] * len(names)
     if roles.reply is not None:
@@ -54,7 +57,7 @@ def find_conversations(
         _report_conversations(sheet, names, turn_rows.tolist())
     texts = sheet.cells_of(roles.text)
     return Conversations(
-        turn_of_row=np.arange(len(turn_rows)),
+        turn_of_row=kept,
         texts=[tidy(texts[row]) for row in turn_rows.tolist()],
         speakers=speakers,
         conversation_of=np.array(conversation_of, np.int64),
@@ -90,10 +93,7 @@ def _parents(
     sheet: Sheet, names: list[str], replies: list[str], row_of_id: dict[tuple[str, str], int]
 ) -> list[int]:
     parents = [row_of_id.get(key, NO_TURN) for key in zip(names, replies, strict=True)]
-    is_missing = (
-        parent == NO_TURN and reply not in _NO_REPLY for parent, reply in zip(parents, replies, strict=True)
-    )
-    missing = [row for row, lacks in enumerate(is_missing) if lacks]
+    missing = [row for row, reply in enumerate(replies) if parents[row] == NO_TURN and reply not in _NO_REPLY]
     sheet.report("Replies to a row that is missing from their conversation", missing, "They answer nothing.")
     return parents
 
