@@ -8,10 +8,8 @@ from typing import Any
 from polite_tui.analysis.corpus import limits
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.column import Column, Holds, Notation
-from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 
-MAX_CELLS = 50_000_000
 _RATERS_IDS = re.compile(r"turk ?id ?\d*|meta\.annotations(\..*)?")
 """The Stanford corpus's columns that identify the people who rated it."""
 _MOST_LISTED, _LONGEST_LISTED = 40, 200
@@ -114,16 +112,10 @@ def limited(rows: Iterable[Row], name: str) -> list[Row]:
     for count, row in enumerate(rows):
         size += len("".join(row.cells)) + len(row.cells)
         cells += len(row.cells)
-        if size > limits.MAX_BYTES or count > limits.MAX_ROWS or cells > MAX_CELLS:
-            limits.check_size(name, size=size, rows=count)
-            check_cells(name, cells)
+        if size > limits.MAX_BYTES or count > limits.MAX_ROWS or cells > limits.MAX_CELLS:
+            limits.check_size(name, size=size, rows=count, cells=cells)
         kept.append(row)
     return kept
-
-
-def check_cells(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise CorpusError(f"{name} has more than the limit of {MAX_CELLS:,} cells. Use a part of it.")
 
 
 def cell_of(value: object) -> str:

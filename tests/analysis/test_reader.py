@@ -10,7 +10,6 @@ from pyarrow import parquet
 
 from polite_tui import PoliteError, Reading, Settings
 from polite_tui.analysis.corpus import limits
-from polite_tui.analysis.reading import sheet
 from polite_tui.analysis.reading.formats import records, source
 from polite_tui.analysis.reading.named import load_corpus
 from polite_tui.analysis.reading.texts_to_score import TextsToScore
@@ -161,7 +160,7 @@ def low_limits(monkeypatch):
     """Reading a flood of 1 MB to its end would break the limit on bytes, and give another message."""
     monkeypatch.setattr(limits, "MAX_BYTES", 500_000)
     monkeypatch.setattr(limits, "MAX_ROWS", 1000)
-    monkeypatch.setattr(sheet, "MAX_CELLS", 20_000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 20_000)
     monkeypatch.setattr(records, "MAX_OBJECTS", 5000)
     monkeypatch.setattr(source, "LONGEST_LINE", 30_000)
     monkeypatch.setattr(source, "_PIECE_BYTES", 4096)

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.cells import bare_key, column_key
+from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import USUAL_NAMES
 
@@ -51,7 +52,6 @@ def add_convokit_fields(sheet: "Sheet", file: Path) -> None:
 def _add_metadata(sheet: "Sheet", file: Path, role: str, owners: list[str]) -> None:
     from polite_tui.analysis.reading.formats.records import document_in, flattened
     from polite_tui.analysis.reading.formats.source import Source
-    from polite_tui.analysis.reading.sheet import check_cells
 
     document = document_in(Source(file, None))
     if not isinstance(document, dict):
@@ -64,7 +64,7 @@ def _add_metadata(sheet: "Sheet", file: Path, role: str, owners: list[str]) -> N
     keys = list({key: None for fields in described.values() for key in fields})
     if not keys:
         return
-    check_cells(file.name, len(sheet.rows) * (len(sheet.columns) + len(keys)))
+    check_size(file.name, cells=len(sheet.rows) * (len(sheet.columns) + len(keys)))
     taken = _RESERVED | {bare_key(title) for title in sheet.columns}
     titles = [f"{role}.{key}" if column_key(key) in taken else key for key in keys]
     for key, title in zip(keys, titles, strict=True):

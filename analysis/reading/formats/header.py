@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
-from polite_tui.analysis.reading.sheet import Row, Sheet, check_cells
+from polite_tui.analysis.reading.sheet import Row, Sheet
 
 HEADER_WITHIN = 30
 
@@ -26,7 +27,7 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
             sheet.columns.insert(0, "row")
             sheet.notes.append("The first column has no heading: it holds row names, as R writes them.")
     width = len(sheet.columns)
-    check_cells(name, width * len(rows))  # Short rows are about to be padded to this width.
+    check_size(name, cells=width * len(rows))  # Short rows are about to be padded to this width.
     named = max(at for at, column in enumerate(sheet.columns) if column) + 1
     above, last = header.line, filled[-1].line
     for row in rows:

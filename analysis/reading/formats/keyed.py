@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.reading.columns import Reading, ReadingError, find_column
-from polite_tui.analysis.reading.sheet import Sheet, check_cells
+from polite_tui.analysis.reading.sheet import Sheet
 
 
 def add_by_key(sheet: Sheet, table: Sheet, name: str, how: Reading) -> None:
@@ -20,7 +21,7 @@ def add_by_key(sheet: Sheet, table: Sheet, name: str, how: Reading) -> None:
     if not any(matches):
         raise ReadingError(f"No row of {name} has the same {on} as a row of the corpus. Check --on.")
     added = [column for column, title in enumerate(table.columns) if title and column not in key_columns]
-    check_cells(f"The corpus with {name}", len(sheet.rows) * (len(sheet.columns) + len(added)))
+    check_size(f"The corpus with {name}", cells=len(sheet.rows) * (len(sheet.columns) + len(added)))
 
     used = {row for rows in matches for row in rows}
     unmatched = [row for row, rows in enumerate(matches) if not rows and any(sheet.rows[row].cells)]

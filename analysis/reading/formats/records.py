@@ -10,7 +10,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, check_cells, limited
+from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
 MAX_OBJECTS = 5_000_000
 RECORD_NUMBER = "record_number"
@@ -105,7 +105,7 @@ def _check_document(source: Source) -> None:
     for piece in source.pieces():
         brackets += piece.count("{") + piece.count("[")
         commas_and_breaks += piece.count(",") + piece.count("\n")
-        check_cells(source.name, commas_and_breaks)
+        check_size(source.name, cells=commas_and_breaks)
         if brackets > MAX_OBJECTS:
             raise CorpusError(
                 f"{source.name} has more than the limit of {MAX_OBJECTS:,} objects and lists in one JSON "
@@ -147,13 +147,11 @@ def _sheet(values: Iterable[tuple[int, Any]], name: str, note: str) -> Sheet:
     for line, value in values:
         record = records[line] = _cells(value) if isinstance(value, dict) else None
         cells += len(record or ())
-        check_size(name, rows=len(records))
-        check_cells(name, cells)
+        check_size(name, rows=len(records), cells=cells)
     columns = list({key: None for record in records.values() for key in record or ()})
     if not columns:
         raise CorpusError(f"{name} holds neither a JSON object on each line nor an array of objects.")
-
-    check_cells(name, len(columns) * len(records))
+    check_size(name, cells=len(columns) * len(records))
 
     def row(line: int, record: dict[str, str] | None) -> Row:
         if record is None:
