@@ -4,18 +4,15 @@ import os
 from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.formats.convokit import sheet_file
+from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields, sheet_file
+from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.settings import Settings
-
-if TYPE_CHECKING:
-    from polite_tui.analysis.reading.sheet import Sheet
 
 NAMED_CORPORA = {
     "sample": "built in; model-written and model-labelled requests, for trying the tool",
@@ -86,7 +83,7 @@ def load_corpus(
 
 def read_sources(
     sources: Sequence[str], files: dict[str, Path], how: Reading, as_in_paper: bool = False
-) -> "Sheet":
+) -> Sheet:
     """Read the files that `corpus_files` gave for these sources as one sheet."""
     from polite_tui.analysis.reading.formats.choosing import combine_sheets
 
@@ -97,13 +94,15 @@ def read_sources(
     return combine_sheets(sheets, how)
 
 
-def _sheet_of(source: str, file: Path, how: Reading, as_in_paper: bool) -> "Sheet":
+def _sheet_of(source: str, file: Path, how: Reading, as_in_paper: bool) -> Sheet:
     from polite_tui.analysis.reading.formats.casino import read_casino
-    from polite_tui.analysis.reading.formats.choosing import read_corpus_sheet
+    from polite_tui.analysis.reading.formats.choosing import read_sheet
 
     if source == "casino":
         return read_casino(named_files(source, file.parent))
-    sheet = read_corpus_sheet(file, how)
+    sheet = read_sheet(file, how)
+    if file.name == CONVOKIT_FILE:
+        add_convokit_fields(sheet, file)
     if source == "stack-overflow":
         sheet.rows = [row for row in sheet.rows if row.cells[0] == _STACK_OVERFLOW]
     elif not as_in_paper and _is_stack_exchange(sheet, file):
@@ -114,7 +113,7 @@ def _sheet_of(source: str, file: Path, how: Reading, as_in_paper: bool) -> "Shee
     return sheet
 
 
-def _is_stack_exchange(sheet: "Sheet", file: Path) -> bool:
+def _is_stack_exchange(sheet: Sheet, file: Path) -> bool:
     is_alike = "Normalized Score" in sheet.columns and file.is_file()
     return is_alike and digest_of(file) == STANFORD_SHA256["stack-exchange"]
 
@@ -155,13 +154,8 @@ def _file_of(source: str, downloads: Path, progress: Progress) -> Path:
         if source == "casino":
             _fetch(source, file, CASINO_ADDRESS + file.name, CASINO_SHA256[file.name], progress)
         elif source in STANFORD_FILE_OF:
-            _fetch(
-                source,
-                file,
-                STANFORD_ADDRESS + file.name,
-                STANFORD_SHA256[STANFORD_FILE_OF[source]],
-                progress,
-            )
+            checksum = STANFORD_SHA256[STANFORD_FILE_OF[source]]
+            _fetch(source, file, STANFORD_ADDRESS + file.name, checksum, progress)
     return files[0]
 
 

@@ -1,1 +1,1 @@
-"""A small reader for each format. Each takes a `Source` and a `Reading`, and gives a `Sheet`."""
+"""A small reader for each format. Each gives a `Sheet`."""

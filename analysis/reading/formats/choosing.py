@@ -1,12 +1,11 @@
 """Choosing the reader for a file or a folder."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.formats.convokit import CONVOKIT_FILE, add_convokit_fields, sheet_file
+from polite_tui.analysis.reading.formats.convokit import sheet_file
 from polite_tui.analysis.reading.formats.delimited import evident_separator, read_delimited
 from polite_tui.analysis.reading.formats.folders import entries_of, has_texts, read_folders
 from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
@@ -22,22 +21,14 @@ from polite_tui.analysis.reading.formats.transcripts import (
 )
 from polite_tui.analysis.reading.sheet import Sheet
 
-Reader = Callable[[Source, Reading], Sheet]
-
 _DELIMITED, _JSON, _WORKBOOKS = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
 SHEET_SUFFIXES = (*_DELIMITED, *_JSON, *_WORKBOOKS, ".parquet")
+_CONLL_OPENINGS = ("# text =", "# sent_id", "# newdoc")
 _REFUSED = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save the table as .xlsx or .csv."),
     **dict.fromkeys((".zip", ".tar", ".tgz"), "Unpack it, and give the file or the folder inside."),
     **dict.fromkeys((".doc", ".pdf", ".xml"), "Save the texts as a table, with a row for each."),
 }
-
-
-def read_corpus_sheet(path: Path, how: Reading) -> Sheet:
-    sheet = read_sheet(path, how)
-    if path.name == CONVOKIT_FILE:
-        add_convokit_fields(sheet, path)
-    return sheet
 
 
 def combine_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
@@ -56,10 +47,8 @@ def add_joined_table(sheet: Sheet, how: Reading) -> None:
     if how.join and how.on:
         path = Path(how.join).expanduser()
         # The key's first column tells the table's header from any title above it.
-        table = read_sheet(
-            path, Reading(encoding=how.encoding, no_header=how.no_header, id_column=how.on.partition(",")[0])
-        )
-        add_by_key(sheet, table, path.name, how)
+        by_key = Reading(encoding=how.encoding, no_header=how.no_header, id_column=how.on.partition(",")[0])
+        add_by_key(sheet, read_sheet(path, by_key), path.name, how)
     elif how.join or how.on:
         raise ReadingError("--join and --on go together: a second table, and the columns that both have.")
 
@@ -114,7 +103,7 @@ def _read_file(source: Source, how: Reading) -> Sheet:
     elif source.suffix in (*_WORKBOOKS, ".parquet") and source.data:
         sheet = _read_packed(source, how)
     else:
-        sheet = _reader_of_text(source, how)(source, how)
+        sheet = _read_text(source, how)
     if how.no_header and source.suffix in (*_JSON, ".parquet"):
         sheet.notices.append(f"--no-header has no effect on {source.name}, which names its own columns.")
     if how.encoding and source.suffix in _WORKBOOKS:
@@ -137,19 +126,17 @@ def _read_packed(source: Source, how: Reading) -> Sheet:
         raise CorpusError(f"{source.name} is not a readable {source.suffix} file ({error}).") from error
 
 
-def _reader_of_text(source: Source, how: Reading) -> Reader:
+def _read_text(source: Source, how: Reading) -> Sheet:
     if source.suffix in _JSON:
-        return read_json
-    if source.suffix in (".conllu", ".conll") or source.opening.startswith(
-        ("# text =", "# sent_id", "# newdoc")
-    ):
+        return read_json(source, how)
+    if source.suffix in (".conllu", ".conll") or source.opening.startswith(_CONLL_OPENINGS):
         raise CorpusError(
             f"{source.name}: CoNLL-U is not read, since it has a row for each word. Save its sentences, "
             "which stand after '# text =', one on each line, and open that file with --no-header."
         )
     if is_fasttext(source):
-        return read_fasttext
+        return read_fasttext(source)
     if source.suffix in _DELIMITED:
-        return read_delimited
+        return read_delimited(source, how)
     is_plain = how.labels_file or (how.no_header and not evident_separator(source.lines, source.suffix))
-    return read_lines if is_plain and not how.text_column else read_delimited
+    return read_lines(source, how) if is_plain and not how.text_column else read_delimited(source, how)

@@ -1,15 +1,12 @@
 """What a ConvoKit folder knows beside its texts: speakers, conversations, replies and their metadata."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import USUAL_NAMES
-
-if TYPE_CHECKING:
-    from polite_tui.analysis.reading.sheet import Sheet
+from polite_tui.analysis.reading.sheet import Sheet
 
 CONVOKIT_FILE = "utterances.jsonl"
 _FIELDS = {
@@ -33,7 +30,7 @@ def metadata_files(file: Path) -> list[Path]:
     return [each for each in beside if each.is_file()]
 
 
-def add_convokit_fields(sheet: "Sheet", file: Path) -> None:
+def add_convokit_fields(sheet: Sheet, file: Path) -> None:
     title_of = {role: name for role, names in _FIELDS.items() for name in names if name in sheet.columns}
     cells = {role: sheet.cells_of(sheet.columns.index(title)) for role, title in title_of.items()}
     for metadata in metadata_files(file):
@@ -49,7 +46,7 @@ def add_convokit_fields(sheet: "Sheet", file: Path) -> None:
     sheet.defaults |= {f"{role}_column": title_of[role] for role in roles}
 
 
-def _add_metadata(sheet: "Sheet", file: Path, role: str, owners: list[str]) -> None:
+def _add_metadata(sheet: Sheet, file: Path, role: str, owners: list[str]) -> None:
     from polite_tui.analysis.reading.formats.records import document_in, flattened
     from polite_tui.analysis.reading.formats.source import Source
 

@@ -24,17 +24,15 @@ csv.field_size_limit(LONGEST_LINE)
 
 def read_delimited(source: Source, how: Reading) -> Sheet:
     # Without a header to tell, commas in the texts could pass for separators.
-    evident = how.no_header and evident_separator(
-        list(islice(source.each_line(), _SAMPLE_ROWS)), source.suffix
-    )
+    first_lines = islice(source.each_line(), _SAMPLE_ROWS)
+    evident = how.no_header and evident_separator(list(first_lines), source.suffix)
     separator = evident or find_separator(source.opening, how.known_names)
     note = f"Text in {source.encoding_used}, separated by {_SEPARATORS[separator]}."
     rows = limited(split_rows(source.each_line(), separator, source.name), source.name)
     sheet = name_columns(rows, source.name, how, note)
     remove_guards(sheet)
-    sheet.decimal_mark = evident_decimal_mark(
-        cell for row in sheet.rows[:_NUMBERS_WITHIN] for cell in row.cells
-    )
+    first_cells = (cell for row in sheet.rows[:_NUMBERS_WITHIN] for cell in row.cells)
+    sheet.decimal_mark = evident_decimal_mark(first_cells)
     return sheet
 
 

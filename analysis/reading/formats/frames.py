@@ -10,15 +10,16 @@ from polite_tui.analysis.reading.formats.records import sheet_of_turns
 from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
 
 
-def _check_lengths(columns: Mapping[str, Sequence[object]]) -> None:
+def sheet_of_lists(
+    columns: Mapping[str, Sequence[object]], name: str = "The list", turns_column: str | None = None
+) -> Sheet:
     if len({len(cells) for cells in columns.values()}) > 1:
         lengths = " and ".join(f"{len(cells):,} {title}s" for title, cells in columns.items())
         raise CorpusError(f"There are {lengths}. Give one of each for every text.")
-
-
-def sheet_of_lists(columns: Mapping[str, Sequence[object]], name: str = "The list") -> Sheet:
-    _check_lengths(columns)
     values = zip(*columns.values(), strict=True)
+    if turns_column:
+        records = (dict(zip(columns, cells, strict=True)) for cells in values)
+        return sheet_of_turns(records, name, turns_column)
     rows = (Row(line, list(map(cell_of, cells))) for line, cells in enumerate(values, start=1))
     return Sheet(list(columns), limited(rows, name), ["Given in memory; a line is a position, from 1."])
 
@@ -39,15 +40,7 @@ def sheet_of_frame(frame: Any, how: Reading) -> Sheet:
     if len(set(names)) < len(names):
         raise CorpusError("Two columns of the frame have the same name. Rename one of them.")
     columns = {str(name): list(frame[name]) for name in names}
-    return _sheet_of_columns(columns, "The frame", how)
-
-
-def _sheet_of_columns(columns: Mapping[str, Sequence[object]], name: str, how: Reading) -> Sheet:
-    _check_lengths(columns)
-    if not how.turns_column:
-        return sheet_of_lists(columns, name)
-    records = (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
-    return sheet_of_turns(records, name, how.turns_column)
+    return sheet_of_lists(columns, "The frame", how.turns_column)
 
 
 def name_ids(values: Sequence[Any], names: Sequence[str]) -> list[object]:
@@ -65,6 +58,6 @@ def _sheet_of_dataset(dataset: Any, how: Reading) -> Sheet:
     for name, feature in dataset.features.items():
         if names := getattr(getattr(feature, "feature", feature), "names", None):
             columns[name], class_names[name] = name_ids(columns[name], names), list(names)
-    sheet = _sheet_of_columns(columns, "The dataset", how)
+    sheet = sheet_of_lists(columns, "The dataset", how.turns_column)
     sheet.class_names = class_names
     return sheet

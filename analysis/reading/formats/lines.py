@@ -26,7 +26,7 @@ def is_fasttext(source: Source) -> bool:
     return bool(_FASTTEXT_LABEL.search(source.opening.lstrip().partition("\n")[0]))
 
 
-def read_fasttext(source: Source, how: Reading) -> Sheet:
+def read_fasttext(source: Source) -> Sheet:
     rows = (
         Row(line, [_FASTTEXT_LABEL.sub("", content), cell_of(_FASTTEXT_LABEL.findall(content))])
         for line, content in enumerate(source.lines, start=1)

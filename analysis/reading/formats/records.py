@@ -55,9 +55,8 @@ def sheet_of_turns(records: Iterable[Any], name: str, key: str) -> Sheet:
                 yield None
                 continue
             keys_seen.update(dict.fromkeys(record))
-            listed = record.pop(
-                next((each for each in record if column_key(each) == column_key(key)), key), None
-            )
+            title = next((each for each in record if column_key(each) == column_key(key)), key)
+            listed = record.pop(title, None)
             if isinstance(listed, Iterable) and not isinstance(listed, str | bytes | dict):
                 listed = list(listed)  # A frame holds its lists as arrays or series.
             if not (isinstance(listed, list) and listed):

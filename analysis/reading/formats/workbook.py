@@ -28,19 +28,15 @@ _HIDDEN = re.compile(rb'<(?:\w+:)?row (?=[^>]*\bhidden="(?:1|true)")[^>]*?\br="(
 def read_workbook(source: Source, how: Reading) -> Sheet:
     """Read the visible worksheet whose header has the most usual names."""
     if source.data.startswith(_ENCRYPTED):
-        cause = (
-            "has a password"
-            if "EncryptedPackage".encode("utf-16-le") in source.data
-            else "is an old .xls file"
-        )
+        has_password = "EncryptedPackage".encode("utf-16-le") in source.data
+        cause = "has a password" if has_password else "is an old .xls file"
         raise CorpusError(f"{source.name} {cause}. Open it, and save a copy as .xlsx with no password.")
     parts = zipfile.ZipFile(io.BytesIO(source.data)).infolist()
     check_size(source.name, size=sum(part.file_size for part in parts))
 
     def names_in(page: Any) -> int:
-        return max(
-            (count_names(row.cells, how.known_names) for row in _rows(page, HEADER_WITHIN)), default=-1
-        )
+        counts = (count_names(row.cells, how.known_names) for row in _rows(page, HEADER_WITHIN))
+        return max(counts, default=-1)
 
     # openpyxl warns about styles and extensions, which do not matter here.
     with warnings.catch_warnings(action="ignore"):
