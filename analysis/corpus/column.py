@@ -23,7 +23,7 @@ from polite_tui.analysis.corpus.numbers import (
 from polite_tui.analysis.corpus.scales import number_in, ranks_of
 from polite_tui.analysis.errors import CorpusError
 
-Kind = Literal["numbers", "ordered", "names", "dates", "text"]
+ColumnKind = Literal["numbers", "ordered", "names", "dates", "text"]
 Holds = Literal["scores", "names"]
 AT_ITS_WORD = "none"
 """Given to `--missing`, this leaves only empty cells missing."""
@@ -79,7 +79,7 @@ class Categories:
 @dataclass(frozen=True, eq=False)
 class Column:
     title: str
-    kind: Kind
+    kind: ColumnKind
     spellings: list[str]
     """These are its different cells. The next two arrays have an entry for each."""
     values: Array

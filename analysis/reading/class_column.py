@@ -15,7 +15,7 @@ from polite_tui.analysis.reading.row_labels import Labelling, missing_cells
 _CONVOKIT_CLASSES = {"-1": "impolite", "0": "", "1": "polite"}
 _LIST_OF_IDS = re.compile(r"\d+(, ?\d+)+")
 
-Key = tuple[str, ...]
+_LabelSet = tuple[str, ...]
 """A cell's labels, in lower case and sorted."""
 
 
@@ -35,7 +35,7 @@ def has_lists_of_ids(column: Column) -> bool:
 
 def name_classes(column: Column, has_ids: bool) -> Labelling:
     """A set of named labels is a class of its own, unless there are too many of them."""
-    spellings: defaultdict[Key, Counter[str]] = defaultdict(Counter)
+    spellings: defaultdict[_LabelSet, Counter[str]] = defaultdict(Counter)
     cells = column.cells()
     for cell, count in Counter(filter(None, cells)).items():
         spellings[_key(cell, has_ids)][cell] = count
@@ -107,7 +107,7 @@ def _parts(cell: str) -> list[str]:
     return parts if all(parts) else [cell]
 
 
-def _key(cell: str, has_ids: bool) -> Key:
+def _key(cell: str, has_ids: bool) -> _LabelSet:
     is_a_number = parse_number(cell) is not None and not has_ids
     return tuple(sorted({_folded(part) for part in ([cell] if is_a_number else _parts(cell))}))
 
@@ -117,7 +117,7 @@ def _folded(label: str) -> str:
     return label.casefold() if number is None else f"{number + 0:.12g}"  # Adding 0 turns -0 into 0.
 
 
-def _usual_spelling(key: Key, counts: Counter[str]) -> str:
+def _usual_spelling(key: _LabelSet, counts: Counter[str]) -> str:
     if len(key) == 1 and parse_number(key[0]) is not None:
         return key[0]
     usual = max(counts, key=lambda spelling: (counts[spelling], spelling))

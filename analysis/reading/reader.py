@@ -23,7 +23,7 @@ from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.row_labels import Labelling, drop_rare_labels
 from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_column, looks_like_scores
 from polite_tui.analysis.reading.scorer_columns import ScoredColumns, is_added
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow
 from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
 from polite_tui.analysis.reading.stripped_column import strip_texts
@@ -52,7 +52,7 @@ def corpus_of(
         raise sheet.asking(f"{name}: {error}") from None
 
 
-def other_columns(sheet: Sheet, rows: list[Row], taken: list[int | None]) -> dict[str, list[str]]:
+def other_columns(sheet: Sheet, rows: list[SheetRow], taken: list[int | None]) -> dict[str, list[str]]:
     columns: dict[str, list[str]] = {}
     for index, title in enumerate(sheet.columns):
         if index in taken:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.column import Column, Kind
+from polite_tui.analysis.corpus.column import Column, ColumnKind
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
 from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.corpus.pools import DistinctTexts
@@ -24,7 +24,7 @@ class Labelling:
     refusals: dict[int, str] = field(default_factory=dict)
     """For each row whose cell gives neither a label nor a score, the reason."""
     notices: list[str] = field(default_factory=list)
-    kind: Kind = "names"
+    kind: ColumnKind = "names"
 
     def only(self, rows: Array) -> "Labelling":
         """Keep only the rows with these indices."""

@@ -19,7 +19,7 @@ _NULL_OBJECTS = ("nan", "NaT", "<NA>")
 
 
 @dataclass(slots=True)
-class Row:
+class SheetRow:
     line: int
     cells: list[str]
     fault: str | None = None
@@ -35,7 +35,7 @@ class Row:
 @dataclass
 class Sheet:
     columns: list[str]
-    rows: list[Row]
+    rows: list[SheetRow]
     notes: list[str]
     """Sentences that say how the sheet was read."""
     notices: list[str] = field(default_factory=list)
@@ -105,9 +105,9 @@ class Sheet:
             row.cells[column] = ""
 
 
-def limited(rows: Iterable[Row], name: str) -> list[Row]:
+def limited(rows: Iterable[SheetRow], name: str) -> list[SheetRow]:
     """List the rows, and refuse them as soon as they pass a limit."""
-    kept: list[Row] = []
+    kept: list[SheetRow] = []
     size = cells = 0
     for count, row in enumerate(rows):
         size += len("".join(row.cells)) + len(row.cells)

@@ -16,7 +16,7 @@ from polite_tui.analysis.reading.formats.transcripts import TRANSCRIPT_SUFFIXES
 from polite_tui.analysis.reading.reader import other_columns
 from polite_tui.analysis.reading.roles import text_column
 
-Item = TypeVar("Item")
+T = TypeVar("T")
 _BATCH_ROWS = 512
 _BATCH_BYTES = 1 << 16
 
@@ -64,7 +64,7 @@ class TextsToScore:
         return {name: cell for name, cell in row.cells.items() if name != self.text_column}
 
 
-def in_batches(items: list[Item], size: int = _BATCH_ROWS) -> Iterator[list[Item]]:
+def in_batches(items: list[T], size: int = _BATCH_ROWS) -> Iterator[list[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 

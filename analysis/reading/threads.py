@@ -5,17 +5,17 @@ from collections import defaultdict
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, stable_order
-from polite_tui.analysis.corpus import column
 from polite_tui.analysis.corpus.cells import tidy
+from polite_tui.analysis.corpus.column import NO_VALUE
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
 from polite_tui.analysis.corpus.dates import looks_like_a_date
 from polite_tui.analysis.corpus.pools import Pools, renumbered
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.sheet import Sheet
-from polite_tui.analysis.reading.usable_rows import NO_VALUE, CheckedRow
+from polite_tui.analysis.reading.usable_rows import NO_OUTCOME, CheckedRow
 
-_NO_REPLY = {"", "-1", *column.NO_VALUE}
+_NO_REPLY = {"", "-1", *NO_VALUE}
 
 
 def find_conversations(
@@ -72,7 +72,7 @@ def take_outcomes_of_replies(turns: list[CheckedRow], conversations: Conversatio
         "" if answer == NO_TURN else turns[answer].value for answer in conversations.first_answer.tolist()
     ]
     for turn, value in zip(turns, values, strict=True):
-        if turn.problem in (None, NO_VALUE):
+        if turn.problem in (None, NO_OUTCOME):
             turn.value, turn.problem = value, None
     without = sum(not turn.value for turn in turns)
     return f"Each turn takes the label or score of its first answer. Turns left without one: {without:,}."

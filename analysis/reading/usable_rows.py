@@ -12,16 +12,16 @@ from polite_tui.analysis.corpus.numbers import parse_number
 from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME, TEST, TRAIN
 from polite_tui.analysis.corpus.words import has_words
 from polite_tui.analysis.reading.roles import Roles
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow
 
-NO_VALUE = "has no label or score"
+NO_OUTCOME = "has no label or score"
 _ANSWERS = {"accept": None, "reject": "was rejected", "ignore": "was ignored"}
 _SUMMARY = re.compile(r"(grand |sub)?(totals?|sum|mean|average|median|count|std|sd)\s*:?", re.IGNORECASE)
 
 
 @dataclass(slots=True)
 class CheckedRow:
-    row: Row
+    row: SheetRow
     text: str
     """The row's text, or an empty string if it has none that can be trusted."""
     value: str = ""
@@ -48,7 +48,7 @@ def screen(sheet: Sheet, roles: Roles, name: str) -> list[CheckedRow]:
     return entries
 
 
-def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
+def _entry(row: SheetRow, roles: Roles, name: str) -> CheckedRow:
     written = row.cells[roles.text]
     if not (row.fault or written.strip() or any(map(str.strip, row.cells))):
         return CheckedRow(row, "")
@@ -64,7 +64,7 @@ def _entry(row: Row, roles: Roles, name: str) -> CheckedRow:
     if roles.value is not None:
         entry.value = _value_of(row.cells[roles.value])
         if entry.value in ("", "[]"):
-            entry.refuse(NO_VALUE)
+            entry.refuse(NO_OUTCOME)
         elif split not in SPLIT_OF_NAME:
             entry.refuse(f"has the split {split[:40]!r}, which is not train, dev or test")
     return entry

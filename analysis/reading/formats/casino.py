@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of
 
 _BUTTONS = {"Submit-Deal", "Accept-Deal", "Reject-Deal", "Walk-Away"}
 _LIKING = ("Extremely dislike", "Slightly dislike", "Undecided", "Slightly like", "Extremely like")
@@ -27,12 +27,12 @@ _MEANING = (
 def read_casino(files: list[Path]) -> Sheet:
     """The files' checksums are known, so their content needs no checking."""
     columns: list[str] = []
-    rows: list[Row] = []
+    rows: list[SheetRow] = []
     for file in files:
         for dialogue in json.loads(file.read_bytes()):
             for turn in _turns(dialogue, split=file.stem.removeprefix("casino_")):
                 columns = columns or list(turn)
-                rows.append(Row(len(rows) + 1, list(map(cell_of, turn.values()))))
+                rows.append(SheetRow(len(rows) + 1, list(map(cell_of, turn.values()))))
     note = "CaSiNo's train, valid and test files, less the button presses; a line is a turn's position."
     defaults = {
         "score_column": _SCORE,

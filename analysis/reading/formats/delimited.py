@@ -12,7 +12,7 @@ from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.header import name_columns
 from polite_tui.analysis.reading.formats.source import LONGEST_LINE, Source
 from polite_tui.analysis.reading.formula_guard import remove_guards
-from polite_tui.analysis.reading.sheet import Row, Sheet, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, limited
 
 _WHOLE_LINES = "\x1f"
 _SEPARATORS = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", _WHOLE_LINES: "nothing"}
@@ -62,7 +62,7 @@ def find_separator(text: str, known_names: set[str]) -> str:
     return max(_SEPARATORS, key=fit)
 
 
-def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[SheetRow]:
     unread = iter(lines)
     taken: list[str] = []  # The lines of the row that is being read.
     given_back: deque[str] = deque()
@@ -81,7 +81,7 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]
                         most_tabs = len(cells) - 1
                 elif separator == "\t" and _are_whole_rows(taken, most_tabs or len(cells) - 1):
                     raise csv.Error("a stray quotation mark swallows rows")
-                yield Row(number, cells)
+                yield SheetRow(number, cells)
                 number += len(taken)
                 taken.clear()
             return
@@ -92,7 +92,7 @@ def split_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]
                     f"{name}, line {number}: a quoted cell does not end where it should ({error}). "
                     'Close the quotation mark, and write one inside a cell twice: "".'
                 ) from error
-            yield Row(number, taken[0].split(separator))
+            yield SheetRow(number, taken[0].split(separator))
             number += 1
             given_back.extendleft(reversed(taken[1:]))
             taken.clear()

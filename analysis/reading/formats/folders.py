@@ -8,7 +8,7 @@ from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.source import Source
-from polite_tui.analysis.reading.sheet import Row, Sheet, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, limited
 
 
 def read_folders(root: Path, how: Reading) -> Sheet:
@@ -20,12 +20,12 @@ def read_folders(root: Path, how: Reading) -> Sheet:
     ]
     read: set[Path] = set()
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[SheetRow]:
         for folder, label, split in folders:
             for file in filter(_is_a_text, entries_of(folder)):
                 read.add(file)
                 cells = [Source(file, how.encoding).text, file.relative_to(root).as_posix()]
-                yield Row(len(read), [*cells, label, split])
+                yield SheetRow(len(read), [*cells, label, split])
 
     sheet = Sheet(["text", "file", "label", "split"], limited(rows(), root.name), [])
     if not read:

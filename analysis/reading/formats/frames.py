@@ -7,7 +7,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.joining import join_sheets
 from polite_tui.analysis.reading.formats.records import sheet_of_turns
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 
 
 def sheet_of_lists(
@@ -20,7 +20,7 @@ def sheet_of_lists(
     if turns_column:
         records = (dict(zip(columns, cells, strict=True)) for cells in values)
         return sheet_of_turns(records, name, turns_column)
-    rows = (Row(line, list(map(cell_of, cells))) for line, cells in enumerate(values, start=1))
+    rows = (SheetRow(line, list(map(cell_of, cells))) for line, cells in enumerate(values, start=1))
     return Sheet(list(columns), limited(rows, name), ["Given in memory; a line is a position, from 1."])
 
 

@@ -5,19 +5,19 @@ from collections import Counter
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow
 
 HEADER_WITHIN = 30
 
 
-def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
+def name_columns(rows: list[SheetRow], name: str, how: Reading, note: str) -> Sheet:
     filled = [row for row in rows if "".join(row.cells).strip()]
     if not filled:
         raise CorpusError(f"{name} is empty. It needs a header row, then a row for each text.")
     if how.no_header:
         width = Counter(len(row.cells) for row in filled).most_common(1)[0][0]
         sheet = Sheet([str(number + 1) for number in range(width)], [], [note, "No header row."])
-        header = Row(filled[0].line - 1, [])
+        header = SheetRow(filled[0].line - 1, [])
     else:
         header = _find_header(filled[:HEADER_WITHIN], how)
         sheet = Sheet([cell.strip() for cell in header.cells], [], [note], has_header_row=True)
@@ -42,11 +42,11 @@ def name_columns(rows: list[Row], name: str, how: Reading, note: str) -> Sheet:
         elif any(map(str.strip, extra_cells)):
             fault = f"has {len(row.cells)} cells under {named} column names: is a quote missing?"
         cells = row.cells[:width] + [""] * (width - len(row.cells))
-        sheet.rows.append(Row(row.line, cells, fault, extra_cells=extra_cells if fault else ()))
+        sheet.rows.append(SheetRow(row.line, cells, fault, extra_cells=extra_cells if fault else ()))
     return sheet
 
 
-def _find_header(rows: list[Row], how: Reading) -> Row:
+def _find_header(rows: list[SheetRow], how: Reading) -> SheetRow:
     """Choose the row with the most known names. Among equals, take the first that has the usual width."""
     widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     usual_width, known = Counter(widths).most_common(1)[0][0], how.known_names
@@ -58,14 +58,14 @@ def _find_header(rows: list[Row], how: Reading) -> Row:
     return rows[0] if lacks_only_row_names and not count_names(rows[1].cells, known) else rows[best]
 
 
-def _spans_table(row: Row, width: int) -> bool:
+def _spans_table(row: SheetRow, width: int) -> bool:
     """Unlike a title, a header reaches the last column and names most. pandas leaves its index unnamed."""
     filled = [at for at, cell in enumerate(row.cells) if cell.strip()]
     lacks_only_index = filled == list(range(filled[0], width)) and filled[0] <= len(filled)
     return lacks_only_index or (filled[-1] + 1 >= width and len(filled) > width / 2)
 
 
-def _has_row_names(header: Row, rows: list[Row]) -> bool:
+def _has_row_names(header: SheetRow, rows: list[SheetRow]) -> bool:
     """R starts each row with a name of its own, and gives that column no heading."""
     if not all(len(row.cells) == len(header.cells) + 1 for row in rows):
         return False

@@ -10,7 +10,7 @@ from polite_tui.analysis.reading.columns import USUAL_NAMES, Reading, ReadingErr
 from polite_tui.analysis.reading.formats.records import RECORD_NUMBER
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.formats.transcripts import set_apart
-from polite_tui.analysis.reading.sheet import Row, Sheet
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow
 
 
 def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
@@ -38,7 +38,7 @@ def join_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:
             cells = [""] * len(joined.columns)
             for key, cell in zip(keys, row.cells, strict=True):
                 cells[places[key]] = cell
-            joined.rows.append(Row(row.line, cells, row.fault, name, row.extra_cells, row.written))
+            joined.rows.append(SheetRow(row.line, cells, row.fault, name, row.extra_cells, row.written))
         joined.notes += [f"{name}: {note}" for note in sheet.notes]
         joined.notices += [f"{name}: {notice}" for notice in sheet.notices]
         joined.class_names |= sheet.class_names

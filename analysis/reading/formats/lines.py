@@ -5,14 +5,14 @@ import re
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.delimited import is_on_every_line
 from polite_tui.analysis.reading.formats.source import Source
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)")
 
 
 def read_lines(source: Source, how: Reading) -> Sheet:
     lines = source.lines
-    rows = (Row(line, [text]) for line, text in enumerate(lines, start=1))
+    rows = (SheetRow(line, [text]) for line, text in enumerate(lines, start=1))
     sheet = Sheet(["text"], limited(rows, source.name), [f"A text on each line, in {source.encoding_used}."])
     if how.no_header and any(is_on_every_line(sign, lines) for sign in ",;"):
         sheet.notices.append(
@@ -28,7 +28,7 @@ def is_fasttext(source: Source) -> bool:
 
 def read_fasttext(source: Source) -> Sheet:
     rows = (
-        Row(line, [_FASTTEXT_LABEL.sub("", content), cell_of(_FASTTEXT_LABEL.findall(content))])
+        SheetRow(line, [_FASTTEXT_LABEL.sub("", content), cell_of(_FASTTEXT_LABEL.findall(content))])
         for line, content in enumerate(source.lines, start=1)
     )
     note = f"fastText's format in {source.encoding_used}: __label__ marks a label."

@@ -10,7 +10,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 
 MAX_OBJECTS = 5_000_000
 RECORD_NUMBER = "record_number"
@@ -152,10 +152,10 @@ def _sheet(values: Iterable[tuple[int, Any]], name: str, note: str) -> Sheet:
         raise CorpusError(f"{name} holds neither a JSON object on each line nor an array of objects.")
     check_size(name, cells=len(columns) * len(records))
 
-    def row(line: int, record: dict[str, str] | None) -> Row:
+    def row(line: int, record: dict[str, str] | None) -> SheetRow:
         if record is None:
-            return Row(line, [""] * len(columns), "is not a JSON object")
-        return Row(line, [record.get(key, "") for key in columns])
+            return SheetRow(line, [""] * len(columns), "is not a JSON object")
+        return SheetRow(line, [record.get(key, "") for key in columns])
 
     return Sheet(columns, limited((row(*each) for each in records.items()), name), [note])
 

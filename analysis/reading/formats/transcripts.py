@@ -11,7 +11,7 @@ from polite_tui.analysis.errors import CorpusError, PoliteError
 from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.formats.turn_lines import Said, Turns
-from polite_tui.analysis.reading.sheet import Row, Sheet, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, limited
 
 TRANSCRIPT_SUFFIXES = (".vtt", ".srt", ".docx")
 """A .txt file may be one too."""
@@ -63,7 +63,7 @@ def read_transcripts(folder: Path, files: list[Path], how: Reading) -> Sheet:
     """Each file is a conversation, and the folder that it lies in is its label."""
     sheet = _empty_sheet(["text", "speaker", "time", "conversation", "label"])
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[SheetRow]:
         for file in files:
             *above, _ = file.relative_to(folder).parts
             for row in _rows_of(Source(file, how.encoding), file.relative_to(folder).as_posix(), sheet):
@@ -83,7 +83,7 @@ def read_transcripts(folder: Path, files: list[Path], how: Reading) -> Sheet:
     return sheet
 
 
-def set_apart(turn: Row, name: str) -> None:
+def set_apart(turn: SheetRow, name: str) -> None:
     """Among several files, each is a conversation of this name, and has its own Speaker 1."""
     turn.cells[3] = name
     if _NUMBERED.fullmatch(turn.cells[1]):
@@ -100,7 +100,7 @@ def _empty_sheet(columns: list[str]) -> Sheet:
     )
 
 
-def _rows_of(source: Source, name: str, sheet: Sheet) -> Iterator[Row]:
+def _rows_of(source: Source, name: str, sheet: Sheet) -> Iterator[SheetRow]:
     try:
         lines = _lines_of(source)
     except PoliteError:
@@ -116,7 +116,7 @@ def _rows_of(source: Source, name: str, sheet: Sheet) -> Iterator[Row]:
     if found.before:
         sheet.notes.append(f"Lines of {name} before anyone speaks, passed over: {len(found.before):,}.")
     return (
-        Row(turn.line, [turn.words, turn.speaker, turn.time, name], written=turn.written)
+        SheetRow(turn.line, [turn.words, turn.speaker, turn.time, name], written=turn.written)
         for turn in found.turns
     )
 

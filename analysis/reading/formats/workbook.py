@@ -18,7 +18,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
 from polite_tui.analysis.reading.formats.header import HEADER_WITHIN, name_columns
 from polite_tui.analysis.reading.formats.source import Source
-from polite_tui.analysis.reading.sheet import Row, Sheet, cell_of, limited
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 
 _ENCRYPTED = b"\xd0\xcf\x11\xe0"
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell [^>]*?ref="([A-Z]+\d+:[A-Z]+\d+)"')
@@ -54,13 +54,13 @@ def read_workbook(source: Source, how: Reading) -> Sheet:
     return sheet
 
 
-def _rows(page: Any, last: int | None = None) -> Iterator[Row]:
+def _rows(page: Any, last: int | None = None) -> Iterator[SheetRow]:
     page.reset_dimensions()  # Some programs store a wrong size, which would hide rows.
     for line, values in enumerate(page.iter_rows(max_row=last, values_only=True), start=1):
-        yield Row(line, [_unescaped(cell_of(value)) for value in values])
+        yield SheetRow(line, [_unescaped(cell_of(value)) for value in values])
 
 
-def _fill_merged_cells(rows: list[Row], layout: bytes) -> None:
+def _fill_merged_cells(rows: list[SheetRow], layout: bytes) -> None:
     """A cell that spans several rows belongs to each of them, unless the row holds nothing else."""
     is_filled = [any(row.cells) for row in rows]
     for span in _MERGED.findall(layout):
