@@ -40,10 +40,7 @@ class Kinship:
         if corpus.template_of is not None and not corpus.as_published:
             is_alone = corpus.template_of == NO_TEMPLATE
             groups[_TEMPLATE] = renumbered(np.where(is_alone, -1 - self._text_of, corpus.template_of))
-        # A tie that joins no two different texts asks nothing of a split.
-        self._group_of = {
-            tie: group_of for tie, group_of in groups.items() if Pools(group_of).varies(self._text_of).any()
-        }
+        self._group_of = {tie: group_of for tie, group_of in groups.items() if self._joins_texts(group_of)}
         self.ties = tuple(self._group_of)
 
     def kin_of(self) -> Array | None:
@@ -71,6 +68,9 @@ class Kinship:
             for tie, group_of in self._group_of.items()
             if tie in (_SPEAKER, _CONVERSATION, _TEMPLATE)
         }
+
+    def _joins_texts(self, group_of: Array) -> bool:
+        return bool(Pools(group_of).varies(self._text_of).any())
 
     def _every_choice(self) -> Iterator[tuple[Blocks, bool]]:
         template = (_TEMPLATE,) if _TEMPLATE in self.ties else ()
