@@ -63,7 +63,7 @@ class _Heading(msgspec.Struct):
     version: int
 
 
-class _About(_Heading):
+class _Description(_Heading):
     """The file's fields are listed here, so that a change to a class elsewhere cannot change the format."""
 
     credit: str
@@ -81,7 +81,7 @@ class _About(_Heading):
 
 def write_scorer(scorer: SavedScorer, path: Path) -> None:
     combined, norms = scorer.combined, scorer.combined.norms
-    about = _About(
+    about = _Description(
         format=_FORMAT,
         version=_VERSION,
         credit=scorer.credit,
@@ -136,7 +136,7 @@ def read_scorer(path: Path) -> SavedScorer:
             )
         if heading.format != _FORMAT or arrays["sha256"].tobytes() != _checksum(arrays):
             raise ValueError("its checksum is wrong")
-        return _assembled(msgspec.json.decode(arrays["about"].tobytes(), type=_About), arrays)
+        return _assembled(msgspec.json.decode(arrays["about"].tobytes(), type=_Description), arrays)
     except (SafetensorError, msgspec.DecodeError, KeyError, ValueError) as error:
         raise PoliteError(
             f"{path} is no scorer, or it is damaged. Copy it again, or save it anew with "
@@ -144,7 +144,7 @@ def read_scorer(path: Path) -> SavedScorer:
         ) from error
 
 
-def _assembled(about: _About, arrays: dict[str, Array]) -> SavedScorer:
+def _assembled(about: _Description, arrays: dict[str, Array]) -> SavedScorer:
     weights, bias, centre, probe = (arrays[name] for name in ("weights", "bias", "centre", "probe"))
     # The checksum covers the arrays' bytes, but not the types and shapes that the file's header gives them.
     if not all(each.dtype.kind == "f" and np.isfinite(each).all() for each in (weights, bias, centre, probe)):

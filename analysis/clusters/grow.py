@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.clusters.split import Candidates, pool_size, squared_distances
+from polite_tui.analysis.clusters.split import CentrePairs, pool_size, squared_distances
 from polite_tui.analysis.clusters.tree import LEVELS, NONE, WAYS, Router, Tree, levels_of, subtree
 
 PERMUTATIONS = 199
@@ -132,7 +132,7 @@ class _Grower:
         return index
 
     def _split(self, node: _Node) -> tuple[Array, ...]:
-        candidates = Candidates(self._uses.vectors[node.members], self._pair_rng)
+        candidates = CentrePairs(self._uses.vectors[node.members], self._pair_rng)
         split = candidates.best_split(self._uses.label_of[node.members])
         if split.gain == 0:
             return ()

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from polite_tui.analysis.clusters.grow import WordVectors, memory_to_grow
 from polite_tui.analysis.clusters.workers import Result, Workers
 
-Uses = TypeVar("Uses", bound=WordVectors)
+Word = TypeVar("Word", bound=WordVectors)
 Grown = TypeVar("Grown")
 USES_PER_TASK = 1000
 MEMORY_BUDGET = 1_000_000_000
@@ -26,7 +26,7 @@ filterwarnings("ignore", message=".*adjusting the input task iterator", module="
 
 
 def grow_trees(
-    words: Iterable[Uses], grow: Callable[[Uses], Grown], workers: Workers | None = None
+    words: Iterable[Word], grow: Callable[[Word], Grown], workers: Workers | None = None
 ) -> Iterator[dict[str, Grown]]:
     """Yield batches of trees, in any order. `words` is read as needed, so that few vectors are in memory."""
     work, batches = partial(_grow_batch, grow=grow), _batches(words)
@@ -44,7 +44,7 @@ def local_threads(uses: WordVectors) -> int:
     return max(1, min(cpu_count(), MEMORY_BUDGET // memory_to_grow(*uses.vectors.shape)))
 
 
-def _on_threads(work: Callable[[list[Uses]], Result], batches: Iterable[list[Uses]]) -> Iterator[Result]:
+def _on_threads(work: Callable[[list[Word]], Result], batches: Iterable[list[Word]]) -> Iterator[Result]:
     """Start a batch once a core is free and the budget has room for it.
 
     Unlike the threads of `concurrent.futures`, this pool's do not keep a cancelled build from exiting.
@@ -78,7 +78,7 @@ def _on_threads(work: Callable[[list[Uses]], Result], batches: Iterable[list[Use
 
 
 def _on_configured_backend(
-    work: Callable[[list[Uses]], Result], batches: Iterable[list[Uses]]
+    work: Callable[[list[Word]], Result], batches: Iterable[list[Word]]
 ) -> Iterator[Result]:
     """A caller in Python may have chosen a backend with `joblib.parallel_config`."""
     parallel = Parallel(n_jobs=-1, batch_size=1, return_as="generator")
@@ -86,8 +86,8 @@ def _on_configured_backend(
         yield from results
 
 
-def _batches(words: Iterable[Uses]) -> Iterator[list[Uses]]:
-    batch: list[Uses] = []
+def _batches(words: Iterable[Word]) -> Iterator[list[Word]]:
+    batch: list[Word] = []
     size = 0
     for uses in words:
         batch.append(uses)
@@ -99,5 +99,5 @@ def _batches(words: Iterable[Uses]) -> Iterator[list[Uses]]:
         yield batch
 
 
-def _grow_batch(batch: list[Uses], grow: Callable[[Uses], Grown]) -> dict[str, Grown]:
+def _grow_batch(batch: list[Word], grow: Callable[[Word], Grown]) -> dict[str, Grown]:
     return {uses.word: grow(uses) for uses in batch}

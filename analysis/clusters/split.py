@@ -57,7 +57,7 @@ class Split:
     gain: float
 
 
-class Candidates:
+class CentrePairs:
     """Each pair of centres partitions a node's uses. The partitions do not depend on the labels."""
 
     def __init__(self, vectors: Array, rng: "np.random.Generator") -> None:

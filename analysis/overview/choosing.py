@@ -21,14 +21,16 @@ _LEAST_NEW = 0.05
 """A row is passed over if the controls and the other rows leave less than this share of it unexplained."""
 
 
-class Row(NamedTuple):
+class Alternatives(NamedTuple):
+    """The wordings that make one row."""
+
     start: int
     members: tuple[int, ...]
     """These candidates are joined by "or"."""
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class Chooser:
     """The choice is among these sets of units, for one outcome."""
 
     sets: TextSets
@@ -38,13 +40,13 @@ class Choice:
     """(candidates,) A row starts from a confirmed candidate, in its direction. The others have 0."""
     wordings: Wordings
 
-    def rows(self, most: int) -> list[Row]:
-        rows: list[Row] = []
-        while len(rows) < most and (row := self._best_row(_Fit(self, rows))):
+    def rows(self, most: int) -> list[Alternatives]:
+        rows: list[Alternatives] = []
+        while len(rows) < most and (row := self._best_row(_FitSoFar(self, rows))):
             rows.append(row)
         return rows
 
-    def _best_row(self, fit: "_Fit") -> Row | None:
+    def _best_row(self, fit: "_FitSoFar") -> Alternatives | None:
         sign = self.confirmed_sign.copy()
         for row in fit.rows:  # One kind of wording gets one row.
             like = np.concatenate([self.wordings.like(each) for each in (row.start, *row.members)])
@@ -61,7 +63,7 @@ class Choice:
         grown = [self._grown(fit, int(starts[at]), gains[at]) for at in best if gains[at] > _LEAST_GAIN]
         return max(grown, key=lambda each: each[1])[0] if grown else None
 
-    def _grown(self, fit: "_Fit", start: int, gain: float) -> tuple[Row, float]:
+    def _grown(self, fit: "_FitSoFar", start: int, gain: float) -> tuple[Alternatives, float]:
         """Let wordings of its kind join a start, while each explains enough more."""
         row = [start]
         like = np.setdiff1d(self.wordings.like(start), fit.used).tolist()
@@ -79,24 +81,24 @@ class Choice:
                 self.sets[row].multiply(self.sets[joining]).tocsr()
             )
             row = [*np.compress(is_apart, row).tolist(), joining]
-        return Row(start, tuple(row)), gain
+        return Alternatives(start, tuple(row)), gain
 
 
-class _Fit:
+class _FitSoFar:
     """This is the fit of the outcome on the design and on the rows so far."""
 
-    def __init__(self, choice: Choice, rows: list[Row]) -> None:
+    def __init__(self, chooser: Chooser, rows: list[Alternatives]) -> None:
         self.used = np.array([candidate for row in rows for candidate in (row.start, *row.members)], int)
         self.rows = rows
-        self._model = model = choice.model
-        has = indicators(choice.sets, rows)
+        self._model = model = chooser.model
+        has = indicators(chooser.sets, rows)
         left = model.residuals(has)
         whitening = np.linalg.inv(np.linalg.cholesky(has.T @ left)).T
         basis = left @ whitening
-        residuals = model.residuals(choice.values) - basis @ (basis.T @ choice.values)
+        residuals = model.residuals(chooser.values) - basis @ (basis.T @ chooser.values)
         freedom = max(len(residuals) - model.rank - len(rows), 1)
         # Rows that explain everything leave only rounding errors, which must not pass for a gain.
-        self._variance = max(choice.values @ residuals / freedom, 1e-6 * choice.values.var(), 1e-300)
+        self._variance = max(chooser.values @ residuals / freedom, 1e-6 * chooser.values.var(), 1e-300)
         self._columns = np.column_stack([residuals, basis])
 
     def gains(self, sets: TextSets, sign: Array) -> Array:
@@ -117,6 +119,6 @@ def units_with(sets: TextSets, members: Sequence[int]) -> Array:
     return has
 
 
-def indicators(sets: TextSets, rows: list[Row]) -> Array:
+def indicators(sets: TextSets, rows: list[Alternatives]) -> Array:
     """Say which units have which rows, as (units, rows)."""
     return np.reshape([units_with(sets, row.members) for row in rows], (len(rows), sets.shape[1])).T

@@ -8,7 +8,7 @@ from scipy import sparse
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.contrasts.phrases import Candidates
 from polite_tui.analysis.contrasts.tested import TestedPhrases
-from polite_tui.analysis.overview.choosing import Choice, Row, indicators
+from polite_tui.analysis.overview.choosing import Alternatives, Chooser, indicators
 from polite_tui.analysis.overview.chosen import Chosen, ChosenRow
 from polite_tui.analysis.overview.wordings import Wordings
 from polite_tui.analysis.progress import Progress
@@ -36,16 +36,18 @@ def choose_overviews(
 ) -> list[Chosen]:
     """Give an overview of each of the design's outcomes."""
 
-    def choose(sets: TextSets, within: Design, figures: Figures, candidate_of: Array) -> list[list[Row]]:
+    def choose(
+        sets: TextSets, within: Design, figures: Figures, candidate_of: Array
+    ) -> list[list[Alternatives]]:
         signs = _confirmed_signs(figures, candidate_of, within.labels, wordings)
         return [
-            Choice(sets, within.values[:, outcome], _model_of(within, outcome), sign, wordings).rows(
+            Chooser(sets, within.values[:, outcome], _model_of(within, outcome), sign, wordings).rows(
                 most_rows
             )
             for outcome, sign in enumerate(signs)
         ]
 
-    def choose_without(fold: int) -> list[list[Row]]:
+    def choose_without(fold: int) -> list[list[Alternatives]]:
         progress("Choosing the overview", fold, FOLDS)
         is_seen = design.fold_of != fold
         seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), design.within(is_seen)
@@ -76,7 +78,9 @@ def _confirmed_signs(figures: Figures, candidate_of: Array, labels: Array, wordi
     return signs
 
 
-def _measured(candidates: Candidates, design: Design, rows: list[Row], in_folds: list[list[Row]]) -> Chosen:
+def _measured(
+    candidates: Candidates, design: Design, rows: list[Alternatives], in_folds: list[list[Alternatives]]
+) -> Chosen:
     sets, fold_of, model = candidates.sets, design.fold_of, _model_of(design, 0)
     left = model.residuals(design.values[:, 0])
     has, fold_has = indicators(sets, rows), [indicators(sets, each).astype(bool) for each in in_folds]
@@ -123,7 +127,7 @@ def _beside_the_others(design: Design, has: Array, row: int) -> Figures:
     return contrast(Pairs.each_against_the_rest(sparse.csr_matrix(has[:, row])), controlled)
 
 
-def _is_among(row: Row, has: Array, others: list[Row], others_have: Array) -> bool:
+def _is_among(row: Alternatives, has: Array, others: list[Alternatives], others_have: Array) -> bool:
     shared = has @ others_have
     shares_units = shared >= _SAME_UNITS * (has.sum() + others_have.sum(axis=0) - shared)
     return bool(shares_units.any()) or any(set(row.members) & set(other.members) for other in others)

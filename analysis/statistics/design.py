@@ -12,7 +12,7 @@ from polite_tui.analysis.arrays import Array, distinct, groups_of, in_batches, j
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.numbers import MOST_STEPS
-from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart, Part
+from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart, Part, Plan
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.units import (
     NO_GROUP,
@@ -25,7 +25,7 @@ from polite_tui.analysis.corpus.units import (
 )
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.statistics.controls import Control
-from polite_tui.analysis.statistics.groupings import Grouping, Kind
+from polite_tui.analysis.statistics.groupings import Grouping, GroupingKind
 from polite_tui.analysis.statistics.ridge import FOLDS, ridge_out_of_fold
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Design:
         """Give the design of an analysed corpus's held-out texts, with an outcome for each label."""
         rows, is_unit, labels = np.arange(len(lengths)), corpus.held_out, np.arange(len(corpus.labels))
         values = (corpus.label_of[is_unit, None] == labels).astype(float)
-        ties: list[tuple[Array, Kind]] = [
+        ties: list[tuple[Array, GroupingKind]] = [
             (each, "found") for each in (corpus.kin_of if corpus.kin_of is not None else ())
         ]
         if corpus.template_of is not None and not corpus.as_published:
@@ -146,7 +146,7 @@ class Design:
             grouped_by=tuple(name for name in plan.columns("unit", "grouping") if name not in self.let_go),
         )
 
-    def _kind_of(self, part: ColumnPart, corpus: Corpus, with_spare: bool) -> Kind | None:
+    def _kind_of(self, part: ColumnPart, corpus: Corpus, with_spare: bool) -> GroupingKind | None:
         if any(each.name == part.column and each.kind == "held" for each in self.groupings):
             return "held"
         is_conversation = self.is_pooled and part.column == corpus.origin.conversation_column
@@ -258,7 +258,7 @@ class Design:
 
     @property
     def is_pooled(self) -> bool:
-        return self.unit not in ("text", "row")
+        return Plan(self.unit).is_pooled
 
     @property
     def held_constant(self) -> list[str]:

@@ -12,7 +12,7 @@ from polite_tui.analysis.corpus.pools import Pools
 if TYPE_CHECKING:
     from polite_tui.analysis.statistics.sets import Pairs
 
-Kind = Literal["named", "found", "held", "partners", "template", "text"]
+GroupingKind = Literal["named", "found", "held", "partners", "template", "text"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Grouping:
     name: str
     of_unit: Array
     """The groups are numbered from 0, with no gaps."""
-    kind: Kind = "named"
+    kind: GroupingKind = "named"
     """One that was found counts only for an outcome that it goes with. One that is held is a control.
 
     The last three kinds get no levels, and only widen the interval. A wording sways both partners in a

@@ -14,7 +14,7 @@ from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.analysis.statistics.mixed import NO_SPREAD, Levels, MixedModel, fit_levels
-from polite_tui.analysis.statistics.permutation import levels_of
+from polite_tui.analysis.statistics.permutation import coarse_levels
 from polite_tui.analysis.statistics.sets import Summands, sets_of_sorted
 from polite_tui.analysis.statistics.spread import FEWEST_TO_MEASURE, Residuals
 
@@ -39,7 +39,7 @@ class Fit:
         variance = chance * (1 - chance) * (np.ptp(chance) >= NO_SPREAD) / outcome.scale**2
         self.summands = Summands(np.column_stack([variance, predicted, predicted**2, residuals * predicted]))
         """The columns are a label's variance, and three moments of the prediction from the words."""
-        self.steps, step_of = levels_of(residuals, outcome.is_binary)
+        self.steps, step_of = coarse_levels(residuals, outcome.is_binary)
         self.in_step = Summands(sets_of_sorted(step_of, np.arange(len(residuals) + 1), len(self.steps)))
 
 

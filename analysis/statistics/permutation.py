@@ -16,7 +16,7 @@ _NO_EVIDENCE = 0.05
 """Standard errors. Nearer to zero the formula divides nothing by nothing, and p is about 1 anyway."""
 
 
-def levels_of(values: Array, is_label: bool) -> tuple[Array, Array]:
+def coarse_levels(values: Array, is_label: bool) -> tuple[Array, Array]:
     """Give a few levels, and each value's. Near values share their mean as a level.
 
     Cuts at quantiles tell the bulk of the values apart, and cuts at even distances their tail.

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from polite_tui.analysis.clusters.geometry import principal_plane
 from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree, max_depth
-from polite_tui.analysis.clusters.split import Candidates
+from polite_tui.analysis.clusters.split import CentrePairs
 from polite_tui.analysis.clusters.tree import NONE, WAYS, subtree
 
 
@@ -92,7 +92,7 @@ def test_the_two_ways_to_assign_differ_as_they_should():
 @pytest.mark.parametrize("classes", [2, 3])
 def test_shuffled_searches_gain_what_each_would_alone(classes):
     rng = np.random.default_rng(0)
-    candidates = Candidates(rng.normal(size=(30, 3)).astype(np.float16), rng)
+    candidates = CentrePairs(rng.normal(size=(30, 3)).astype(np.float16), rng)
     labellings = rng.integers(classes, size=(25, 30))
     assert candidates.best_gains(labellings) == pytest.approx(
         [candidates.best_split(row).gain for row in labellings]
