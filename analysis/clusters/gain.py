@@ -12,7 +12,7 @@ def n_log_n(largest: int) -> Array:
 
 
 def information_gain(parent: Array, first: Array, table: Array) -> Array:
-    """Return the parent's entropy less its children's, which are weighted by size.
+    """Equation 1: the parent's entropy less its children's, which are weighted by size.
 
     `parent` and `first` count each label, along their first axis, in a node and in its first child.
     `table` is `n_log_n` of at least the node's size.

@@ -110,6 +110,8 @@ class _Node:
 
 
 class _Grower:
+    """Algorithm 1: split the uses, then each side, until a node is pure, too deep or gains nothing."""
+
     def __init__(self, uses: WordUses, growth: Growth) -> None:
         self._uses, self._growth = uses, growth
         self._nodes: list[_Node] = []

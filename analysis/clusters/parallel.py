@@ -16,7 +16,6 @@ from polite_tui.analysis.clusters.grow import WordVectors, memory_to_grow
 from polite_tui.analysis.clusters.workers import Result, Workers
 
 Word = TypeVar("Word", bound=WordVectors)
-Grown = TypeVar("Grown")
 USES_PER_TASK = 1000
 MEMORY_BUDGET = 1_000_000_000
 """The trees that grow at once take this many bytes at most. A word that needs more grows alone."""
@@ -26,8 +25,8 @@ filterwarnings("ignore", message=".*adjusting the input task iterator", module="
 
 
 def grow_trees(
-    words: Iterable[Word], grow: Callable[[Word], Grown], workers: Workers | None = None
-) -> Iterator[dict[str, Grown]]:
+    words: Iterable[Word], grow: Callable[[Word], Result], workers: Workers | None = None
+) -> Iterator[dict[str, Result]]:
     """Yield batches of trees, in any order. `words` is read as needed, so that few vectors are in memory."""
     work, batches = partial(_grow_batch, grow=grow), _batches(words)
     if workers:
@@ -99,5 +98,5 @@ def _batches(words: Iterable[Word]) -> Iterator[list[Word]]:
         yield batch
 
 
-def _grow_batch(batch: list[Word], grow: Callable[[Word], Grown]) -> dict[str, Grown]:
+def _grow_batch(batch: list[Word], grow: Callable[[Word], Result]) -> dict[str, Result]:
     return {uses.word: grow(uses) for uses in batch}

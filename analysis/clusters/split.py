@@ -31,9 +31,8 @@ def squared_distances(centres: Array, vectors: Array) -> Array:
     for start in range(0, len(vectors), step):
         is_whole = centres is vectors and len(wide) <= step
         block = wide if is_whole else vectors[start : start + step].astype(np.float64)
-        distances[:, start : start + step] = (
-            lengths - 2 * (wide @ block.T) + np.einsum("ij,ij->i", block, block)
-        )
+        block_lengths = np.einsum("ij,ij->i", block, block)
+        distances[:, start : start + step] = lengths - 2 * (wide @ block.T) + block_lengths
     return np.maximum(distances, 0, out=distances)
 
 
@@ -68,6 +67,7 @@ class CentrePairs:
         self._table = n_log_n(count)
 
     def best_split(self, label_of: Array) -> Split:
+        """Algorithm 1 for one node: try each pair, and keep the one that gains most."""
         parent, columns = _label_columns(label_of[None])
         firsts = np.concatenate(list(self._count_first_sides(columns)), axis=1)
         gains = information_gain(parent, firsts.astype(np.intp), self._table)[:, 0].round(GAIN_DECIMALS)
