@@ -1,6 +1,5 @@
 """The `combined` classifier: a bias, plus the weights of a text's phrases, plus its tone."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,13 +31,6 @@ def phrases_of(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)
-class FoundPhrase:
-    places: list[range]
-    weights: Array
-    """(labels,) The phrase adds these to the logits once, however often it occurs."""
-
-
-@dataclass(frozen=True, eq=False)
 class Combined:
     phrases: list[str]
     centre: Array
@@ -56,27 +48,6 @@ class Combined:
         return {
             " ".join(map(word_key, key.split(" "))): row for key, row in rows.items() if not key.isascii()
         } | rows
-
-    def find(self, text: str, spans: list[Span]) -> list[FoundPhrase]:
-        places = defaultdict(list)
-        for phrase, words in phrases_in(text, spans):
-            if phrase in self.rows:
-                places[phrase].append(words)
-        weights = self.linear.weights
-        return [FoundPhrase(found, weights[self.rows[phrase]]) for phrase, found in places.items()]
-
-    def wording_terms(self, found: list[FoundPhrase], words: int) -> Array:
-        """Share each phrase's weights among the words that make it, as (words, labels)."""
-        terms = np.zeros((words, len(self.linear.bias)))
-        for each in found:
-            for place in each.places:
-                terms[place.start : place.stop] += each.weights / np.float64(len(place) * len(each.places))
-        return terms
-
-    def tone_terms(self, vectors: Array) -> Array:
-        """Give what each word's vector adds to the logits, as (words, labels)."""
-        centred = vectors.astype(np.float64) - self.centre
-        return np.asarray(centred @ self.linear.weights[len(self.phrases) :] / (len(vectors) + self.padding))
 
     def unusual(self, text: str, spans: list[Span], if_foreign: str = "") -> str | None:
         keys = [word_key(text[start:end]) for start, end in spans]

@@ -1,14 +1,16 @@
 """A model's verdict on a text, explained word by word."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.combined import Combined, FoundPhrase
+from polite_tui.analysis.classify.combined import Combined, phrases_in
 from polite_tui.analysis.classify.linear import score_axis, softmax
 from polite_tui.analysis.classify.model import FittedModel
 from polite_tui.analysis.clusters.tree import NONE
@@ -83,28 +85,45 @@ class Classification(Verdict):
 class Terms:
     """The terms that a classifier adds up to get one text's logits."""
 
-    classifier: Classifier
     bias: Array
     wording: Array
     """(words, labels) What each word adds to the logits. `tone` has the same shape."""
     tone: Array
-    phrases: Sequence[FoundPhrase] = ()
+    phrases: Sequence[range] = ()
+    """The places of the phrases that `combined` knows."""
 
     @classmethod
     def of_combined(cls, combined: Combined, text: str, spans: list[Span], vectors: Array) -> "Terms":
-        found = combined.find(text, spans)
-        wording = combined.wording_terms(found, len(spans))
-        return cls("combined", combined.linear.bias, wording, combined.tone_terms(vectors), found)
+        """A phrase counts once, however often it occurs, so all the words that make it share its weights."""
+        weights, bias = combined.linear.weights, combined.linear.bias
+        places_of = defaultdict(list)
+        for phrase, place in phrases_in(text, spans):
+            if phrase in combined.rows:
+                places_of[phrase].append(place)
+        wording = np.zeros((len(spans), len(bias)))
+        for phrase, places in places_of.items():
+            for place in places:
+                shares = np.float64(len(place) * len(places))
+                wording[place.start : place.stop] += weights[combined.rows[phrase]] / shares
+        centred = vectors.astype(np.float64) - combined.centre
+        tone = centred @ weights[len(combined.phrases) :] / (len(vectors) + combined.padding)
+        return cls(bias, wording, tone, list(chain.from_iterable(places_of.values())))
 
     @classmethod
     def of_context(cls, model: FittedModel, vectors: Array) -> "Terms":
-        tone = model.context_terms(vectors)
-        return cls("context", model.classifiers["context"].bias, np.zeros_like(tone), tone)
+        linear = model.classifiers["context"]
+        tone = vectors.astype(np.float64) @ linear.weights / max(len(vectors), 1)
+        return cls(linear.bias, np.zeros_like(tone), tone)
 
     @classmethod
     def of_clusters(cls, model: FittedModel, leaves: Array) -> "Terms":
-        wording = model.cluster_terms(leaves)
-        return cls("clusters", model.classifiers["clusters"].bias, wording, np.zeros_like(wording))
+        """A cluster counts once, however often it occurs, so its uses share its weight."""
+        linear, is_placed = model.classifiers["clusters"], leaves != NONE
+        _, which, repeats = np.unique(leaves[is_placed], return_inverse=True, return_counts=True)
+        weights = linear.weights[model.routers.leaves_before[leaves[is_placed]]]
+        wording = np.zeros((len(leaves), len(model.labels)))
+        wording[is_placed] = weights / repeats[which, None]
+        return cls(linear.bias, wording, np.zeros_like(wording))
 
     @cached_property
     def logits(self) -> Array:
@@ -116,8 +135,13 @@ def explain_all(
 ) -> list[Classification]:
     if not texts:
         return []
-    lexicon = Lexicon.of(texts)
-    leaf_of = model.leaves(lexicon, vectors)
+    lexicon, of_uses = Lexicon.of(texts), np.concatenate(vectors)
+
+    def vectors_of(word: int) -> tuple[Array, Array]:
+        uses = lexicon.uses_of(word)
+        return uses, of_uses[uses]
+
+    leaf_of = model.routers.assign(lexicon, vectors_of, model.assign)
     results = []
     for number, text in enumerate(texts):
         uses = lexicon.uses_in(number)
@@ -141,7 +165,7 @@ def explain(
     words = [_word(model, text, *each) for each in zip(bounds, leaves.tolist(), wording, tone, strict=True)]
     return Classification(
         **vars(verdict_on(model.labels, text, terms)),
-        classifier=terms.classifier,
+        classifier=classifier,
         bias=float(terms.bias @ axis),
         words=words,
         strategies=find_strategies(text),
@@ -206,11 +230,11 @@ def _word(
     )
 
 
-def _phrases(text: str, words: list[ClassifiedWord], found: Sequence[FoundPhrase]) -> list[WeightedPhrase]:
+def _phrases(text: str, words: list[ClassifiedWord], found: Sequence[range]) -> list[WeightedPhrase]:
     """Find the runs of words that pull the same way, and that the classifier knows as phrases."""
     if not found:
         return []
-    joined = {word for each in found for place in each.places for word in place[1:]}
+    joined = {word for place in found for word in place[1:]}
     runs: list[list[int]] = []
     for place, word in enumerate(words):
         if abs(word.wording) < _FAINTEST_WORD:
