@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from polite_tui.analysis.classify.combined import Combined
 from polite_tui.analysis.classify.scorer import MULTILINGUAL, MULTILINGUAL_SCORER, READY_SCORER, write_scorer
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
@@ -26,14 +27,23 @@ MULTILINGUAL_ENCODER = Settings(
     model="sentence-transformers/paraphrase-multilingual-mpnet-base-v2", layers="7-10"
 )
 """The model and its layers were chosen by leave-one-out on the English texts that the scorer learns from."""
-SCORERS = {
-    "english": (ENGLISH_ENCODER, Trainer.fit_combined, READY_SCORER),
-    MULTILINGUAL: (MULTILINGUAL_ENCODER, Trainer.fit_tone, MULTILINGUAL_SCORER),
-}
 CREDIT = (
     "Learnt from two-sentence requests between strangers on Wikipedia and Stack Exchange, rated by US crowd "
     f"workers: {STANFORD_CREDIT} Encoder: {{}} (Apache 2.0)."
 )
+
+
+def fit_tone(trainer: Trainer) -> Combined:
+    """Fit `combined` without phrases, so that it serves every language that its encoder knows."""
+    fitted = trainer.fit_anonymous(lambda phrase: False)
+    # It has no list of words, so no share of new words is unusual.
+    return replace(fitted, norms=replace(fitted.norms, unknown_share=1.0))
+
+
+SCORERS = {
+    "english": (ENGLISH_ENCODER, Trainer.fit_combined, READY_SCORER),
+    MULTILINGUAL: (MULTILINGUAL_ENCODER, fit_tone, MULTILINGUAL_SCORER),
+}
 
 
 def training_corpus(wikipedia: Corpus, stack_exchange: Corpus) -> Corpus:

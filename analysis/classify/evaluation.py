@@ -115,9 +115,8 @@ class Evaluator:
         lexicon, rows = self._spool.lexicon, self._corpus.is_labelled
         leaf_of = {way: forest.leaf_of(lexicon, way) for way in WAYS}
         means = self._spool.means(rows, self._progress)
-        return _Placed(
-            self._corpus.texts_in(rows), lexicon, rows, leaf_of, means, self._cues.strategies[rows]
-        )
+        texts = self._corpus.texts_in(rows)
+        return _Placed(texts, lexicon, rows, leaf_of, means, self._cues.strategies[rows])
 
     def _place_unseen(self, model: FittedModel, texts: list[str], embed: Embed) -> _Placed:
         lexicon, rows = Lexicon.of(texts), np.ones(len(texts), bool)

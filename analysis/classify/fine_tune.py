@@ -1,6 +1,5 @@
 """Training the whole encoder on the labels, which the paper uses as its upper bound."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -108,7 +107,6 @@ class _Tuner:
                 logits[batch] = self.forward(batch).cpu().numpy()
         return logits
 
-    def _by_length(self, rows: Array) -> Iterator[Array]:
-        yield from np.split(
-            rows[np.argsort(self._lengths[rows], kind="stable")], range(BATCH, len(rows), BATCH)
-        )
+    def _by_length(self, rows: Array) -> list[Array]:
+        shortest_first = rows[np.argsort(self._lengths[rows], kind="stable")]
+        return np.split(shortest_first, range(BATCH, len(rows), BATCH))

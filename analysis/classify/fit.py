@@ -70,7 +70,8 @@ def calibrated(model: LinearModel, features: Array, label_of: Array) -> LinearMo
     def loss(log_factor: float) -> float:
         return float(-(targets * log_softmax(logits * np.exp(log_factor), axis=1)).sum())
 
-    return model.scaled(float(np.exp(minimize_scalar(loss, bounds=(-4, 4), method="bounded").x)))
+    factor = float(np.exp(minimize_scalar(loss, bounds=(-4, 4), method="bounded").x))
+    return LinearModel(model.weights * factor, model.bias * factor)
 
 
 def platt_scaling(logits: Array, label_of: Array) -> tuple[float, Array]:

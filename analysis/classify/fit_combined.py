@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -67,13 +67,6 @@ def fit_anonymous(
     writers = Counter(phrase for phrases in written.values() for phrase in phrases)
     shared = [each for each in _common_phrases(texts) if writers[each] >= FEWEST_WRITERS and allows(each)]
     return _fit(shared, training_set, seed, progress)
-
-
-def fit_tone(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
-    """Fit `combined` without phrases, so that it serves every language that its encoder knows."""
-    fitted = _fit([], training_set, seed, progress)
-    # It has no list of words, so no share of new words is unusual.
-    return replace(fitted, norms=replace(fitted.norms, unknown_share=1.0))
 
 
 def _fit(phrases: list[str], training_set: TrainingSet, seed: int, progress: Progress) -> Combined:

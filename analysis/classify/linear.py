@@ -18,9 +18,6 @@ class LinearModel:
         """`features` is (texts, features), dense or sparse."""
         return np.asarray(features @ self.weights + self.bias)
 
-    def scaled(self, factor: float) -> "LinearModel":
-        return LinearModel(self.weights * factor, self.bias * factor)
-
 
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(axis=-1, keepdims=True))

@@ -88,17 +88,15 @@ class Trainer:
     def grow_one(self, word: str, permutations: int) -> Tree:
         """Grow one word's tree. The spool need only hold the labelled rows that have the word."""
         self.spool.fill(self.progress)
-        return grow_tree(
-            self._uses_of(word), Growth(len(self.corpus.labels), self.settings.seed, permutations)
-        )
+        growth = Growth(len(self.corpus.labels), self.settings.seed, permutations)
+        return grow_tree(self._uses_of(word), growth)
 
     def fit_context(self) -> LinearModel:
         training_set = self._training_set()
         from polite_tui.analysis.classify.fit import fit_context
 
-        return self._calibrated(
-            fit_context(training_set), self.spool.means(self.corpus.is_labelled, self.progress)
-        )
+        model = fit_context(training_set)
+        return self._calibrated(model, self.spool.means(self.corpus.is_labelled, self.progress))
 
     def fit_combined(self) -> Combined:
         training_set = self._training_set()
@@ -110,11 +108,6 @@ class Trainer:
         from polite_tui.analysis.classify.fit_combined import fit_anonymous
 
         return fit_anonymous(self._training_set(), allows, self.settings.seed, self.progress)
-
-    def fit_tone(self) -> Combined:
-        from polite_tui.analysis.classify.fit_combined import fit_tone
-
-        return fit_tone(self._training_set(), self.settings.seed, self.progress)
 
     def fit_clusters(self, forest: Forest) -> LinearModel:
         from polite_tui.analysis.classify.features import cluster_features

@@ -1,3 +1,6 @@
+from functools import partial
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
@@ -11,6 +14,8 @@ from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.analysis.progress import silent
 from polite_tui.questions.classify import classify
+from polite_tui.study.classify import classify
+from scripts.politeness_scorer import fit_tone
 from tests.support import AWKWARD, IMPOLITE, POLITE
 
 
@@ -98,7 +103,8 @@ def test_what_is_unusual(text, reason):
 
 
 def test_tone_alone_ignores_the_wording_and_finds_no_word_new():
-    tone, unseen = fitting.fit_tone(noisy_training_set(2, 600), 0, silent), noisy_training_set(2, 300)
+    fit = partial(fitting.fit_anonymous, noisy_training_set(2, 600), seed=0, progress=silent)
+    tone, unseen = fit_tone(SimpleNamespace(fit_anonymous=fit)), noisy_training_set(2, 300)
     assert tone.phrases == []
     assert np.mean(chances_of(tone, unseen).argmax(1) == unseen.label_of) > 0.7
     assert tone.norms.why_unusual(["könntest", "du", "?"], tone.rows) is None
