@@ -37,10 +37,8 @@ def name_senses(forest: SenseForest, texts: list[str], lexicon: Lexicon, cues: C
     uses_of = np.split(typical_first, np.cumsum(np.bincount(nodes, minlength=len(levels)))[:-1])
     names = []
     for word in routers.words:
-        root = routers.nodes_of(word).start
-        of_nodes = uses_of[root : routers.nodes_of(word).stop]
         namer = _TreeNamer(word, texts, lexicon, phrases, speller)
-        names += namer.name_all(routers[word].children, of_nodes)
+        names += namer.name_all(routers[word].children, uses_of[routers.nodes_of(word)])
     return names
 
 
@@ -88,10 +86,8 @@ class _TreeNamer:
     def _by_phrases(self, ours: Array, theirs: Array) -> tuple[Name, Array] | None:
         """Give the name, and say of each of the word's uses whether the name finds it."""
         in_ours, in_theirs = (self._counts(side) for side in (ours, theirs))
-        is_usable = (in_ours >= LEAST_PRECISION * (in_ours + in_theirs)) & (
-            in_ours >= _LEAST_HELD * self._totals
-        )
-        is_usable &= self._numbers != NO_PHRASE
+        is_precise = in_ours >= LEAST_PRECISION * (in_ours + in_theirs)
+        is_usable = is_precise & (in_ours >= _LEAST_HELD * self._totals) & (self._numbers != NO_PHRASE)
         bonus = 1 + _BONUS_FOR_A_WORD * (self._phrases.length[self._numbers] - 2)
         found, chosen = np.zeros(len(self._uses), bool), list[Phrase]()
         while len(chosen) < _MOST_PHRASES and found[ours].mean() < _ENOUGH_COVERED:

@@ -13,7 +13,7 @@ from polite_tui.analysis.cues.runs import find_phrase
 from polite_tui.analysis.statistics.contrast import contrast
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import Figures
-from polite_tui.analysis.statistics.sets import EVERY_UNIT, Pairs, TextSets, sizes_of
+from polite_tui.analysis.statistics.sets import Pairs, TextSets, sizes_of
 
 LONGEST = 4
 NO_PART = -1
@@ -55,9 +55,7 @@ class Candidates:
         has_both_sides = np.minimum(sizes, design.units - sizes) >= FEWEST_FOR_A_PHRASE
         words = np.flatnonzero((self.numbers < self.phrases.start) & has_both_sides)
         own_words = None if weights is None else weights[self.numbers[words]]
-        figures = contrast(
-            Pairs(self.sets, words, np.full(len(words), EVERY_UNIT)), design, own_words
-        ).corrected()
+        figures = contrast(Pairs.each_against_the_rest(self.sets)[words], design, own_words).corrected()
         return figures, np.column_stack([words[figures.pair], np.full(len(figures), NO_PART)])
 
     def _longer(self, design: Design) -> tuple[Figures, Array]:
@@ -110,9 +108,8 @@ def own_words_of(tested: TestedPhrases, lexicon: Lexicon, design: Design) -> Arr
         return None
 
     def added_by(phrase: Phrase) -> Array:
-        return np.asarray(
-            weights[[lexicon.numbers[word] for word in phrase if word in lexicon.numbers]].sum(axis=0)
-        )
+        known = [lexicon.numbers[word] for word in phrase if word in lexicon.numbers]
+        return np.asarray(weights[known].sum(axis=0))
 
     rows = [
         added_by(phrase) - added_by(part) for phrase, part in zip(tested.phrases, tested.parts, strict=True)

@@ -77,9 +77,8 @@ class Chooser:
                 break
             joining, gain = int(near[gains.argmax()]), gains.max()
             # `thanks for` adds nothing once `thanks` has joined.
-            is_apart = sizes_of(self.sets[row]) > sizes_of(
-                self.sets[row].multiply(self.sets[joining]).tocsr()
-            )
+            shared = self.sets[row].multiply(self.sets[joining]).tocsr()
+            is_apart = sizes_of(self.sets[row]) > sizes_of(shared)
             row = [*np.compress(is_apart, row).tolist(), joining]
         return Alternatives(start, tuple(row)), gain
 
@@ -105,9 +104,8 @@ class _FitSoFar:
         """Say by how many residual variances each set would reduce the sum of squares, in that direction."""
         sums, alone = sets @ self._columns, self._model.left_of(sets)
         residual, left = sums[:, 0], alone - (sums[:, 1:] ** 2).sum(axis=1)
-        is_usable = (left > _LEAST_NEW * np.maximum(alone, _LEAST_NEW * sizes_of(sets))) & (
-            residual * sign > 0
-        )
+        is_new = left > _LEAST_NEW * np.maximum(alone, _LEAST_NEW * sizes_of(sets))
+        is_usable = is_new & (residual * sign > 0)
         # Rounded, so that wordings with the same texts tie on every processor.
         return np.where(is_usable, residual**2 / left.clip(min=1e-9) / self._variance, 0).round(6)
 

@@ -40,12 +40,11 @@ def choose_overviews(
         sets: TextSets, within: Design, figures: Figures, candidate_of: Array
     ) -> list[list[Alternatives]]:
         signs = _confirmed_signs(figures, candidate_of, within.labels, wordings)
-        return [
-            Chooser(sets, within.values[:, outcome], _model_of(within, outcome), sign, wordings).rows(
-                most_rows
-            )
+        choosers = (
+            Chooser(sets, within.values[:, outcome], _model_of(within, outcome), sign, wordings)
             for outcome, sign in enumerate(signs)
-        ]
+        )
+        return [chooser.rows(most_rows) for chooser in choosers]
 
     def choose_without(fold: int) -> list[list[Alternatives]]:
         progress("Choosing the overview", fold, FOLDS)
@@ -103,10 +102,8 @@ def _measured(
         )
     predicted = np.zeros(len(left))
     for fold, its_rows in enumerate(fold_has):
-        predictors, is_seen = (
-            np.column_stack([np.ones(len(left)), model.residuals(its_rows)]),
-            fold_of != fold,
-        )
+        is_seen = fold_of != fold
+        predictors = np.column_stack([np.ones(len(left)), model.residuals(its_rows)])
         predicted[~is_seen] = predictors[~is_seen] @ np.linalg.lstsq(predictors[is_seen], left[is_seen])[0]
     by_all = (ridge_out_of_fold(sets, left[:, None], fold_of, penalty)[0][:, 0] for penalty in _PENALTIES)
     return Chosen(

@@ -60,12 +60,9 @@ class _Test:
         if not len(rows := np.flatnonzero(figures.left < _COINCIDING)):
             return figures
         doubtful = pairs[rows].trimmed()
-        models = (
-            outcome.fit(design.controls, False).model,
-            outcome.model(asked),
-            outcome.model((), held=False),
-        )
-        in_full, without_length, bare = (each.information(doubtful).of_first for each in models)
+        in_full = outcome.fit(design.controls, False).model.information(doubtful).of_first
+        without_length = outcome.model(asked).information(doubtful).of_first
+        bare = outcome.model((), held=False).information(doubtful).of_first
         if (is_length := in_full < _COINCIDING * without_length).any():
             plain = self._checked(doubtful[is_length], own[rows[is_length]], asked)
             figures = figures.with_rows(rows[is_length], replace(plain, inseparable=plain.inseparable | 1))
@@ -111,9 +108,8 @@ class _Test:
         figures = replace(self._figures(pairs, own, within, inside), within=place, varies_in=varies_in)
         if len(rows := np.flatnonzero(inside.of_first < information.of_first / 2)):
             between = Information(information.of_first[rows], information.first_share[rows])
-            figures = figures.with_rows(
-                rows, self._figures(pairs[rows].trimmed(), own[rows], random, between)
-            )
+            across = self._figures(pairs[rows].trimmed(), own[rows], random, between)
+            figures = figures.with_rows(rows, across)
         return figures
 
     def _figures(self, pairs: Pairs, own: Array, fit: Fit, information: Information) -> Figures:
@@ -136,6 +132,7 @@ class _Test:
         # No share differs by more than everything, though a straight line may say so.
         most = np.inf if outcome.label < 0 else 1
         mean, raw_interval, odds_ratio = _plain(pairs, outcome)
+        chance_variance = fit.residuals.variance * (1 / n).sum(axis=1) + spread.added
         figures = Figures(
             pair=np.arange(len(pairs)),
             label=np.full(len(pairs), outcome.label),
@@ -147,8 +144,7 @@ class _Test:
             odds_ratio=odds_ratio,
             adjusted=scale * beyond,
             adjusted_interval=_around(scale * beyond, scale * reach * widening),
-            chance_error=scale
-            * np.sqrt((fit.residuals.variance * (1 / n).sum(axis=1) + spread.added) / left),
+            chance_error=scale * np.sqrt(chance_variance / left),
             left=left,
             design_effect=spread.design_effect,
             p=(p * self._tries).clip(max=1),

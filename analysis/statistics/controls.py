@@ -29,12 +29,9 @@ class Control:
         """`lengths` counts the words of each row."""
         if name == LENGTH:
             return cls(LENGTH, "length", lengths)
-        if name in corpus.columns:
-            column = corpus.column(name)
-            if (
-                column.kind == "numbers"
-                and len(np.unique(column.values[~np.isnan(column.values)])) > MOST_STEPS
-            ):
+        if name in corpus.columns and (column := corpus.column(name)).kind == "numbers":
+            present = column.values[~np.isnan(column.values)]
+            if len(np.unique(present)) > MOST_STEPS:
                 return cls(name, "curve", column.numbers())
         return cls(name, "terms", np.unique(groups_of_rows(corpus, name), return_inverse=True)[1])
 
@@ -58,9 +55,8 @@ class Control:
         terms = np.zeros((len(values), len(_KNOTS)))
         if not is_missing.all():
             terms[~is_missing] = _curve(values[~is_missing])
-        return sparse.csr_matrix(
-            np.column_stack([np.bincount(units, each) / sizes for each in (*terms.T, is_missing)])
-        )
+        means = [np.bincount(units, each) / sizes for each in (*terms.T, is_missing)]
+        return sparse.csr_matrix(np.column_stack(means))
 
 
 def _curve(values: Array) -> Array:

@@ -72,7 +72,8 @@ class Design:
         design = cls.unpredicted(corpus, lexicon)
         if design.units < 2:
             return design
-        predicted, word_weights = design._predict(lexicon)
+        words = design.sets_of_uses(lexicon, in_batches(lexicon.by_word, lexicon.word_offsets))
+        predicted, word_weights = ridge_out_of_fold(words, design.values, design.fold_of, _RIDGE_PENALTY)
         return replace(design, predicted=predicted, word_weights=word_weights)
 
     @classmethod
@@ -98,9 +99,8 @@ class Design:
         """Give the design of an analysed corpus's held-out texts, with an outcome for each label."""
         rows, is_unit, labels = np.arange(len(lengths)), corpus.held_out, np.arange(len(corpus.labels))
         values = (corpus.label_of[is_unit, None] == labels).astype(float)
-        ties: list[tuple[Array, GroupingKind]] = [
-            (each, "found") for each in (corpus.kin_of if corpus.kin_of is not None else ())
-        ]
+        kin_of = () if corpus.kin_of is None else corpus.kin_of
+        ties: list[tuple[Array, GroupingKind]] = [(each, "found") for each in kin_of]
         if corpus.template_of is not None and not corpus.as_published:
             ties.append((corpus.template_of, "template"))
         groupings = (Grouping(kind, each_alone(of_row[is_unit]), kind) for of_row, kind in ties)
@@ -164,9 +164,8 @@ class Design:
 
         What the user holds constant stays.
         """
-        if not (self.checked or self.groupings) or not (
-            names := tuple(each for each in columns if each in corpus.columns)
-        ):
+        names = tuple(each for each in columns if each in corpus.columns)
+        if not names or not (self.checked or self.groupings):
             return self
         if names not in self._about:
             asked = pools_of(corpus, "group", names)
@@ -174,10 +173,8 @@ class Design:
             def follows(name: str) -> bool:
                 return len(asked.parted_by(groups_of_rows(corpus, name) + 1)) == len(asked)
 
-            free = [
-                *corpus.plan.columns("grouping", "checked"),
-                *(each.column for each in corpus.plan.parts if each.may_group),
-            ]
+            spare = [each.column for each in corpus.plan.parts if each.may_group]
+            free = corpus.plan.columns("grouping", "checked") + spare
             is_few = len(asked) <= self.units / 2
             let_go = tuple(name for name in free if name in names or (is_few and follows(name)))
             self._about[names] = replace(
@@ -262,9 +259,8 @@ class Design:
 
     @property
     def held_constant(self) -> list[str]:
-        return [each.name for each in self.controls] + [
-            each.name for each in self.groupings if each.kind == "held"
-        ]
+        as_groupings = [each.name for each in self.groupings if each.kind == "held"]
+        return [each.name for each in self.controls] + as_groupings
 
     @property
     def suspects(self) -> list[str]:
@@ -297,10 +293,8 @@ class Design:
             set_of, places = groups_of(offsets), lexicon.text_of.take(uses)
             if not is_one_to_one:
                 counts = units_per_text.take(places)
-                set_of, places = (
-                    set_of.repeat(counts),
-                    joined_ranges(units_of_texts.indptr.take(places), counts),
-                )
+                set_of = set_of.repeat(counts)
+                places = joined_ranges(units_of_texts.indptr.take(places), counts)
             both = distinct((set_of << 32) + units_of_texts.indices.take(places))
             members.frombytes(both.astype(np.int32).tobytes())
             sizes.append(np.diff(np.searchsorted(both, np.arange(len(offsets)) << 32)))
@@ -339,7 +333,3 @@ class Design:
                 f"The outcome follows entirely from the controls ({', '.join(map(repr, asked))}), so nothing "
                 "is left for the wording to go with. Leave out a --control, or choose a smaller --unit."
             )
-
-    def _predict(self, lexicon: Lexicon) -> tuple[Array, Array]:
-        words = self.sets_of_uses(lexicon, in_batches(lexicon.by_word, lexicon.word_offsets))
-        return ridge_out_of_fold(words, self.values, self.fold_of, _RIDGE_PENALTY)

@@ -32,9 +32,9 @@ class Evidence:
     @property
     def interval(self) -> tuple[float, float] | None:
         """The 95% Wilson interval of the accuracy."""
-        return (
-            wilson_interval(self.right / self.design_effect, self.n / self.design_effect) if self.n else None
-        )
+        if not self.n:
+            return None
+        return wilson_interval(self.right / self.design_effect, self.n / self.design_effect)
 
     @property
     def confirmed(self) -> bool:

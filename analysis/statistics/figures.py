@@ -97,10 +97,8 @@ class Figures:
 
     def detectable(self) -> Array:
         """Give the effect that each row needs to be confirmed four times in five, were it the only one."""
-        normal = NormalDist()
-        errors = normal.inv_cdf(1 - FALSE_DISCOVERY_RATE / (2 * self.candidates.mean())) + normal.inv_cdf(
-            POWER
-        )
+        deviate = NormalDist().inv_cdf
+        errors = deviate(1 - FALSE_DISCOVERY_RATE / (2 * self.candidates.mean())) + deviate(POWER)
         return np.multiply(errors, self.chance_error)
 
 

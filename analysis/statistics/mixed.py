@@ -87,16 +87,13 @@ class MixedModel:
             own = own - of_sets[pairs.first] - lone[:, 0]
             shared = shared - cells.over_first(pulled.take(cells.first) * cells.whole_sizes) - lone[:, 0]
             of_whole = of_whole - of_sets[pairs.whole] - lone.sum(axis=1)
-            counts = sparse.csr_matrix(
-                (cells.sizes, cells.group_of, cells.offsets), (len(in_terms), len(self._pull))
-            )
+            shape = (len(in_terms), len(self._pull))
+            counts = sparse.csr_matrix((cells.sizes, cells.group_of, cells.offsets), shape)
             in_terms -= counts @ self._pulled
         explained = np.asarray(in_terms) @ self._whitening
         first, whole = explained[pairs.first], explained[pairs.whole]
         shared, of_whole = shared - (first * whole).sum(axis=1), of_whole - (whole**2).sum(axis=1)
-        share = np.divide(
-            shared, of_whole, out=n[:, 0] / n.sum(axis=1), where=of_whole > 1e-7 * n.sum(axis=1)
-        )
+        share = first_share_of(shared, of_whole, n)
         return Information((own - (first**2).sum(axis=1) - share * shared).clip(min=NO_SPREAD), share)
 
     def left_of(self, sets: TextSets) -> Array:
@@ -110,6 +107,12 @@ class MixedModel:
         columns = values.reshape(self.units, -1).T
         levels = [(np.bincount(of_unit, each) * self._pull).take(of_unit) for each in columns]
         return np.asarray(values - np.reshape(levels, columns.shape).T.reshape(values.shape))
+
+
+def first_share_of(shared: Array, of_whole: Array, n: Array) -> Array:
+    """Where the model leaves nothing of a pair, its first side's plain share of the units stands."""
+    units = n.sum(axis=1)
+    return np.asarray(np.divide(shared, of_whole, out=n[:, 0] / units, where=of_whole > 1e-7 * units))
 
 
 def fit_levels(terms: Any, groupings: Sequence[Grouping], values: Array) -> list[Levels]:

@@ -50,9 +50,8 @@ class Outcome:
         self.is_binary = self.label != NO_LABEL and bool(((raw == 0) | (raw == 1)).all())
         self.scale, self.range = raw.std() or 1.0, np.ptp(raw)
         # Standardised, so that sums of squares lose no digits and thresholds suit any scale.
-        self.values, self.predicted = (
-            (each - raw.mean()) / self.scale for each in (raw, design.predicted[:, number])
-        )
+        self.values = (raw - raw.mean()) / self.scale
+        self.predicted = (design.predicted[:, number] - raw.mean()) / self.scale
         self.moments = Summands(np.column_stack([raw, self.values, self.values**2]))
         p_of = {
             each: p_of_groups(raw[:, None], each.of_unit) if each.kind == "found" else 0

@@ -44,9 +44,8 @@ def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: 
         weights = np.zeros((sets.shape[0], values.shape[1]))
         for outcome, column in enumerate(values.T):
             mean = column[~unseen].mean()
-            weights[:, outcome] = cg(
-                system, seen_features.T @ (column[~unseen] - mean), rtol=_TOLERANCE, M=evened
-            )[0]
+            right = seen_features.T @ (column[~unseen] - mean)
+            weights[:, outcome] = cg(system, right, rtol=_TOLERANCE, M=evened)[0]
             predicted[unseen, outcome] = mean + features_of(unseen) @ weights[:, outcome]
         return weights / FOLDS
 

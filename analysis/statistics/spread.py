@@ -9,7 +9,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.statistics.figures import FEWEST_GROUPS
 from polite_tui.analysis.statistics.groupings import Grouping
-from polite_tui.analysis.statistics.mixed import NO_SPREAD, MixedModel
+from polite_tui.analysis.statistics.mixed import NO_SPREAD, MixedModel, first_share_of
 from polite_tui.analysis.statistics.sets import Pairs, Summands
 
 FEWEST_TO_MEASURE = 10
@@ -130,9 +130,7 @@ class _Grouped:
         first_left = left.take(cells.first)
         both_left = n_first * whole_left / n_whole
         shared = cells.over_first(both_left) + lone_left * cells.alone[:, 0]
-        share = np.divide(
-            shared, of_whole, out=n[:, 0] / n.sum(axis=1), where=of_whole > 1e-7 * n.sum(axis=1)
-        )
+        share = first_share_of(shared, of_whole, n)
 
         # Sums over a whole are made once for all its pairs, then corrected in the groups of the first side.
         its_share = share.take(cells.pair_of)
@@ -159,10 +157,8 @@ class _Grouped:
         )
         weights = cells.over_sets(left)[pairs.first] + lone_left * cells.alone[:, 0] - share * shared
         weights = weights.clip(min=NO_SPREAD)
-        effect, leverage = (
-            (side * total).sum(axis=1) / weights,
-            (weights_squared / weights**2).clip(1e-9, 0.9),
-        )
+        effect = (side * total).sum(axis=1) / weights
+        leverage = (weights_squared / weights**2).clip(1e-9, 0.9)
         about_effect = (scores_squared - 2 * effect * products + effect**2 * weights_squared) / (1 - leverage)
         expected = information if self._holds_absorbed else weights * self._kept_by_others
         has_enough = grouping.kind not in ("found", "held") or grouping.worth >= FEWEST_TO_MEASURE
@@ -187,9 +183,8 @@ class _Grouped:
         is_crowded = ((worth < pairs.sizes / 2) & (worth < FEWEST_GROUPS)).any(axis=1)
         within = cells.over_first(cells.first_sizes * (1 - cells.first_sizes / cells.whole_sizes))
         is_like_the_corpus = _CROWDED * worth.min(axis=1) >= self.grouping.worth * self.grouping.is_sample
-        return np.asarray(
-            is_crowded & ~(is_like_the_corpus & (within >= plain / 2)) & (not self._is_cancelled)
-        )
+        varies_within = is_like_the_corpus & (within >= plain / 2)
+        return np.asarray(is_crowded & ~varies_within & (not self._is_cancelled))
 
     def _variance_of_levels(self, model: MixedModel) -> float:
         """A large group weighs no more than a small one."""
