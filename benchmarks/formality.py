@@ -8,9 +8,7 @@ from scipy.stats import spearmanr
 
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds, scale_of, seed_rows
 from polite_tui.analysis.style.evaluation import read_pairs, read_rows, score_pairs
-from polite_tui.analysis.style.rungs import read_examples
 from polite_tui.style import VectorsFile
-from polite_tui.study.style import VectorsFile
 from scripts.ladders.rungs import read_examples
 
 PAIRS = Path(__file__).with_name("ladder_pairs.tsv")

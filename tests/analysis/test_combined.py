@@ -14,7 +14,6 @@ from polite_tui.analysis.classify.unusual import Norms
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.analysis.progress import silent
 from polite_tui.questions.classify import classify
-from polite_tui.study.classify import classify
 from scripts.politeness_scorer import fit_tone
 from tests.support import AWKWARD, IMPOLITE, POLITE
 
