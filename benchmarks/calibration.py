@@ -9,7 +9,7 @@ from polite_tui import Settings
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.contrasts.senses import contrast_senses
 from polite_tui.analysis.settings import quick
-from polite_tui.analysis.statistics.groupings import Grouping
+from polite_tui.analysis.statistics.controls import Grouping
 from polite_tui.build.recipe import Recipe
 from polite_tui.study import Study
 from tests.noise import DESIGNS, rates

@@ -19,9 +19,9 @@ from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of
 from polite_tui.build.recipe import Recipe
-from polite_tui.cache.eviction import LimitedStore
+from polite_tui.cache.store import LimitedStore
 from polite_tui.study import Study
 
 ROUNDING_COSINE = 0.99996

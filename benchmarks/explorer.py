@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.engine import plain_transformers
 from benchmarks.measure import COMMAND, seconds, wikipedia
 from polite_tui import Settings
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of
 from polite_tui.build.recipe import Recipe
 from polite_tui.questions.search import search
 from polite_tui.questions.vocabulary import Vocabulary

@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.explorer import TREE_DRAWN
 from benchmarks.measure import COMMAND
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of
 from tests.terminal import Display, terminal
 
 TEXTS = 1_000_000

@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks.measure import seconds, wikipedia
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.build.recipe import Recipe
-from polite_tui.cache.eviction import LimitedStore
+from polite_tui.cache.store import LimitedStore
 from polite_tui.questions.findings import ContrastFilter
 from polite_tui.questions.overview import Overview
 from polite_tui.study import Study

@@ -16,10 +16,10 @@ from benchmarks.engine import pieces_in
 from benchmarks.explorer import TREE_DRAWN, move_seconds, start_seconds
 from benchmarks.measure import COMMAND, labelled_texts, run, seconds
 from polite_tui.analysis.clusters.grow import PERMUTATIONS, Growth, WordUses, grow_tree
-from polite_tui.analysis.corpus.boundaries import sentence_starts
 from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.words import sentence_starts
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of
 from polite_tui.build.recipe import Recipe
 from polite_tui.study import Study
 

@@ -14,7 +14,7 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from polite_tui import load_scorer
-from polite_tui.analysis.corpus.splits import TEST
+from polite_tui.analysis.corpus.pools import TEST
 from polite_tui.build.recipe import Recipe
 
 

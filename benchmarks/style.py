@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.measure import COMMAND, run, seconds
 from polite_tui.analysis.corpus.words import split_words, word_key
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of
 from polite_tui.analysis.style.vectors import StyleVectors
 
 GENSIM = """

@@ -1,26 +1,105 @@
-"""The store is a diskcache that survives damage, a full disk and other processes, and never unpickles."""
+"""The store survives damage, a full disk and other processes, maps large values, and evicts builds."""
 
 import gc
+import mmap
+import os
+import secrets
 import sqlite3
+import sys
 import threading
+import weakref
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import diskcache
 from diskcache.core import MODE_RAW
 
+from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.files import holding, is_held, writing
 from polite_tui.cache.keys import Key
-from polite_tui.cache.large import SMALLEST_LARGE, LargeValues, release_freed_memory, release_pages
 
+SMALLEST_LARGE = 1 << 23
+"""A value of fewer bytes goes into the database."""
 T = TypeVar("T")
 _FAULTS = (sqlite3.Error, OSError, diskcache.Timeout)
 _CHECKSUM_BYTES = 4
 _DAMAGE = ("malformed", "not a database", "no such", "unsupported file format")
 # Each thread has its own connection, and vectors are read once: large buffers would only cost memory.
 _SQLITE = {"sqlite_mmap_size": 0, "sqlite_cache_size": 512}
+
+
+class LargeValues:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def __contains__(self, key_name: str) -> bool:
+        return os.path.isfile(self._path(key_name))
+
+    def get(self, key_name: str) -> memoryview | None:
+        """What is written to the mapped bytes stays in memory, and never reaches the file."""
+        try:
+            with open(self._path(key_name), "rb") as file:
+                return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+        except (OSError, ValueError):  # An empty file raises the second.
+            return None
+
+    def put(self, key_name: str, *parts: bytes) -> None:
+        """A file is replaced and never rewritten, since another program may have mapped it."""
+        self._folder.mkdir(exist_ok=True)
+        unfinished = Path(f"{self._path(key_name)}.{os.urandom(4).hex()}")
+        try:
+            with unfinished.open("xb") as file:
+                file.writelines(parts)
+            unfinished.replace(self._path(key_name))
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+    def remove(self, key_names: set[str]) -> None:
+        for file in self._files():
+            if _key_name_of(file) in key_names:
+                with suppress(OSError):  # Windows removes no file that is mapped.
+                    file.unlink()
+
+    def key_names(self) -> set[str]:
+        """A file that a killed program left unfinished is listed too, so that it is evicted in time."""
+        return set(map(_key_name_of, self._files()))
+
+    def size(self) -> int:
+        size = 0
+        for file in self._files():
+            with suppress(OSError):  # Another program may have removed it meanwhile.
+                size += file.stat().st_size
+        return size
+
+    def _files(self) -> list[Path]:
+        return list(self._folder.glob("*@*"))
+
+    def _path(self, key_name: str) -> str:
+        """Windows allows no colon in a file's name."""
+        return os.path.join(self._folder, key_name.replace(":", "@"))
+
+
+def release_pages(mapped: memoryview) -> None:
+    """A checksum reads every page. Those that are needed again come back from the file."""
+    if isinstance(mapped.obj, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        mapped.obj.madvise(mmap.MADV_DONTNEED)
+
+
+def release_freed_memory() -> None:
+    """Working out a large value frees hundreds of megabytes, which Linux's C library keeps unless asked."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Only the GNU library has this function.
+            ctypes.CDLL(None).malloc_trim(0)
+
+
+def _key_name_of(file: Path) -> str:
+    return file.stem.replace("@", ":")
 
 
 class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
@@ -228,3 +307,82 @@ class Store:
 
 def _checksum(key: str, data: bytes | memoryview) -> bytes:
     return zlib.crc32(data, zlib.crc32(key.encode())).to_bytes(_CHECKSUM_BYTES)
+
+
+class LimitedStore(Store):
+    """Call `claim` before working on a build, and `settle` after each piece of work.
+
+    Each build has a file of key names, dated by its last use. A program that uses the build holds a lock.
+    """
+
+    def __init__(self, folder: Path, warn: Callable[[str], None], limit: int) -> None:
+        super().__init__(folder, warn)
+        self.limit = limit
+        self._builds = folder / "builds"
+        self._build: str | None = None
+        self._own_lock: Path | None = None
+        self._holding = ExitStack()
+        weakref.finalize(self, self._holding.close)
+
+    def claim(self, build: str) -> None:
+        """Mark a build as in use, until another is claimed or this store is gone.
+
+        The entries that this store has used, and will use, belong to it.
+        """
+        if build == self._build:
+            return
+        self._build = build
+        with suppress(OSError):  # The store itself says when its folder cannot be written.
+            self._holding.close()
+            self._builds.mkdir(exist_ok=True)
+            self._own_lock = self._builds / f"{build}.{secrets.token_hex(6)}.lock"
+            self._holding.enter_context(holding(self._own_lock))
+
+    def settle(self) -> None:
+        """Record the build's entries, then make room."""
+        assert self._build, "Nothing was claimed."
+        listing = self._builds / f"{self._build}.keys"
+        with suppress(OSError, PoliteError):
+            if self.has_written or not listing.exists():
+                keys = _keys_in(listing) | self.used
+                with writing(listing) as file:
+                    file.write("\n".join(keys).encode())
+            else:
+                listing.touch()
+            if self.size() > self.limit:
+                self._evict()
+
+    def clear(self) -> int:
+        with suppress(OSError):
+            for listing in self._builds.glob("*.keys"):
+                listing.unlink(missing_ok=True)
+        return super().clear()
+
+    def _evict(self) -> None:
+        oldest_first = sorted(self._builds.glob("*.keys"), key=lambda path: path.stat().st_mtime_ns)
+        keys_of = {listing: _keys_in(listing) for listing in oldest_first}
+        claimants = Counter(key for keys in keys_of.values() for key in keys)
+        locks = (lock for lock in self._builds.glob("*.lock") if lock != self._own_lock)
+        elsewhere = {lock.name.partition(".")[0] for lock in locks if is_held(lock)}
+        # An interrupted build leaves unlisted entries. So does a running one, in another program.
+        if not elsewhere:
+            self.remove(self.key_names() - claimants.keys() - self.used)
+        for listing, keys in keys_of.items():
+            if self.size() <= self.limit:
+                return
+            if listing.stem != self._build and listing.stem not in elsewhere:
+                claimants.subtract(keys)
+                self.remove(key for key in keys - self.used if not claimants[key])
+                listing.unlink(missing_ok=True)
+        if self.size() > self.limit and self.has_written:
+            self.warn_once(
+                f"What is in use takes more than the cache's limit of {self.limit / 1e6:,.0f} MB, and is "
+                "kept all the same. Raise POLITE_TUI_CACHE_LIMIT to keep other builds beside it."
+            )
+
+
+def _keys_in(listing: Path) -> set[str]:
+    try:
+        return set(listing.read_text(errors="replace").split())
+    except FileNotFoundError:
+        return set()

@@ -17,9 +17,8 @@ from ladders.usage import usage_of
 
 from polite_tui.analysis.progress import silent
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
-from polite_tui.analysis.style.extras import extras_path, pack_extras
-from polite_tui.analysis.style.formats import BUILT_IN, read_built_in
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.formats import BUILT_IN, extras_path, pack_extras, read_built_in
+from polite_tui.analysis.style.trainer import lines_of
 from polite_tui.style_training import Enrichment, encode_alone
 
 LAYERS = {QUICK_MODEL: "1", "sentence-transformers/all-mpnet-base-v2": "1", Settings.model: "1-2"}

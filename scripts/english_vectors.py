@@ -15,8 +15,7 @@ from safetensors.numpy import save
 from polite_tui.analysis.arrays import pack_strings
 from polite_tui.analysis.corpus.words import sentences, split_words, word_key, word_spans
 from polite_tui.analysis.style.options import Training
-from polite_tui.analysis.style.trainer import train_vectors
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of, train_vectors
 from polite_tui.build.recipe import Recipe
 from polite_tui.style_training import all_texts
 

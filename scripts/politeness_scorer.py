@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from polite_tui.analysis.classify.combined import Combined
+from polite_tui.analysis.classify.model import Combined
 from polite_tui.analysis.classify.scorer import MULTILINGUAL, MULTILINGUAL_SCORER, READY_SCORER, write_scorer
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import TEST, TRAIN
+from polite_tui.analysis.corpus.pools import TEST, TRAIN
 from polite_tui.analysis.reading.named import MISMATCHED_ROWS, STANFORD_CREDIT
 from polite_tui.analysis.settings import QUICK_LAYERS, QUICK_MODEL, Settings, require_choice
 from polite_tui.build.answers import with_encoder

@@ -7,9 +7,8 @@ import numpy as np
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.statistics.contrast import contrast
-from polite_tui.analysis.statistics.controls import Control
+from polite_tui.analysis.statistics.controls import Control, Grouping
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.groupings import Grouping
 from polite_tui.analysis.statistics.sets import Pairs, sets_of_units
 
 

@@ -10,8 +10,7 @@ import pytest
 
 from polite_tui import PoliteError
 from polite_tui.analysis.files import writing
-from polite_tui.cache.codecs import JSON
-from polite_tui.cache.keys import Kind
+from polite_tui.cache.keys import JSON, Kind
 from polite_tui.cache.store import Store
 
 KEY = Kind("kind", 1, JSON).key(1)

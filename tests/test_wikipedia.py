@@ -11,7 +11,7 @@ import pytest
 import polite_tui
 from polite_tui.analysis.classify.accuracy import strategy_shares
 from polite_tui.analysis.classify.training import Trainer, weigh_forest
-from polite_tui.analysis.corpus.splits import TEST
+from polite_tui.analysis.corpus.pools import TEST
 from polite_tui.analysis.encoder.encoder import Encoder
 from polite_tui.build.recipe import Recipe
 from polite_tui.questions.growing import grow_early

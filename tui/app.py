@@ -167,7 +167,7 @@ class Explorer(OrderedApp):
 
     def _hang_up(self) -> None:
         """Save and die without drawing: the terminal is gone, so drawing could block."""
-        from polite_tui.tui.dialogs.note import NoteDialog
+        from polite_tui.tui.dialogs.base import NoteDialog
 
         self._save_history()
         if isinstance(self.screen, NoteDialog):

@@ -204,7 +204,7 @@ class MainScreen(Screen[None]):
             self.tab.reload()
 
     def action_note(self) -> None:
-        from polite_tui.tui.dialogs.note import NoteDialog
+        from polite_tui.tui.dialogs.base import NoteDialog
 
         if (subject := self.tab.subject) and self.is_active:
             try:

@@ -17,8 +17,8 @@ from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import QueryError
 from polite_tui.export.texts import SearchReport, headline, listed_likeness
 from polite_tui.study import Ranking, Search, Subject, UsesFilter, UsesOrder
+from polite_tui.tui.draw.contrasts import about_lines
 from polite_tui.tui.draw.nodes import note_signs
-from polite_tui.tui.draw.search import about_lines
 from polite_tui.tui.draw.text import plain, pointing_at
 from polite_tui.tui.draw.uses import tagged, with_tag
 from polite_tui.tui.state import ExplorerState, message_of

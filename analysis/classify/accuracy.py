@@ -1,4 +1,4 @@
-"""What an evaluation gives: the paper's Tables 1 and 4, with our rows added."""
+"""What an evaluation is tested on, and what it gives: the paper's Tables 1 and 4, with our rows added."""
 
 from dataclasses import dataclass, replace
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.splits import DEV, SPLIT_NAMES, TEST, deal
+from polite_tui.analysis.corpus.pools import DEV, SPLIT_NAMES, TEST, deal
 from polite_tui.analysis.cues.strategies import STRATEGIES
-from polite_tui.analysis.errors import PoliteError
-from polite_tui.analysis.statistics.evidence import wilson_interval
+from polite_tui.analysis.errors import CorpusError, PoliteError
+from polite_tui.analysis.statistics.figures import wilson_interval
 
 PUBLISHED = {
     "unigrams": (0.786, 0.670),
@@ -29,6 +29,30 @@ _PAPER_TEXTS = 2176
 _CALIBRATION_BINS = 10
 _LOPSIDED = 0.8
 """A test set gets a warning if one label has at least this share of it."""
+
+
+@dataclass(frozen=True, eq=False)
+class CrossTest:
+    """A second corpus's test texts, with their labels in the first corpus's numbering."""
+
+    texts: list[str]
+    label_of: Array
+
+    @classmethod
+    def of(cls, corpus: Corpus, cross: Corpus) -> "CrossTest":
+        ours = [name.casefold() for name in corpus.labels.names]
+        theirs = [name.casefold() for name in cross.labels.names]
+        rows = cross.labelled_in(TEST)
+        if set(theirs) <= set(ours):
+            label_of = np.take([ours.index(name) for name in theirs], cross.label_of[rows])
+        elif corpus.labels.polar and cross.labels.polar:
+            label_of = cross.label_of[rows]
+        else:
+            raise CorpusError(
+                f"{cross.name} has the labels {', '.join(theirs)}, but {corpus.name} has {', '.join(ours)}. "
+                "--cross needs the same labels."
+            )
+        return cls(cross.texts_in(rows), label_of)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,20 +8,22 @@ from typing import Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.accuracy import Evaluation, Predictions, folds_of, score_model, with_folds
-from polite_tui.analysis.classify.combined import tone_of
-from polite_tui.analysis.classify.cross import CrossTest
-from polite_tui.analysis.classify.features import cluster_features, side_by_side, word_features
-from polite_tui.analysis.classify.fit_combined import presence
-from polite_tui.analysis.classify.linear import LinearModel, softmax
-from polite_tui.analysis.classify.model import FittedModel
+from polite_tui.analysis.classify.accuracy import (
+    CrossTest,
+    Evaluation,
+    Predictions,
+    folds_of,
+    score_model,
+    with_folds,
+)
+from polite_tui.analysis.classify.fit import cluster_features, presence, side_by_side, word_features
+from polite_tui.analysis.classify.model import FittedModel, LinearModel, softmax, tone_of
 from polite_tui.analysis.classify.training import Trainer
-from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.spool import Embed, Spool
-from polite_tui.analysis.clusters.tree import NONE, WAYS
+from polite_tui.analysis.clusters.tree import NONE, WAYS, Forest
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
+from polite_tui.analysis.corpus.pools import DEV, TEST, TRAIN
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.strategies import politeness_words
 from polite_tui.analysis.progress import Progress

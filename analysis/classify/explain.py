@@ -10,9 +10,7 @@ from itertools import chain
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.combined import Combined, phrases_in
-from polite_tui.analysis.classify.linear import score_axis, softmax
-from polite_tui.analysis.classify.model import FittedModel
+from polite_tui.analysis.classify.model import Combined, FittedModel, phrases_in, score_axis, softmax
 from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon

@@ -7,14 +7,18 @@ import torch
 import transformers
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.accuracy import ModelScore, Predictions, score_model
-from polite_tui.analysis.classify.cross import CrossTest
-from polite_tui.analysis.classify.linear import softmax
+from polite_tui.analysis.classify.accuracy import CrossTest, ModelScore, Predictions, score_model
+from polite_tui.analysis.classify.model import softmax
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
-from polite_tui.analysis.encoder.failures import loading, no_memory
+from polite_tui.analysis.corpus.pools import DEV, TEST, TRAIN
 from polite_tui.analysis.encoder.general import load_pretrained, padded
-from polite_tui.analysis.encoder.hardware import is_out_of_memory, pick_device, pick_precision
+from polite_tui.analysis.encoder.hardware import (
+    is_out_of_memory,
+    loading,
+    no_memory,
+    pick_device,
+    pick_precision,
+)
 from polite_tui.analysis.encoder.source import ModelSource
 from polite_tui.analysis.progress import Progress
 from polite_tui.analysis.settings import Settings

@@ -1,21 +1,65 @@
-"""Fitting the paper's SVM and our context model, and calibrating on held-out texts."""
+"""Fitting and calibrating the classifiers: the paper's SVM, `context` and `combined`."""
 
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize, minimize_scalar
+from scipy.sparse import csr_matrix
+from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import log_softmax
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeCV
 from sklearn.svm import LinearSVC
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.linear import LinearModel
+from polite_tui.analysis.classify.model import Combined, LinearModel, Norms, phrases_of, tone_of
+from polite_tui.analysis.clusters.tree import NONE, Routers
+from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.pools import deal
+from polite_tui.analysis.corpus.words import split_words, word_key
+from polite_tui.analysis.cues.spelling import FEWEST_WRITERS
+from polite_tui.analysis.progress import Progress
+from polite_tui.analysis.statistics.sets import text_sets
 
 SVM_C = 0.02
 """This value was chosen by cross-validation on Wikipedia's train and dev sets."""
 _RIDGE_PENALTIES = (10, 30, 100, 300, 1000, 3000, 10_000)
 _WEAKEST_FACTOR = 0.01
 """Where a model is no better than chance, its calibration may silence it but never turn it round."""
+# These four were chosen by leave-one-out on Wikipedia, and on Stack Exchange, outside their test sets.
+_PADDING = 20
+_TONE_WEIGHT = 30
+"""A text's tone weighs as much as this many phrases."""
+_FEWEST_TEXTS = 2
+_CLIPPED = 0.1
+"""This share of the scores at each end is clipped, so that extreme ratings do not dominate."""
+
+_COMMONEST = 0.9
+"""A phrase in more than this share of the texts, like `?` among requests, would only mimic the bias."""
+_MOST_PHRASES = 100_000
+_PENALTIES = (300, 100, 30, 10)
+_FOLDS = 5
+
+
+def cluster_features(routers: Routers, lexicon: Lexicon, leaf_of: Array) -> Any:
+    """Mark the clusters that each text has, as sparse (texts, clusters). `leaf_of` has a row per use."""
+    column_of = np.where(leaf_of == NONE, NONE, routers.leaves_before[leaf_of])
+    return text_sets(lexicon.text_of, column_of, len(lexicon.lengths), routers.cluster_count)
+
+
+def word_features(words: Sequence[str], lexicon: Lexicon) -> Any:
+    """Mark which of the words each text has, as sparse (texts, words)."""
+    columns = {word: column for column, word in enumerate(words)}
+    column_of_word = np.array([columns.get(word, NONE) for word in lexicon.words], np.int64)
+    return text_sets(lexicon.text_of, column_of_word[lexicon.word_of], len(lexicon.lengths), len(words))
+
+
+def side_by_side(*blocks: Any) -> Any:
+    return sparse.hstack([sparse.csr_matrix(block, dtype=np.float64) for block in blocks], format="csr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +142,110 @@ def _smoothed(label_of: Array, labels: int) -> Array:
     """Smooth the one-hot labels as Platt does, so that a few texts without errors give no certainty."""
     texts = len(label_of)
     return np.asarray((np.eye(labels)[label_of] * texts + 1) / (texts + labels))
+
+
+@dataclass(frozen=True, eq=False)
+class _Blocks:
+    wording: Any
+    """(texts, phrases) A sparse matrix of which phrases each text has."""
+    tone: Array
+
+    def __getitem__(self, rows: Array) -> "_Blocks":
+        return _Blocks(self.wording[rows], self.tone[rows])
+
+    def times(self, weights: Array) -> Array:
+        phrases = self.wording.shape[1]
+        return np.asarray(self.wording @ weights[:phrases] + self.tone @ weights[phrases:])
+
+    def transposed_times(self, columns: Array) -> Array:
+        return np.concatenate([self.wording.T @ columns, self.tone.T @ columns])
+
+
+def fit_combined(training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
+    return _fit(_common_phrases(training_set.texts), training_set, seed, progress)
+
+
+def fit_anonymous(
+    training_set: TrainingSet, allows: Callable[[str], bool], seed: int, progress: Progress
+) -> Combined:
+    """Fit `combined` with only the phrases that are allowed, and that several people have written."""
+    texts, block_of = training_set.texts, training_set.block_of
+    written: dict[object, set[str]] = defaultdict(set)
+    for writer, text in zip(texts if block_of is None else block_of.tolist(), texts, strict=True):
+        written[writer].update(phrases_of(text))
+    writers = Counter(phrase for phrases in written.values() for phrase in phrases)
+    shared = [each for each in _common_phrases(texts) if writers[each] >= FEWEST_WRITERS and allows(each)]
+    return _fit(shared, training_set, seed, progress)
+
+
+def _fit(phrases: list[str], training_set: TrainingSet, seed: int, progress: Progress) -> Combined:
+    centre = np.average(training_set.means, axis=0, weights=training_set.lengths).astype(np.float32)
+    tone = tone_of(training_set.means, training_set.lengths, centre, _PADDING)
+    scale = float(np.sqrt(_TONE_WEIGHT / (np.square(tone).sum(axis=1).mean() + 1e-12)))
+    wording = presence(phrases, training_set.texts)
+    blocks = _Blocks(wording.multiply(wording.mean(axis=0) <= _COMMONEST).tocsr(), tone * scale)
+    targets = training_set.targets()
+    if training_set.scores is not None:
+        targets = np.clip(targets, *np.quantile(targets, [_CLIPPED, 1 - _CLIPPED]))
+    # With no intercept, a text that tells nothing gets the corpus's mean.
+    targets = (targets - targets.mean(axis=0)).astype(np.float32)
+    penalty, out_of_fold = _tune(blocks, targets, _folds(training_set, seed), progress)
+    weights = _ridge(blocks, targets, penalty)
+    weights[len(phrases) :] *= scale
+    factor, bias = platt_scaling(per_label(out_of_fold[: len(training_set.label_of)]), training_set.label_of)
+    linear = LinearModel((per_label(weights) * factor).astype(np.float32), bias)
+    norms = Norms.of(([*map(word_key, split_words(text))] for text in training_set.texts), set(phrases))
+    return Combined(phrases, centre, _PADDING, linear, norms)
+
+
+def presence(phrases: list[str], texts: list[str]) -> Any:
+    """Mark which of the phrases each text has, as sparse (texts, phrases)."""
+    if not phrases:
+        return csr_matrix((len(texts), 0), dtype=np.float32)
+    counter = CountVectorizer(analyzer=phrases_of, vocabulary=phrases, binary=True, dtype=np.float32)
+    return counter.transform(texts)
+
+
+def _common_phrases(texts: list[str]) -> list[str]:
+    counts = Counter(phrase for text in dict.fromkeys(texts) for phrase in dict.fromkeys(phrases_of(text)))
+    commonest = counts.most_common(_MOST_PHRASES)
+    fewest = min(_FEWEST_TEXTS, commonest[0][1])
+    return sorted(phrase for phrase, count in commonest if count >= fewest)
+
+
+def _folds(training_set: TrainingSet, seed: int) -> Array:
+    """Assign each text to a fold. The texts without a label are spread as if they shared one."""
+    unlabelled = len(training_set.texts) - len(training_set.label_of)
+    label_of = np.pad(training_set.label_of, (0, unlabelled), constant_values=-1)
+    return deal(training_set.texts, label_of, _FOLDS, seed, training_set.block_of)
+
+
+def _tune(blocks: _Blocks, targets: Array, fold_of: Array, progress: Progress) -> tuple[int, Array]:
+    """Lower the penalty for as long as that helps. Return the best, and its predictions out of fold."""
+    best_error, best = np.inf, (_PENALTIES[0], np.zeros_like(targets))
+    for step, penalty in enumerate(_PENALTIES):
+        predicted = np.zeros_like(targets)
+        for fold in range(_FOLDS):
+            progress("Fitting the classifiers", step * _FOLDS + fold, len(_PENALTIES) * _FOLDS)
+            held = fold_of == fold
+            predicted[held] = blocks[held].times(_ridge(blocks[~held], targets[~held], penalty))
+        error = np.square(predicted - targets).mean()
+        if error >= best_error:
+            break
+        best_error, best = error, (penalty, predicted)
+    return best
+
+
+def _ridge(blocks: _Blocks, targets: Array, penalty: int) -> Array:
+    """Solve for the (features, targets) weights by conjugate gradients.
+
+    scikit-learn's ridge regression would need the dense block to be stored as a sparse one.
+    """
+    right = blocks.transposed_times(targets)
+
+    def normal_matrix_times(flat: Array) -> Array:
+        weights = flat.reshape(right.shape)
+        return np.ravel(blocks.transposed_times(blocks.times(weights)) + penalty * weights)
+
+    operator = LinearOperator((right.size, right.size), normal_matrix_times, dtype=np.float32)
+    return np.reshape(cg(operator, right.ravel(), rtol=1e-4)[0], right.shape)

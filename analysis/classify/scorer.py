@@ -1,6 +1,8 @@
-"""A classifier that can leave its corpus: weights and the name of an encoder, in one safetensors file."""
+"""A classifier that can leave its corpus: its file, and its verdict on texts as people write them."""
 
 import hashlib
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -11,11 +13,18 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.linear import LinearModel
-from polite_tui.analysis.classify.model import FittedModel
-from polite_tui.analysis.classify.unusual import Norms
+from polite_tui.analysis.classify.explain import (
+    Classification,
+    ClassifiedWord,
+    Terms,
+    Verdict,
+    explain,
+    verdict_on,
+)
+from polite_tui.analysis.classify.model import Combined, FittedModel, LinearModel, Norms, all_reasons
+from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spans
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import reading, writing
 
@@ -32,6 +41,11 @@ _SAME_ENCODER = 0.995
 
 The same weights in another number format lie far above it, and other weights lie far below.
 """
+_LINK = re.compile(r"https?://|www\.", re.IGNORECASE)
+_EMOJI_CODES = re.compile(r"(?<![\w:])(?::(?:[a-z][a-z0-9_-]+|[+-]1):)+(?![\w:])")
+_MOST_NAMED, _LONGEST_NAMED = 5, 30
+_SENTENCES_OF_A_SHORT_TEXT = 2
+"""The ready scorer learnt from requests of two sentences, so only longer texts are scored by sentence."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -167,3 +181,120 @@ def _assembled(about: _Description, arrays: dict[str, Array]) -> SavedScorer:
 
 def _checksum(arrays: dict[str, Array]) -> bytes:
     return hashlib.sha256(b"".join(arrays[name].tobytes() for name in _CHECKED)).digest()
+
+
+def find_unread(text: str, learnt: Container[str], is_unknown: Callable[[str], bool]) -> list[Span]:
+    """`is_unknown` asks the encoder. A word that has a weight of its own in `learnt` is always read."""
+    spans = [match.span() for match in _EMOJI_CODES.finditer(text)]
+    for start, end in word_spans(blanked(text, spans)):
+        word = text[start:end]
+        if word_key(word) not in learnt and (_LINK.match(word) or is_unknown(word)):
+            spans.append((start, end))
+    return sorted(spans)
+
+
+def without_links_and_codes(text: str) -> str:
+    """Unknown words stay, since they tell that a text is in another language."""
+    return blanked(text, find_unread(text, (), lambda _: False))
+
+
+def blanked(text: str, spans: list[Span]) -> str:
+    """Write spaces over the spans, so that every other word keeps its place."""
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
+
+
+def name_unread(text: str, spans: list[Span]) -> str | None:
+    if not spans:
+        return None
+    words = (text[start:end] for start, end in spans)
+    names = list(dict.fromkeys("a link" if _LINK.match(word) else word[:_LONGEST_NAMED] for word in words))
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return f"the scorer leaves out what it cannot read: {', '.join(names[:_MOST_NAMED])}{more}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sentence(Verdict):
+    """The verdict on one sentence of a text, scored as if it stood alone."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scored(Classification):
+    sentences: list[Sentence]
+    """The list is empty for a short text, which is only scored whole."""
+    scored_text: str
+    """These are the writer's own words in `text`. Every `start` and `end` counts in this."""
+
+    scorer: str = ""
+    """This is `english`, `multilingual`, or the name of a scorer's file."""
+
+    @property
+    def lowest(self) -> Sentence | None:
+        """The sentence that speaks least for `toward`."""
+        return min(self.sentences, key=lambda sentence: sentence.probabilities[self.toward], default=None)
+
+
+def score_texts(
+    model: FittedModel, texts: Sequence[str], embed: Callable[[list[str]], Iterable[Array]]
+) -> Iterator[Scored]:
+    """Only one text's vectors are in memory at a time, provided that `embed` yields them one by one."""
+    words_of, sentences_of = [], []
+    to_embed: list[str] = []
+    for text in texts:
+        spans = word_spans(text)
+        words_of.append(np.array(spans))
+        sentences_of.append(_sentences_to_score(text, spans))
+        to_embed += [text, *(text[start:end] for start, end in sentences_of[-1])]
+    vectors = iter(embed(to_embed))
+    for text, words, its_sentences in zip(texts, words_of, sentences_of, strict=True):
+        whole = explain(model, "combined", text, words, next(vectors), leaves=np.full(len(words), NONE))
+        scored = []
+        for start, end in its_sentences:
+            sentence = text[start:end]
+            terms = Terms.of_combined(model.combined, sentence, word_spans(sentence), next(vectors))
+            scored.append(Sentence(**vars(verdict_on(model.labels, sentence, terms)), start=start, end=end))
+        yield Scored(**vars(whole), sentences=scored, scored_text=text)
+
+
+def _sentences_to_score(text: str, spans: list[Span]) -> list[Span]:
+    """Find where each sentence of a long text starts and ends. A short text is only scored whole."""
+    found = [(spans[words[0]][0], spans[words[-1]][1]) for words in sentences(text, spans)]
+    return found if len(found) > _SENTENCES_OF_A_SHORT_TEXT else []
+
+
+def score_as_written(
+    scorer: SavedScorer,
+    owns: Sequence[str],
+    embed: Callable[[list[str]], Iterable[Array]],
+    is_unknown: Callable[[str], bool],
+) -> Iterator[Scored]:
+    """`is_unknown` says whether the encoder lacks a piece of a word."""
+    unreads = [find_unread(own, scorer.combined.rows, is_unknown) for own in owns]
+    results = score_texts(scorer, list(map(blanked, owns, unreads)), embed)
+    for own, unread, result in zip(owns, unreads, results, strict=True):
+        prose = without_links_and_codes(own) if unread else own
+        unusual = all_reasons(
+            scorer.combined.unusual(prose, word_spans(prose), scorer.for_other_languages),
+            name_unread(own, unread),
+        )
+        yield replace(_with_unread(result, own, unread), text=own, scored_text=own, unusual=unusual)
+
+
+def _with_unread(result: Scored, text: str, unread: list[Span]) -> Scored:
+    """Put back what was blanked, as words that add nothing to the score."""
+    if not unread:
+        return result
+    silent = [
+        ClassifiedWord(text=text[start:end], start=start, end=end, contribution=0.0) for start, end in unread
+    ]
+    return replace(
+        result,
+        words=sorted(result.words + silent, key=lambda word: word.start),
+        phrases=[replace(each, text=text[each.start : each.end]) for each in result.phrases],
+        sentences=[replace(each, text=text[each.start : each.end]) for each in result.sentences],
+    )

@@ -7,21 +7,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.linear import LinearModel
-from polite_tui.analysis.classify.model import FittedModel
-from polite_tui.analysis.clusters.forest import Forest, frequent_words
+from polite_tui.analysis.classify.model import Combined, FittedModel, LinearModel
 from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree
 from polite_tui.analysis.clusters.spool import Spool
-from polite_tui.analysis.clusters.tree import Tree
+from polite_tui.analysis.clusters.tree import Forest, Tree, frequent_words
 from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import DEV
+from polite_tui.analysis.corpus.pools import DEV
 from polite_tui.analysis.progress import Progress, silent
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.evidence import HeldOut
-from polite_tui.analysis.statistics.lean import lean_of
+from polite_tui.analysis.statistics.figures import HeldOut, lean_of
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.fit import TrainingSet
@@ -100,17 +96,17 @@ class Trainer:
 
     def fit_combined(self) -> Combined:
         training_set = self._training_set()
-        from polite_tui.analysis.classify.fit_combined import fit_combined
+        from polite_tui.analysis.classify.fit import fit_combined
 
         return fit_combined(training_set, self.settings.seed, self.progress)
 
     def fit_anonymous(self, allows: Callable[[str], bool]) -> Combined:
-        from polite_tui.analysis.classify.fit_combined import fit_anonymous
+        from polite_tui.analysis.classify.fit import fit_anonymous
 
         return fit_anonymous(self._training_set(), allows, self.settings.seed, self.progress)
 
     def fit_clusters(self, forest: Forest) -> LinearModel:
-        from polite_tui.analysis.classify.features import cluster_features
+        from polite_tui.analysis.classify.fit import cluster_features
 
         leaf_of = forest.leaf_of(self.lexicon, self.settings.assign)
         features = cluster_features(forest.routers, self.lexicon, leaf_of)
@@ -171,7 +167,7 @@ class Trainer:
 
 def weigh_forest(corpus: Corpus, lexicon: Lexicon, model: FittedModel, forest: Forest) -> HeldOut:
     """Weigh the held-out evidence for each cluster of a model and forest from `Trainer.fit`."""
-    from polite_tui.analysis.statistics.held_out import weigh_evidence
+    from polite_tui.analysis.statistics.contrast import weigh_evidence
 
     leaf_of = forest.leaf_of(lexicon, model.assign)
     return weigh_evidence(corpus, lexicon.text_of, leaf_of, forest.counts, model.lean_of)

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from polite_tui.analysis.clusters.grow import WordVectors, memory_to_grow
 from polite_tui.analysis.clusters.workers import Result, Workers
 
-Word = TypeVar("Word", bound=WordVectors)
+W = TypeVar("W", bound=WordVectors)
 USES_PER_TASK = 1000
 MEMORY_BUDGET = 1_000_000_000
 """The trees that grow at once take this many bytes at most. A word that needs more grows alone."""
@@ -25,7 +25,7 @@ filterwarnings("ignore", message=".*adjusting the input task iterator", module="
 
 
 def grow_trees(
-    words: Iterable[Word], grow: Callable[[Word], Result], workers: Workers | None = None
+    words: Iterable[W], grow: Callable[[W], Result], workers: Workers | None = None
 ) -> Iterator[dict[str, Result]]:
     """Yield batches of trees, in any order. `words` is read as needed, so that few vectors are in memory."""
     work, batches = partial(_grow_batch, grow=grow), _batches(words)
@@ -43,7 +43,7 @@ def local_threads(uses: WordVectors) -> int:
     return max(1, min(cpu_count(), MEMORY_BUDGET // memory_to_grow(*uses.vectors.shape)))
 
 
-def _on_threads(work: Callable[[list[Word]], Result], batches: Iterable[list[Word]]) -> Iterator[Result]:
+def _on_threads(work: Callable[[list[W]], Result], batches: Iterable[list[W]]) -> Iterator[Result]:
     """Start a batch once a core is free and the budget has room for it.
 
     Unlike the threads of `concurrent.futures`, this pool's do not keep a cancelled build from exiting.
@@ -76,17 +76,15 @@ def _on_threads(work: Callable[[list[Word]], Result], batches: Iterable[list[Wor
             yield next_result()
 
 
-def _on_configured_backend(
-    work: Callable[[list[Word]], Result], batches: Iterable[list[Word]]
-) -> Iterator[Result]:
+def _on_configured_backend(work: Callable[[list[W]], Result], batches: Iterable[list[W]]) -> Iterator[Result]:
     """A caller in Python may have chosen a backend with `joblib.parallel_config`."""
     parallel = Parallel(n_jobs=-1, batch_size=1, return_as="generator")
     with closing(parallel(map(delayed(work), batches))) as results:
         yield from results
 
 
-def _batches(words: Iterable[Word]) -> Iterator[list[Word]]:
-    batch: list[Word] = []
+def _batches(words: Iterable[W]) -> Iterator[list[W]]:
+    batch: list[W] = []
     size = 0
     for uses in words:
         batch.append(uses)
@@ -98,5 +96,5 @@ def _batches(words: Iterable[Word]) -> Iterator[list[Word]]:
         yield batch
 
 
-def _grow_batch(batch: list[Word], grow: Callable[[Word], Result]) -> dict[str, Result]:
+def _grow_batch(batch: list[W], grow: Callable[[W], Result]) -> dict[str, Result]:
     return {uses.word: grow(uses) for uses in batch}

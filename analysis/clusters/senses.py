@@ -9,9 +9,8 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.grow import WordVectors, distances_on_the_way, max_depth
-from polite_tui.analysis.clusters.routers import Routers
 from polite_tui.analysis.clusters.split import goes_first, squared_distances
-from polite_tui.analysis.clusters.tree import LEVELS, NONE, Router
+from polite_tui.analysis.clusters.tree import LEVELS, NONE, Router, Routers
 from polite_tui.analysis.corpus.lexicon import Lexicon
 
 FEWEST_TO_SPLIT = 20

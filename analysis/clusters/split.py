@@ -1,4 +1,4 @@
-"""For one node, Algorithm 1 of the paper finds the pair of centres whose split gains most."""
+"""Equation 1 of the paper, and Algorithm 1 for one node: the pair of centres whose split gains most."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from itertools import product
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.clusters.gain import information_gain, n_log_n
 
 MAX_PAIRS = 20_000
 GAIN_DECIMALS = 10
@@ -17,6 +16,26 @@ _FEWEST_CENTRES = 201  # It takes this many centres to make MAX_PAIRS pairs.
 _MAX_DISTANCES = 1 << 25
 _BLOCK_CELLS = 1 << 17
 _BLOCK_DISTANCES = 1 << 21
+
+
+def n_log_n(largest: int) -> Array:
+    """Tabulate n·log₂(n) for every count up to `largest`, so that scoring a split takes no logarithm."""
+    counts = np.arange(largest + 1)
+    return np.multiply(counts, np.log2(np.maximum(counts, 1)))
+
+
+def information_gain(parent: Array, first: Array, table: Array) -> Array:
+    """Equation 1: the parent's entropy less its children's, which are weighted by size.
+
+    `parent` and `first` count each label, along their first axis, in a node and in its first child.
+    `table` is `n_log_n` of at least the node's size.
+    """
+
+    def total_entropy(counts: Array) -> Array:
+        return np.asarray(table[counts.sum(axis=0)] - table[counts].sum(axis=0))
+
+    children = total_entropy(first) + total_entropy(parent - first)
+    return np.asarray((total_entropy(parent) - children) / parent.sum(axis=0)).clip(min=0)
 
 
 def squared_distances(centres: Array, vectors: Array) -> Array:

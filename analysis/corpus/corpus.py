@@ -1,10 +1,10 @@
-"""Every row of the user's data: its text, line and other columns, and a label, a score or neither."""
+"""Every row of the user's data, and what each of its columns is for."""
 
 import hashlib
 import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,14 +13,47 @@ from polite_tui.analysis.corpus.cells import bare_key, column_key
 from polite_tui.analysis.corpus.column import Column, Notation
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
-from polite_tui.analysis.corpus.plan import ColumnPart, Plan
-from polite_tui.analysis.corpus.pools import DistinctTexts
-from polite_tui.analysis.corpus.splits import SPLIT_NAMES, TRAIN
+from polite_tui.analysis.corpus.pools import SPLIT_NAMES, TRAIN, DistinctTexts
 from polite_tui.analysis.errors import CorpusError
 
+LENGTH = "length"
+Part = Literal["text", "outcome", "split", "unit", "grouping", "held constant", "checked", "not used"]
 NO_TEMPLATE = -1
 ORIGINAL_TEXT = "original_text"
 """This column has the texts as written, if some were cut down to their writers' own words."""
+
+
+@dataclass(frozen=True)
+class ColumnPart:
+    column: str
+    kind: str
+    missing: int
+    """This many rows have no value in it."""
+    part: Part
+    reason: str
+    may_group: bool = False
+    """It does not go with the outcome, but may go with a wording whose rate is compared."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    unit: str = "text"
+    """This is one of `settings.Unit`, or `group` for the rows that agree in the unit's columns."""
+    units: int = 0
+    """This many have a label or a score."""
+    parts: tuple[ColumnPart, ...] = (ColumnPart(LENGTH, "numbers", 0, "held constant", "always"),)
+    named: tuple[str, ...] = ()
+    """The user or the format named these groupings. The others were found."""
+    digest: str = ""
+    """It changes with the plan, and with the cells of any column that has a part."""
+
+    def columns(self, *parts: Part) -> list[str]:
+        return [each.column for each in self.parts if each.part in parts]
+
+    @property
+    def is_pooled(self) -> bool:
+        """A pooled unit holds different texts."""
+        return self.unit not in ("text", "row")
 
 
 @dataclass(frozen=True)

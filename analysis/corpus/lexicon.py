@@ -1,14 +1,98 @@
-"""Every use of every word in a list of texts, in flat arrays."""
+"""Every use of every word in flat arrays. Each different stretch between spaces is cut only once."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
-from polite_tui.analysis.arrays import Array, batches, offsets_of, stable_order
-from polite_tui.analysis.corpus.stretches import find_words
-from polite_tui.analysis.corpus.words import Span, word_spans
+from polite_tui.analysis.arrays import Array, batches, in_batches, joined_ranges, offsets_of, stable_order
+from polite_tui.analysis.corpus.language import UNSPACED_LETTER
+from polite_tui.analysis.corpus.words import Span, word_key, word_spans
+
+_TEXTS_AT_ONCE = 5000
+_KEPT_SPACE = b"\xff"
+"""UTF-8 never has this byte, so it can stand for a space at which a text is not to be cut."""
+
+
+def find_words(
+    texts: Sequence[str], spans_of: Callable[[str], list[Span]]
+) -> tuple[list[str], Array, Array, Array]:
+    """Give the vocabulary in alphabetical order, each use's word and span, and the offsets of the texts."""
+    stretches, stretch_of, offsets = _numbered(texts, keep_whole=spans_of is not word_spans)
+    words, known_words, known_spans, known_offsets = _cut(stretches, spans_of)
+    word_counts = np.diff(known_offsets).astype(np.int32)
+    widths = np.fromiter(map(len, stretches), np.int32) + 1  # A space follows each.
+    text_offsets = offsets_of(np.add.reduceat(word_counts[stretch_of], offsets[:-1], dtype=np.int32))
+    word_of, spans = np.empty(text_offsets[-1], np.int32), np.empty((text_offsets[-1], 2), np.int32)
+    done = 0
+    for found, its_offsets in in_batches(stretch_of, offsets):
+        in_batch = offsets_of(widths.take(found))[:-1]
+        in_text = in_batch - np.repeat(in_batch[its_offsets[:-1]], np.diff(its_offsets))
+        # Each stretch brings the words that are known of it, shifted to where it starts in its text.
+        sizes = word_counts.take(found)
+        known, shifts = joined_ranges(known_offsets.take(found), sizes), np.repeat(in_text, sizes)
+        uses = slice(done, done + len(known))
+        word_of[uses], done = known_words.take(known), uses.stop
+        for side in range(2):
+            spans[uses, side] = known_spans[side].take(known) + shifts
+    return words, word_of, spans, text_offsets
+
+
+def _numbered(texts: Sequence[str], keep_whole: bool) -> tuple[list[str], Array, Array]:
+    """Give the different stretches, the numbers of all in reading order, and the offsets of the texts."""
+    import pyarrow
+
+    chunks, sizes = [], []
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        encoded = [_encoded(text, keep_whole) for text in texts[start : start + _TEXTS_AT_ONCE]]
+        data = b" ".join([*encoded, b""])
+        bounds = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" ")) + 1).astype(np.int32)
+        buffers = [None, pyarrow.py_buffer(bounds), pyarrow.py_buffer(data)]
+        chunks.append(pyarrow.Array.from_buffers(pyarrow.binary(), len(bounds) - 1, buffers))
+        text_bounds = offsets_of(map(len, encoded)) + np.arange(len(encoded) + 1)
+        sizes.append(np.diff(np.searchsorted(bounds, text_bounds)))
+    if not chunks:
+        return [], np.zeros(0, np.int32), offsets_of([])
+    numbered = pyarrow.chunked_array(chunks).dictionary_encode().chunks
+    stretches = [
+        each[:-1].replace(_KEPT_SPACE, b" ").decode(errors="surrogatepass")
+        for each in numbered[-1].dictionary.to_pylist()
+    ]
+    numbers = np.concatenate([np.from_dlpack(chunk.indices) for chunk in numbered])
+    del numbered
+    pyarrow.default_memory_pool().release_unused()
+    return stretches, numbers, offsets_of(np.concatenate(sizes))
+
+
+def _encoded(text: str, keep_whole: bool) -> bytes:
+    """No word reaches over a space. But only the whole text shows whether it needs a dictionary."""
+    encoded = text.encode("utf-8", "surrogatepass")
+    if keep_whole or (not text.isascii() and UNSPACED_LETTER.search(text)):
+        return encoded.replace(b" ", _KEPT_SPACE)
+    return encoded
+
+
+def _cut(
+    stretches: list[str], spans_of: Callable[[str], list[Span]]
+) -> tuple[list[str], Array, Array, Array]:
+    """Give the vocabulary, each use's word, the (2, uses) spans, and the offsets of the stretches."""
+    number_of_form: defaultdict[str, int] = defaultdict(count().__next__)
+    seen, bounds, sizes = array("i"), array("i"), []
+    for stretch in stretches:
+        spans = spans_of(stretch)
+        sizes.append(len(spans))
+        for start, end in spans:
+            seen.append(number_of_form[stretch[start:end]])
+            bounds.extend((start, end))
+    keys = [word_key(form) for form in number_of_form]
+    words = sorted(set(keys))
+    numbers = {word: number for number, word in enumerate(words)}
+    word_of = np.array([numbers[key] for key in keys], np.int32)[np.array(seen)]
+    return words, word_of, np.array(bounds).reshape(-1, 2).T.copy(), offsets_of(sizes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array, joined_ranges, marked
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import TEST
+from polite_tui.analysis.corpus.pools import TEST
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.errors import CorpusError
 

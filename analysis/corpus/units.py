@@ -7,9 +7,9 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.dates import periods_of
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.pools import Pools, renumbered
+from polite_tui.analysis.corpus.values import periods_of
 from polite_tui.analysis.errors import CorpusError
 
 NO_UNIT = NO_GROUP = -1
@@ -17,7 +17,7 @@ AT_ALL, SURELY = 0.1, 0.001
 """A column goes with the outcome at all, or surely, if the analysis of variance has a p below these."""
 
 
-class Units(NamedTuple):
+class UnitOutcomes(NamedTuple):
     """A unit is a pool of rows that has a score or a label."""
 
     unit_of: Array
@@ -28,7 +28,7 @@ class Units(NamedTuple):
     """(units, outcomes)"""
 
     @classmethod
-    def of(cls, corpus: Corpus, pools: Pools, is_pooled: bool) -> "Units":
+    def of(cls, corpus: Corpus, pools: Pools, is_pooled: bool) -> "UnitOutcomes":
         """The outcome is the score if there is one. Else it is the second of two labels, or each of more."""
         labels = np.array([1]) if len(corpus.labels) == 2 else np.arange(len(corpus.labels))
         if corpus.scores is not None:

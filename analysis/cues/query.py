@@ -1,15 +1,30 @@
-"""The query language: from what was typed to terms, or to a regular expression."""
+"""The query language: parsing a query, finding its hits, and hints when it has none."""
 
+import difflib
+import fnmatch
+import glob
 import math
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 import regex
 
+from polite_tui.analysis.arrays import Array, is_new
+from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.labels import Labels
+from polite_tui.analysis.corpus.language import UNSPACED_LETTER
+from polite_tui.analysis.corpus.lexicon import Lexicon
+from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import unsegmented_spans, word_key
-from polite_tui.analysis.errors import QueryError
+from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.phrases import Runs, any_of, either, in_order, one_after_another, spelling_out
+from polite_tui.analysis.cues.spelling import forms_of
+from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
+from polite_tui.analysis.errors import PoliteError, QueryError
 
 _TERM = regex.compile(r"(?:\\.|[^\s\\])+|\\", regex.DOTALL)
 _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
@@ -30,6 +45,24 @@ _Term = tuple[int, str]
 _MOST_NESTED = 20
 _MOST_REPEATS = 100_000
 """The library unrolls counted repeats as it compiles, where no time limit applies."""
+_ANY_QUALIFIER = regex.compile(r'(?<!\S)\w+:(?:"[^"]*"|\S)+')
+_HINTS = (
+    (r"(?<!\S)(AND|&&)(?!\S)", "AND is read as a word. For texts that have both, write: could with:please"),
+    (r"(?<!\S)OR(?!\S)", "OR is read as a word. For either, write: thanks | thank you"),
+    (r"(?<!\S)NOT(?!\S)", "NOT is read as a word. To leave texts out, write: could without:please"),
+    (
+        r"""(?<!\S)["“„«'‘].+["”“»'’](?!\S)""",
+        "Quotation marks are searched for like words. A phrase needs none: could you",
+    ),
+    (
+        r"\.[*+?]|\\[bdsw]|\[.+\]|\(.*\|.*\)|\(\?|\{\d|\w[?+]\w",
+        "This looks like a regular expression, which goes between slashes: /thank(s|ed)/",
+    ),
+)
+REGEX_SECONDS = 2.0
+_STRATEGY_QUERIES = [query_for(strategy.name) for strategy in STRATEGIES]
+
+UsesOfCluster = Callable[[str], Array]
 
 
 @dataclass(frozen=True)
@@ -39,7 +72,7 @@ class Word:
 
 
 @dataclass(frozen=True)
-class Option:
+class Alternative:
     kind: Literal["words", "any", "lemma", "strategy", "cluster"]
     """The last two are only what it looks like: `@name` may be a word of the corpus."""
     words: tuple[Word, ...]
@@ -52,7 +85,7 @@ class Option:
 class Wording:
     """A wording is some words in a row. Each term lists the options for one place."""
 
-    terms: tuple[tuple[Option, ...], ...]
+    terms: tuple[tuple[Alternative, ...], ...]
     at_start: bool
     at_end: bool
 
@@ -80,7 +113,7 @@ class Query:
     """With neither a wording nor a pattern, they select whole texts."""
 
     @property
-    def options(self) -> list[Option]:
+    def options(self) -> list[Alternative]:
         """List the options of its wordings, and of the queries in its qualifiers."""
         own = [option for wording in self.wordings for term in wording.terms for option in term]
         inner = (each.query for each in self.qualifiers if each.query)
@@ -168,7 +201,7 @@ def _pattern(text: str) -> "regex.Pattern[str]":
         raise QueryError("The regular expression cannot be compiled. Simplify it.", text, 1) from error
 
 
-def _options(text: str, place: int, term: str) -> tuple[Option, ...]:
+def _options(text: str, place: int, term: str) -> tuple[Alternative, ...]:
     if term in ("^", "$"):
         end = "start" if term == "^" else "end"
         raise QueryError(
@@ -184,7 +217,7 @@ def _options(text: str, place: int, term: str) -> tuple[Option, ...]:
             alternatives.append([])
         else:
             alternatives[-1].append(character)
-    options: list[Option] = []
+    options: list[Alternative] = []
     for characters in alternatives:
         if not characters:
             at = place - 1 if options else place
@@ -196,15 +229,15 @@ def _options(text: str, place: int, term: str) -> tuple[Option, ...]:
     return tuple(options)
 
 
-def _option(text: str, place: int, characters: list[str]) -> Option:
+def _option(text: str, place: int, characters: list[str]) -> Alternative:
     typed = "".join(characters)
     if typed == "_":
-        return Option("any", (), typed, place)
+        return Alternative("any", (), typed, place)
     if typed.lower().startswith(_LEMMA) and len(typed) > len(_LEMMA):
         lemma = _option(text, place + len(_LEMMA), characters[len(_LEMMA) :])
         if len(lemma.words) != 1 or len(lemma.words[0].parts) != 1:
             raise QueryError("lemma: takes one plain word, as in lemma:ask.", text, lemma.place)
-        return Option("lemma", lemma.words, typed, place)
+        return Alternative("lemma", lemma.words, typed, place)
     if not typed.strip("*"):
         raise QueryError("* needs letters beside it. _ is any word, and \\* the sign itself.", text, place)
     # A star counts as a letter, so that it stays within its word.
@@ -213,8 +246,8 @@ def _option(text: str, place: int, characters: list[str]) -> Option:
     if not words:
         raise QueryError("There is no word here.", text, place)
     if regex.fullmatch(r"@[\w-]+", typed):
-        return Option("strategy", words, typed, place)
-    return Option("cluster" if _CLUSTER_ID.fullmatch(typed) else "words", words, typed, place)
+        return Alternative("strategy", words, typed, place)
+    return Alternative("cluster" if _CLUSTER_ID.fullmatch(typed) else "words", words, typed, place)
 
 
 def _word(characters: list[str]) -> Word:
@@ -225,3 +258,111 @@ def _word(characters: list[str]) -> Word:
         elif parts[-1] or len(parts) == 1:
             parts.append("")
     return Word(tuple(word_key(part) for part in parts))
+
+
+def hint_for(query: str) -> str | None:
+    """Say what a query without hits may have meant."""
+    wording = _ANY_QUALIFIER.sub("", query).strip()
+    if wording.startswith("/"):
+        return None
+    return next((hint for pattern, hint in _HINTS if regex.search(pattern, wording)), None)
+
+
+def cure_for(query: str) -> str:
+    return hint_for(query) or "Try a wider query."
+
+
+def names_a_cluster(query: Query, lexicon: Lexicon) -> bool:
+    return any(option.kind == "cluster" and not _is_a_word(option, lexicon) for option in query.options)
+
+
+class Matcher:
+    def __init__(
+        self, corpus: Corpus, lexicon: Lexicon, cues: Cues, language: str, uses_of_cluster: UsesOfCluster
+    ) -> None:
+        self._corpus, self._lexicon, self._cues = corpus, lexicon, cues
+        self._language, self._uses_of_cluster = language, uses_of_cluster
+
+    @classmethod
+    def of_texts(cls, texts: list[str], language: str, uses_of_cluster: UsesOfCluster) -> "Matcher":
+        """Make a matcher for texts that are not those of an open corpus."""
+        unset = np.zeros(len(texts), int)
+        corpus = Corpus(name="", texts=texts, lines=unset, labels=Labels(()), label_of=unset, split_of=unset)
+        lexicon = Lexicon.of(texts)
+        return cls(corpus, lexicon, Cues.of(texts, lexicon), language, uses_of_cluster)
+
+    def find(self, query: Query) -> Uses:
+        """The hits come in reading order. Of the hits that start at one word, the longest counts."""
+        if query.pattern is not None:
+            return self._by_pattern(query)
+        if not query.wordings:
+            return Uses.whole_texts(self._corpus, np.arange(len(self._corpus.texts)))
+        first, last = either([self._wording(query, wording) for wording in query.wordings])
+        if not (is_longest := is_new(first[::-1])[::-1]).all():
+            first, last = first[is_longest], last[is_longest]
+        return Uses.between(self._corpus, self._lexicon, first, last)
+
+    def _wording(self, query: Query, wording: Wording) -> Runs:
+        first, last = one_after_another(self._cues, (self._term(query, term) for term in wording.terms))
+        if wording.at_start:
+            opens = self._cues.at_start[first]
+            first, last = first[opens], last[opens]
+        if wording.at_end:
+            ends = self._cues.ends_sentence[last]
+            first, last = first[ends], last[ends]
+        return in_order(first, last)
+
+    def _term(self, query: Query, term: Sequence[Alternative]) -> Runs | None:
+        if all(option.kind == "any" for option in term):
+            return None
+        return either([self._option(query, option) for option in term])
+
+    def _option(self, query: Query, option: Alternative) -> Runs:
+        if option.kind == "any":
+            every_use = np.arange(len(self._lexicon.word_of), dtype=np.int32)
+            return every_use, every_use
+        if option.kind == "lemma":
+            return any_of(self._lexicon, forms_of(option.words[0].parts[0], self._lexicon, self._language))
+        name = option.typed.casefold().replace("-", "_")
+        if option.kind == "strategy" and name in _STRATEGY_QUERIES:
+            return in_order(*self._cues.matches_of(_STRATEGY_QUERIES.index(name)))
+        if (whole := word_key(option.typed)).endswith("'") and whole in self._lexicon.numbers:
+            return any_of(self._lexicon, [whole])  # Only the word after it shows that `l'` is one word.
+        if option.kind == "words" or _is_a_word(option, self._lexicon):
+            return one_after_another(self._cues, map(self._word, option.words))
+        if option.kind == "strategy":
+            near = difflib.get_close_matches(name, _STRATEGY_QUERIES) or _STRATEGY_QUERIES
+            problem = f"{option.typed} is no strategy, nor a word of this corpus. Try {', '.join(near)}."
+            raise QueryError(problem, query.text, option.place)
+        try:
+            uses = np.sort(self._uses_of_cluster(option.typed))
+        except PoliteError as error:
+            raise QueryError(f"{error} Write \\_ for a plain underscore.", query.text, option.place) from None
+        return uses, uses
+
+    def _word(self, word: Word) -> Runs:
+        if len(word.parts) == 1:
+            if word.parts[0] not in self._lexicon.numbers and UNSPACED_LETTER.search(word.parts[0]):
+                return spelling_out(self._lexicon, self._cues, word.parts[0])
+            return any_of(self._lexicon, word.parts)
+        pattern = "*".join(map(glob.escape, word.parts))
+        return any_of(self._lexicon, fnmatch.filter(self._lexicon.words, pattern))
+
+    def _by_pattern(self, query: Query) -> Uses:
+        assert query.pattern is not None
+        deadline = time.monotonic() + REGEX_SECONDS * max(1, len(self._corpus.texts) / 20_000)
+        hits: list[tuple[int, int, int]] = []
+        try:
+            for row, text in enumerate(self._corpus.texts):
+                if (left := deadline - time.monotonic()) <= 0:
+                    raise TimeoutError
+                hits += [(row, *hit.span()) for hit in query.pattern.finditer(text, timeout=left) if hit[0]]
+        except (TimeoutError, MemoryError):
+            problem = "The regular expression takes too long, and was stopped. Avoid repeats inside repeats."
+            raise QueryError(problem, query.text, 1) from None
+        found = np.array(hits, int).reshape(-1, 3)
+        return Uses(self._corpus, found[:, 0], found[:, 1:])
+
+
+def _is_a_word(option: Alternative, lexicon: Lexicon) -> bool:
+    return len(option.words) == 1 and option.words[0].parts[0] in lexicon.numbers

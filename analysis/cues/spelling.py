@@ -1,23 +1,92 @@
-"""A phrase as people write it: `Please …` for the opening one, and `I've` for `i 've`."""
+"""How words and phrases are written and named, and which wording may leave a confidential corpus."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.words import is_punctuation, spelling
+from polite_tui.analysis.corpus.words import is_punctuation, spelling, split_words, word_key
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.names import Name
-from polite_tui.analysis.cues.phrases import START, Phrase, query_of
-from polite_tui.analysis.cues.runs import find_phrase
+from polite_tui.analysis.cues.phrases import START, Phrase, find_phrase, query_of
+from polite_tui.analysis.errors import PoliteError
 
+LEAST_COVERED, LEAST_PRECISION = 0.5, 0.8
+_CORRECTED = {
+    (language, form): lemma
+    for language, lemma, forms in (
+        ("en", "thank", ["thanks"]),
+        ("en", "can", ["can't", "cannot"]),
+        ("en", "will", ["won't"]),
+        ("es", "usted", ["usted", "ustedes", "ud", "uds"]),
+        ("es", "vosotros", ["vosotros", "vosotras"]),
+    )
+    for form in forms
+}
+"""The dictionaries split some verbs, and join the polite and the familiar `you`."""
 _SAMPLE = 15
 _OFTEN_ALONE = 0.1
 """A wording that makes up a whole clause this often, as `thanks` does, is no fragment."""
 _LONGEST_NAME, _FORMS_TRIED, _SHORTEST_STEM = 5, 4, 4
+FEWEST_WRITERS = 5
+"""A phrase that fewer have written could point to one of their texts."""
+
+
+@dataclass(frozen=True)
+class Name:
+    wording: str
+    """The screen shows this. Without a query, it is a typical snippet in quotation marks."""
+    query: str | None = None
+    covers: float = 0.0
+    """The query finds this share of the uses."""
+    precision: float = 0.0
+    """Of the query's hits among these uses and those of the other side, this share is among these."""
+    phrases: list[Phrase] = field(default_factory=list, hash=False)
+    """The query finds any of these phrases. A name such as `other please` has none."""
+
+
+def is_true(covers: float, precision: float) -> bool:
+    return covers >= LEAST_COVERED and precision >= LEAST_PRECISION
+
+
+def forms_of(lemma: str, lexicon: Lexicon, language: str) -> list[str]:
+    """A form such as `asked`, which is no lemma of any word here, stands for its own lemma."""
+    forms = _forms(lexicon, language)
+    return sorted({lemma, *(forms.get(lemma) or forms.get(_lemma_of(lemma, language), []))})
+
+
+def is_common_word(word: str, language: str) -> bool:
+    """The dictionary has it, and not as a name. Without a dictionary, nothing speaks against it."""
+    from simplemma import is_known, lemmatize
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES:
+        return True
+    lemma = lemmatize(word, language)
+    return is_known(word, language) and (lemma == "I" or not lemma[0].isupper())
+
+
+@lru_cache(maxsize=2)
+def _forms(lexicon: Lexicon, language: str) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for word in lexicon.words:
+        forms[_lemma_of(word, language)].append(word)
+    return dict(forms)
+
+
+def _lemma_of(word: str, language: str) -> str:
+    from simplemma import lemmatize
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES:
+        raise PoliteError(
+            f"There are no lemmas for the language {language!r}. "
+            f"Give --language one of: {', '.join(sorted(SUPPORTED_LANGUAGES))}."
+        )
+    return _CORRECTED.get((language, word)) or word_key(lemmatize(word, language))
 
 
 class Speller:
@@ -98,3 +167,21 @@ class Speller:
         found = zip(self._lexicon.text_of[sample].tolist(), self._lexicon.spans[sample].tolist(), strict=True)
         forms = Counter(spelling(self._texts[row][start:end]) for row, (start, end) in found)
         return next((form for form, count in forms.items() if count > 0.75 * len(sample)), None)
+
+
+class Anonymity:
+    def __init__(self, lexicon: Lexicon, speller: Speller, language: str) -> None:
+        self._lexicon = lexicon
+        self._is_ordinary = cache(partial(_is_ordinary, speller, language))
+
+    def allows(self, wording: str) -> bool:
+        """Only the corpus's own words are judged, so that the product's may stand among them."""
+        words = [word_key(word) for word in split_words(wording)]
+        return all(self._is_ordinary(word) for word in words if word in self._lexicon.numbers)
+
+
+def _is_ordinary(speller: Speller, language: str, word: str) -> bool:
+    if not any(map(str.isalnum, word)) or (len(word) == 1 and word.isalpha()):
+        return True
+    is_name = speller.word(word) != speller.word(word).lower() and word != "ok"
+    return word.replace("'", "").isalpha() and not is_name and is_common_word(word, language)

@@ -13,7 +13,7 @@ import huggingface_hub
 from huggingface_hub import constants, errors
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
-from polite_tui.analysis.encoder.layout import OLDER_TOKENIZER_FILES, has_tokenizer, no_tokenizer, shards_of
+from polite_tui.analysis.encoder.source import OLDER_TOKENIZER_FILES, has_tokenizer, no_tokenizer, shards_of
 from polite_tui.analysis.errors import ModelError
 from polite_tui.analysis.progress import Progress, silent
 

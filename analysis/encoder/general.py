@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from polite_tui.analysis.encoder.failures import lacking_weights
+from polite_tui.analysis.encoder.hardware import lacking_weights
 from polite_tui.analysis.encoder.source import ModelSource
 from polite_tui.analysis.errors import ModelError
 

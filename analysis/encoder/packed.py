@@ -13,7 +13,7 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
 
-from polite_tui.analysis.encoder.failures import lacking_weights
+from polite_tui.analysis.encoder.hardware import lacking_weights
 from polite_tui.analysis.encoder.source import ModelSource
 from polite_tui.analysis.encoder.torch_private import can_prepack, prepacked_linear
 

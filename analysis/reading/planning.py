@@ -11,17 +11,14 @@ import numpy as np
 from polite_tui.analysis.arrays import Array, distinct
 from polite_tui.analysis.corpus.cells import words_of_title
 from polite_tui.analysis.corpus.column import Column, names_things
-from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.dates import periods_of
-from polite_tui.analysis.corpus.numbers import MOST_STEPS
-from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart, Part, Plan
+from polite_tui.analysis.corpus.corpus import LENGTH, ColumnPart, Corpus, Part, Plan
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.units import (
     AT_ALL,
     NO_GROUP,
     NO_UNIT,
     SURELY,
-    Units,
+    UnitOutcomes,
     each_alone,
     groups_of_rows,
     groups_of_units,
@@ -29,6 +26,7 @@ from polite_tui.analysis.corpus.units import (
     p_of_groups,
     pools_of,
 )
+from polite_tui.analysis.corpus.values import MOST_STEPS, periods_of
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.settings import Settings
 
@@ -99,7 +97,7 @@ class _Planner:
         undecided = [name for name in corpus.columns if name not in parts]
         plan = Plan(self._unit(undecided), named=tuple(self._named))
         unit_columns = [name for name, (part, _) in parts.items() if part == "unit"]
-        units = Units.of(corpus, pools_of(corpus, plan.unit, unit_columns), plan.is_pooled)
+        units = UnitOutcomes.of(corpus, pools_of(corpus, plan.unit, unit_columns), plan.is_pooled)
         for name in undecided:
             if name not in parts:
                 parts[name] = self._part_of(corpus.column(name), units, plan)
@@ -218,7 +216,7 @@ class _Planner:
         is_sure = p_of_groups(self._outcome[:, None], pool_of) < SURELY
         return is_sure and _FEWEST_GROUPS <= pool_of.max() + 1 <= 0.8 * texts
 
-    def _part_of(self, column: Column, units: Units, plan: Plan) -> tuple[Part, str]:
+    def _part_of(self, column: Column, units: UnitOutcomes, plan: Plan) -> tuple[Part, str]:
         name, group_of = column.title, self._groups(column.title)
         count = len(distinct(group_of[group_of != NO_GROUP]))
         period = column.kind == "dates" and periods_of(column.numbers()[~column.is_missing])[0]

@@ -9,26 +9,35 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.cells import column_key, tidy
 from polite_tui.analysis.corpus.column import Column
 from polite_tui.analysis.corpus.conversations import Conversations
-from polite_tui.analysis.corpus.corpus import Corpus, Origin
+from polite_tui.analysis.corpus.corpus import ColumnPart, Corpus, Origin
 from polite_tui.analysis.corpus.labels import NO_LABEL, POLITENESS, Labels
 from polite_tui.analysis.corpus.language import main_language
-from polite_tui.analysis.corpus.plan import ColumnPart
+from polite_tui.analysis.corpus.limits import spread_sample
 from polite_tui.analysis.corpus.pools import DistinctTexts
-from polite_tui.analysis.corpus.suitability import spread_sample
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.reading.class_column import has_lists_of_ids, name_classes, rename_classes
 from polite_tui.analysis.reading.columns import Reading, ReadingError
+from polite_tui.analysis.reading.labelling import (
+    BY_VERDICT,
+    BY_ZERO,
+    Labelling,
+    cut_column,
+    drop_rare_labels,
+    has_lists_of_ids,
+    looks_like_scores,
+    name_classes,
+    rename_classes,
+)
+from polite_tui.analysis.reading.own_tables import ScoredColumns, is_added
 from polite_tui.analysis.reading.planning import with_plan
-from polite_tui.analysis.reading.roles import Roles
-from polite_tui.analysis.reading.row_labels import Labelling, drop_rare_labels
-from polite_tui.analysis.reading.score_column import BY_VERDICT, BY_ZERO, cut_column, looks_like_scores
-from polite_tui.analysis.reading.scorer_columns import ScoredColumns, is_added
 from polite_tui.analysis.reading.sheet import Sheet, SheetRow
-from polite_tui.analysis.reading.speaker_column import describe_speakers, with_roles_as_people
 from polite_tui.analysis.reading.splitting import SplitSource, in_file_order, with_split
-from polite_tui.analysis.reading.stripped_column import strip_texts
-from polite_tui.analysis.reading.threads import find_conversations, take_outcomes_of_replies
-from polite_tui.analysis.reading.usable_rows import CheckedRow, screen
+from polite_tui.analysis.reading.threads import (
+    describe_speakers,
+    find_conversations,
+    take_outcomes_of_replies,
+    with_roles_as_people,
+)
+from polite_tui.analysis.reading.usable_rows import CheckedRow, Roles, screen, strip_texts
 from polite_tui.analysis.reading.where import rows_where
 from polite_tui.analysis.settings import Settings
 

@@ -8,10 +8,9 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.kinship import Blocks, Kinship
+from polite_tui.analysis.corpus.kinship import Blocks, Kinship, with_templates
 from polite_tui.analysis.corpus.labels import NO_LABEL
-from polite_tui.analysis.corpus.near_copies import with_templates
-from polite_tui.analysis.corpus.splits import (
+from polite_tui.analysis.corpus.pools import (
     DEV,
     SPLIT_NAMES,
     TEST,

@@ -14,7 +14,7 @@ from polite_tui.analysis.reading.formats.choosing import SHEET_SUFFIXES, read_sh
 from polite_tui.analysis.reading.formats.source import text_codec
 from polite_tui.analysis.reading.formats.transcripts import TRANSCRIPT_SUFFIXES
 from polite_tui.analysis.reading.reader import other_columns
-from polite_tui.analysis.reading.roles import text_column
+from polite_tui.analysis.reading.usable_rows import text_column
 
 T = TypeVar("T")
 _BATCH_ROWS = 512
@@ -58,13 +58,13 @@ class TextsToScore:
     def batches(self, size: int = _BATCH_ROWS) -> Iterator[list[TextRow]]:
         """A batch never waits for more rows to arrive, so a slow pipe gets each answer at once."""
         for rows in self.arrivals:
-            yield from in_batches(rows, size)
+            yield from in_portions(rows, size)
 
     def other_cells(self, row: TextRow) -> dict[str, str]:
         return {name: cell for name, cell in row.cells.items() if name != self.text_column}
 
 
-def in_batches(items: list[T], size: int = _BATCH_ROWS) -> Iterator[list[T]]:
+def in_portions(items: list[T], size: int = _BATCH_ROWS) -> Iterator[list[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
@@ -116,7 +116,7 @@ def _of_table(path: Path, how: Reading, warn: Callable[[str], None]) -> TextsToS
         return TextRow(texts[number], {name: cells[number] for name, cells in columns.items()})
 
     # The rows are made a batch at a time, since a dictionary for each would fill the memory.
-    arrivals = (list(map(row_at, numbers)) for numbers in in_batches(list(range(len(texts)))))
+    arrivals = (list(map(row_at, numbers)) for numbers in in_portions(list(range(len(texts)))))
     return TextsToScore(arrivals, tuple(columns), sheet.columns[column], len(texts))
 
 

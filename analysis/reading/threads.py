@@ -1,6 +1,7 @@
-"""Which conversation each row belongs to, and which row it answers. Threads may branch."""
+"""Who wrote each row, which conversation it belongs to, and which row it answers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,14 +9,14 @@ from polite_tui.analysis.arrays import Array, stable_order
 from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.column import NO_VALUE
 from polite_tui.analysis.corpus.conversations import NO_TURN, Conversations
-from polite_tui.analysis.corpus.dates import looks_like_a_date
 from polite_tui.analysis.corpus.pools import Pools, renumbered
+from polite_tui.analysis.corpus.values import looks_like_a_date
 from polite_tui.analysis.reading.columns import Reading, ReadingError
-from polite_tui.analysis.reading.roles import Roles
 from polite_tui.analysis.reading.sheet import Sheet
-from polite_tui.analysis.reading.usable_rows import NO_OUTCOME, CheckedRow
+from polite_tui.analysis.reading.usable_rows import NO_OUTCOME, CheckedRow, Roles
 
 _NO_REPLY = {"", "-1", *NO_VALUE}
+_MOST_ROLES, _FEWEST_CONVERSATIONS = 4, 5
 
 
 def find_conversations(
@@ -170,3 +171,28 @@ def _report_conversations(sheet: Sheet, names: list[str], turn_rows: list[int]) 
             f"Conversations that stand in several files: {len(shared):,}, such as {shared[0][:40]!r}. Each "
             "is taken as one. If every file numbers its own conversations, give them different names."
         )
+
+
+def with_roles_as_people(conversations: Conversations, sheet: Sheet, column: int) -> Conversations:
+    """A few names that each stand in most conversations, such as buyer and seller, are roles."""
+    numbers = conversations.conversation_of.tolist()
+    turns = list(zip(conversations.speakers, numbers, strict=True))
+    conversations_of = Counter(name for name, _ in set(turns) if name)
+    count = len(set(numbers))
+    are_few = 2 <= len(conversations_of) <= _MOST_ROLES and count >= _FEWEST_CONVERSATIONS
+    if not (are_few and min(conversations_of.values()) > count / 2):
+        return conversations
+    sheet.notices.append(
+        f"Column {sheet.columns[column]!r} has only {len(conversations_of)} values, each in most "
+        "conversations. They are taken as roles, so every conversation has speakers of its own."
+    )
+    return replace(conversations, speakers=[name and f"{name} #{number + 1}" for name, number in turns])
+
+
+def describe_speakers(speakers: list[str], title: str) -> list[str]:
+    if not (named := set(speakers) - {""}):
+        raise ReadingError(f"Column {title!r} is empty. Choose another --speaker-column.")
+    notes = [f"Speakers from column {title!r}: {len(named):,}."]
+    if unnamed := speakers.count(""):
+        notes.append(f"Rows without a speaker, each taken to have its own: {unnamed:,}.")
+    return notes

@@ -10,8 +10,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.cells import tidy
 from polite_tui.analysis.corpus.column import Column
-from polite_tui.analysis.corpus.dates import parse_date
-from polite_tui.analysis.corpus.numbers import parse_number
+from polite_tui.analysis.corpus.values import parse_date, parse_number
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, ReadingError, find_column
 from polite_tui.analysis.reading.sheet import Sheet

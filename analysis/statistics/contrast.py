@@ -1,4 +1,4 @@
-"""The one test of two sets of units. Words, phrases, senses, clusters, queries and groups all come here."""
+"""The one test of two sets of units. Words, phrases, senses, clusters, queries and groups come here."""
 
 from dataclasses import replace
 
@@ -6,16 +6,26 @@ import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.plan import LENGTH
+from polite_tui.analysis.corpus.corpus import LENGTH, Corpus
+from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.statistics.controls import Control
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.evidence import wilson_bounds
-from polite_tui.analysis.statistics.figures import DETERMINED, NONE, REVERSED, TESTED, Figures
-from polite_tui.analysis.statistics.mixed import NO_SPREAD, Information
+from polite_tui.analysis.statistics.figures import (
+    DETERMINED,
+    FEWEST_TO_TEST,
+    NO_GROUPING,
+    REVERSED,
+    TESTED,
+    Figures,
+    HeldOut,
+    corrected,
+    expected_label,
+    wilson_bounds,
+)
+from polite_tui.analysis.statistics.mixed import NO_SPREAD, Information, Spread, welch_of
 from polite_tui.analysis.statistics.outcome import Fit, Outcome
 from polite_tui.analysis.statistics.permutation import permutation_p
-from polite_tui.analysis.statistics.sets import Pairs
-from polite_tui.analysis.statistics.spread import Spread, welch_of
+from polite_tui.analysis.statistics.sets import Pairs, sizes_of, text_sets
 
 LEVEL = 0.05
 _DETERMINED, _COINCIDING = 0.02, 0.1
@@ -151,12 +161,12 @@ class _Test:
             untested=np.full(len(pairs), TESTED),
             goes_with=np.zeros(len(pairs), np.int64),
             inseparable=np.zeros(len(pairs), np.int64),
-            within=np.full(len(pairs), NONE),
+            within=np.full(len(pairs), NO_GROUPING),
             varies_in=np.zeros(len(pairs), int),
             q=np.full(len(pairs), np.nan),
             candidates=np.ones(len(pairs), int),
         )
-        rows = np.flatnonzero(spread.too_few != NONE)
+        rows = np.flatnonzero(spread.too_few != NO_GROUPING)
         places = np.array([self._design.groupings.index(each) for each in outcome.watched], int)
         return figures.with_rows(rows, self._untested(figures[rows], places[spread.too_few[rows]]))
 
@@ -257,3 +267,25 @@ def _deviate(figures: Figures) -> Array:
 
 def _around(middle: Array, reach: Array) -> Array:
     return np.column_stack([middle - reach, middle + reach])
+
+
+def weigh_evidence(corpus: Corpus, row_of: Array, node_of: Array, counts: Array, lean_of: Array) -> HeldOut:
+    """Set each cluster's held-out texts against all other held-out texts, in the share of its lean.
+
+    `row_of` and `node_of` have an entry for each use, the latter negative where it is in no cluster.
+    `counts` and `lean_of` are the nodes' own, from training.
+    """
+    design = Design.of_held_out(corpus, np.bincount(row_of, minlength=len(corpus.texts)))
+    sets = text_sets(node_of, design.unit_of[row_of], len(counts), design.units)
+    n, expected = sizes_of(sets), expected_label(counts, lean_of)
+    right = np.take_along_axis(sets @ design.values, expected[:, None], axis=1)[:, 0].astype(int)
+    # A cluster without a lean makes no claim, so there is nothing to confirm.
+    p, design_effect, is_tested = np.ones(len(counts)), np.ones(len(counts)), n >= FEWEST_TO_TEST
+    for label in np.unique(lean_of[lean_of != NO_LABEL]).tolist():
+        nodes = np.flatnonzero(is_tested & (lean_of == label) & (n < design.units))
+        figures = contrast(Pairs.each_against_the_rest(sets[nodes]), design.only(label))
+        p[nodes] = np.where(figures.effect > 0, figures.p / (2 - (figures.p == 1)), 1.0)
+        design_effect[nodes] = np.maximum(figures.design_effect, 1)
+    q = np.full(len(counts), np.nan)
+    q[is_tested] = corrected(p[is_tested])
+    return HeldOut(n, right, q, design_effect)

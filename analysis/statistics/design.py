@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,33 +10,72 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polite_tui.analysis.arrays import Array, distinct, groups_of, in_batches, joined_ranges, offsets_of
-from polite_tui.analysis.corpus.corpus import NO_TEMPLATE, Corpus
+from polite_tui.analysis.corpus.corpus import LENGTH, NO_TEMPLATE, ColumnPart, Corpus, Part, Plan
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.numbers import MOST_STEPS
-from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart, Part, Plan
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.units import (
     NO_GROUP,
     NO_UNIT,
-    Units,
+    UnitOutcomes,
     each_alone,
     groups_of_rows,
     groups_of_units,
     pools_of,
 )
+from polite_tui.analysis.corpus.values import MOST_STEPS
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.controls import Control
-from polite_tui.analysis.statistics.groupings import Grouping, GroupingKind
-from polite_tui.analysis.statistics.ridge import FOLDS, ridge_out_of_fold
+from polite_tui.analysis.statistics.controls import Control, Grouping, GroupingKind
 
 if TYPE_CHECKING:
     from polite_tui.analysis.statistics.outcome import Outcome
     from polite_tui.analysis.statistics.sets import TextSets
 
+FOLDS = 5
+_TOLERANCE = 1e-4
+_FOLDS_AT_ONCE = 3
+"""Each fold that is under way holds its own list of the units' words."""
 _RIDGE_PENALTY = 10
 _MOST_VALUES_KEPT = 2_000_000
 """Outcomes that were made ready are kept for the next test, unless they would take too much memory."""
 _FEWEST_IN_FOLDS = 20
+
+
+def ridge_out_of_fold(sets: "TextSets", values: Array, fold_of: Array, penalty: float) -> tuple[Array, Array]:
+    """Give (units, outcomes) predictions, and the (sets, outcomes) mean weights of the folds' models."""
+    from scipy.sparse import csr_matrix, diags
+    from scipy.sparse.linalg import LinearOperator, cg
+    from threadpoolctl import threadpool_limits
+
+    features = sets.astype(bool, copy=False).T.tocsr()
+    ones = np.ones(features.nnz)  # The folds share these, which take more memory than all the rest.
+    predicted = np.zeros_like(values)
+
+    def features_of(is_chosen: Array) -> "TextSets":
+        chosen = features[is_chosen]
+        return csr_matrix((ones[: chosen.nnz], chosen.indices, chosen.indptr), chosen.shape)
+
+    def fit(fold: int) -> Array:
+        unseen = fold_of == fold
+        seen_features = features_of(~unseen)
+        words = seen_features.shape[1]
+
+        def normal_equations(weights: Array) -> Array:
+            return np.asarray(seen_features.T @ (seen_features @ weights) + penalty * weights)
+
+        system = LinearOperator((words, words), normal_equations, dtype=float)
+        # Words differ in frequency by orders of magnitude. Evening that out saves most of the solver's steps.
+        evened = diags(1 / (seen_features.T @ np.ones(seen_features.shape[0]) + penalty))
+        weights = np.zeros((sets.shape[0], values.shape[1]))
+        for outcome, column in enumerate(values.T):
+            mean = column[~unseen].mean()
+            right = seen_features.T @ (column[~unseen] - mean)
+            weights[:, outcome] = cg(system, right, rtol=_TOLERANCE, M=evened)[0]
+            predicted[unseen, outcome] = mean + features_of(unseen) @ weights[:, outcome]
+        return weights / FOLDS
+
+    # BLAS would start threads for each short sum, which on a busy machine takes many times the work itself.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(_FOLDS_AT_ONCE) as threads:
+        return predicted, sum(threads.map(fit, range(FOLDS)), np.zeros((sets.shape[0], values.shape[1])))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -81,7 +121,7 @@ class Design:
         """Carry out the corpus's plan, or refuse it."""
         plan, lengths = corpus.plan, lexicon.lengths[corpus.analysed_row]
         pools = pools_of(corpus, plan.unit, plan.columns("unit"))
-        units = Units.of(corpus, pools, plan.is_pooled)
+        units = UnitOutcomes.of(corpus, pools, plan.is_pooled)
         design = cls(
             unit=plan.unit,
             pools=pools,
@@ -195,7 +235,7 @@ class Design:
         pools = self.pools.parted_by(part_of) if self.unit == "text" else self.pools
         if len(pools) == len(self.pools):
             return self
-        units = Units.of(corpus, pools, self.is_pooled)
+        units = UnitOutcomes.of(corpus, pools, self.is_pooled)
         count = len(units.values)
         predicted = np.tile(units.values.sum(axis=0) / max(count, 1), (count, 1))
         in_both = (self.unit_of != NO_UNIT) & (units.unit_of != NO_UNIT)

@@ -1,5 +1,6 @@
-"""What contrasts give, in arrays with a row for each."""
+"""What the tests give: a cluster's lean and held-out evidence, and the figures of contrasts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from statistics import NormalDist
@@ -7,13 +8,101 @@ from statistics import NormalDist
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
+from polite_tui.analysis.corpus.labels import NO_LABEL
 
+SMALLEST_LEAD = 0.1
+"""In standard deviations of one text's label: with two even labels, 55% against 50%."""
+FEWEST_TO_TEST = 5
+FALSE_DISCOVERY_RATE = 0.05
+CONFIRMED, NOT_CONFIRMED, TOO_FEW = "confirmed", "not confirmed", "too few to tell"
+_Z_95 = 1.959964
 POWER = 0.8
 FEWEST_GROUPS = 4
-NONE = TESTED = -1
+NO_GROUPING = TESTED = -1
 DETERMINED, REVERSED = -2, -3
 _IN_PAIRS = ("n", "mean", "interval", "raw_interval", "adjusted_interval")
+
+
+def lean_of(counts: Array, base_rates: Array) -> Array:
+    """(sets,) from (sets, labels) counts. NO_LABEL where no label stands out."""
+    if counts.shape[1] < 2 or not base_rates.all():
+        return np.full(len(counts), NO_LABEL)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    leads = (shares - base_rates) / np.sqrt(base_rates * (1 - base_rates))
+    leads = leads.round(12)  # So that equal leads compare as equal.
+    best = leads.max(axis=1)
+    is_tie = (leads == best[:, None]).sum(axis=1) > 1
+    return np.where((best >= SMALLEST_LEAD) & ~is_tie, leads.argmax(axis=1), NO_LABEL)
+
+
+def expected_label(counts: Array, leans: Array) -> Array:
+    """(sets,) what an unseen text is checked against: the lean, or without one the majority label."""
+    return np.where(leans == NO_LABEL, counts.argmax(axis=1), leans)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How one cluster fared on the distinct dev and test texts."""
+
+    n: int
+    right: int
+    """Those with the label that the cluster leans to; without a lean, with its majority label."""
+    q: float | None
+    """The one-sided test against the other held-out texts, after Benjamini–Hochberg; None if untested."""
+    design_effect: float = 1.0
+    """This many texts tell as much as one independent text, since they share speakers or the like."""
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.n if self.n else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% Wilson interval of the accuracy."""
+        if not self.n:
+            return None
+        return wilson_interval(self.right / self.design_effect, self.n / self.design_effect)
+
+    @property
+    def confirmed(self) -> bool:
+        return self.q is not None and self.q <= FALSE_DISCOVERY_RATE
+
+    @property
+    def verdict(self) -> str:
+        if self.q is None:
+            return TOO_FEW
+        return CONFIRMED if self.confirmed else NOT_CONFIRMED
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """The evidence for every node of a forest."""
+
+    n: Array
+    right: Array
+    q: Array
+    design_effect: Array
+
+    def __getitem__(self, node: int) -> Evidence:
+        n, right, q = int(self.n[node]), int(self.right[node]), float(self.q[node])
+        return Evidence(n, right, None if math.isnan(q) else q, float(self.design_effect[node]))
+
+    def ranked(self, *, confirmed_only: bool) -> Array:
+        """The tested nodes, strongest first."""
+        nodes = np.flatnonzero(self.q <= (FALSE_DISCOVERY_RATE if confirmed_only else 1))
+        return nodes[np.lexsort((-self.right[nodes] / self.n[nodes], self.q[nodes]))]
+
+
+def wilson_interval(right: float, n: float) -> tuple[float, float]:
+    low, high = wilson_bounds(np.array(right), np.array(n))
+    return max(0.0, float(low)), min(1.0, float(high))
+
+
+def wilson_bounds(right: Array, n: Array) -> tuple[Array, Array]:
+    # Written out, since importing scipy.stats would double the time of a warm start.
+    centre = right + _Z_95**2 / 2
+    reach = _Z_95 * np.sqrt(right * (n - right) / n + _Z_95**2 / 4)
+    return (centre - reach) / (n + _Z_95**2), (centre + reach) / (n + _Z_95**2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +140,7 @@ class Figures:
     inseparable: Array
     """These bits are set for the suspects that all but coincide with the sides, and were let go."""
     within: Array
-    """The effect is that within the groups of the grouping at this place in the design, or this is NONE."""
+    """The effect is that within the groups of the grouping at this place in the design, if there is one."""
     varies_in: Array
     """This many of those groups have both sides."""
     q: Array

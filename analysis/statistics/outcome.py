@@ -11,12 +11,17 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.units import AT_ALL, SURELY, is_constant_in, p_of_groups
 from polite_tui.analysis.errors import CorpusError
-from polite_tui.analysis.statistics.controls import Control
-from polite_tui.analysis.statistics.groupings import Grouping
-from polite_tui.analysis.statistics.mixed import NO_SPREAD, Levels, MixedModel, fit_levels
+from polite_tui.analysis.statistics.controls import Control, Grouping
+from polite_tui.analysis.statistics.mixed import (
+    FEWEST_TO_MEASURE,
+    NO_SPREAD,
+    Levels,
+    MixedModel,
+    Residuals,
+    fit_levels,
+)
 from polite_tui.analysis.statistics.permutation import coarse_levels
 from polite_tui.analysis.statistics.sets import Summands, sets_of_sorted
-from polite_tui.analysis.statistics.spread import FEWEST_TO_MEASURE, Residuals
 
 if TYPE_CHECKING:
     from polite_tui.analysis.statistics.design import Design

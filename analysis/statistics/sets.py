@@ -18,7 +18,7 @@ from polite_tui.analysis.arrays import (
     offsets_of,
     stable_order,
 )
-from polite_tui.analysis.statistics.groupings import Grouping
+from polite_tui.analysis.statistics.controls import Grouping
 
 TextSets = Any
 """A sparse (sets, units) matrix of ones, or of True where memory matters."""

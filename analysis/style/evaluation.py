@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.numbers import parse_number
+from polite_tui.analysis.corpus.values import parse_number
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.formats.delimited import find_separator, split_rows
 from polite_tui.analysis.reading.formats.source import Source, split_lines

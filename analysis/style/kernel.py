@@ -11,7 +11,7 @@ import numba
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.style.utterances import END
+from polite_tui.analysis.style.trainer import END
 
 SEPARATED, NEAR, ALL, DISTANT = range(4)
 LONGEST = 200

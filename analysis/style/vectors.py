@@ -1,7 +1,8 @@
-"""Style vectors give each word neighbours in two spaces: style and meaning."""
+"""Style vectors give each word neighbours in style and in meaning, and a ladder of synonyms."""
 
 import difflib
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 
 import numpy as np
@@ -9,12 +10,27 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.words import word_key, word_spans
 from polite_tui.analysis.errors import PoliteError, UnknownWordError
-from polite_tui.analysis.style.extras import FORMALITY, NO_WORD, Extras
-from polite_tui.analysis.style.ladders import MOST_RUNGS, WEAKEST_COSINE, is_mere_variant
+from polite_tui.analysis.style.formats import FORMALITY, NO_WORD, Extras
 
+MOST_RUNGS = 10
+WEAKEST_COSINE = 0.45
+_NEGATIONS = ("un", "in", "im", "ir", "il", "dis", "non", "anti", "de", "mis")
+_STEM_LETTERS = 3
+_ALIKE = 0.66
 _CLOSE_IN_MEANING = 40
 
 Listed = list[tuple[str, float]]
+
+
+def is_mere_variant(word: str, other: str) -> bool:
+    """Whether one word inflects, negates or looks like the other.
+
+    An encoder finds such words close by their letters alone.
+    """
+    shorter, longer = sorted((word, other), key=len)
+    shares_stem = longer.startswith(shorter[: max(_STEM_LETTERS, len(shorter) - 2)])
+    is_negation = longer.removesuffix(shorter) in _NEGATIONS
+    return shares_stem or is_negation or SequenceMatcher(None, word, other).ratio() >= _ALIKE
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,9 +9,8 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.style.enrich import centred
-from polite_tui.analysis.style.extras import NO_WORD
-from polite_tui.analysis.style.ladders import is_mere_variant
-from polite_tui.analysis.style.vectors import unit_rows
+from polite_tui.analysis.style.formats import NO_WORD
+from polite_tui.analysis.style.vectors import is_mere_variant, unit_rows
 
 from .thesaurus import Thesaurus
 from .usage import Usage

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.style.extras import NO_WORD, Extras
-from polite_tui.analysis.style.ladders import MOST_RUNGS
+from polite_tui.analysis.style.formats import NO_WORD, Extras
+from polite_tui.analysis.style.vectors import MOST_RUNGS
 
 from .candidates import CandidateFinder, Candidates
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from polite_tui.analysis.style.wordnet import PARTS_OF_SPEECH, Form, WordNet, read_fields
+from polite_tui.analysis.style.enrich import PARTS_OF_SPEECH, Form, WordNet, read_fields
 
 _SERIES = {"cardinal", "ordinal", "chromatic"}
 """The satellites of these adjectives, the numbers and the colours, exclude each other."""

@@ -8,13 +8,18 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
-from polite_tui.analysis.classify.as_written import score_as_written
-from polite_tui.analysis.classify.by_sentence import Scored
-from polite_tui.analysis.classify.scorer import ENGLISH, MULTILINGUAL, PROBE, open_scorer
+from polite_tui.analysis.classify.scorer import (
+    ENGLISH,
+    MULTILINGUAL,
+    PROBE,
+    Scored,
+    open_scorer,
+    score_as_written,
+)
 from polite_tui.analysis.corpus.language import languages_of
 from polite_tui.analysis.errors import ModelError, warn_caller
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.reading.texts_to_score import in_batches, texts_of
+from polite_tui.analysis.reading.texts_to_score import in_portions, texts_of
 from polite_tui.analysis.settings import ForEnglish, Precision, Settings
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.kinds import Warn, open_store
@@ -83,7 +88,7 @@ class Scorer:
         """Much faster than `score` in a loop."""
         stripping = Stripping(strip)
         results = [
-            result for batch in in_batches(texts_of(texts)) for result in self.scored(batch, stripping)
+            result for batch in in_portions(texts_of(texts)) for result in self.scored(batch, stripping)
         ]
         self.give_account(stripping)
         return results

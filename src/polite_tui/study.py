@@ -18,10 +18,10 @@ from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_inp
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.reading.texts_to_score import in_batches, texts_of
+from polite_tui.analysis.reading.texts_to_score import in_portions, texts_of
 from polite_tui.analysis.settings import Classifier, Settings, TreeKind, require_at_least, require_choice
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.evidence import Evidence
+from polite_tui.analysis.statistics.figures import Evidence
 from polite_tui.build.answers import evaluate, scorer_of
 from polite_tui.build.kinds import Warn, open_store
 from polite_tui.build.recipe import OPTIONS, READING, Recipe
@@ -217,7 +217,7 @@ class Study(Steps):
     ) -> list[Classification]:
         """Much faster than `classify` in a loop."""
         results, stripping = [], Stripping(self.as_read.origin.strip)
-        for batch in in_batches(texts_of(texts)):
+        for batch in in_portions(texts_of(texts)):
             results += self.classify_as_given(list(map(stripping.own_words, batch)), classifier)
         self._remark(*stripping.account())
         return results

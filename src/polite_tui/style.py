@@ -11,7 +11,7 @@ from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import require_at_least
 
 if TYPE_CHECKING:
-    from polite_tui.analysis.style.extras import Extras
+    from polite_tui.analysis.style.formats import Extras
     from polite_tui.analysis.style.vectors import Formality, Neighbors, StyleVectors
 
 
@@ -22,8 +22,13 @@ class VectorsFile:
     style_size: int | None = None
 
     def open(self) -> "StyleVectors":
-        from polite_tui.analysis.style.extras import extras_path, read_extras
-        from polite_tui.analysis.style.formats import BUILT_IN, read_built_in, read_word2vec
+        from polite_tui.analysis.style.formats import (
+            BUILT_IN,
+            extras_path,
+            read_built_in,
+            read_extras,
+            read_word2vec,
+        )
         from polite_tui.analysis.style.vectors import StyleVectors
 
         if self.path is None:
@@ -38,7 +43,7 @@ class VectorsFile:
 
 def _extras_of(vectors: Path) -> "Extras | None":
     """Those of an earlier file of the same name would belong to other words."""
-    from polite_tui.analysis.style.extras import extras_path, read_extras
+    from polite_tui.analysis.style.formats import extras_path, read_extras
 
     if not extras_path(vectors).is_file():
         return None

@@ -11,15 +11,14 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import report_progress
-from polite_tui.analysis.reading.texts_to_score import in_batches
+from polite_tui.analysis.reading.texts_to_score import in_portions
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.style import enrich
-from polite_tui.analysis.style.extras import FORMALITY, Extras
+from polite_tui.analysis.style.enrich import WordNet
+from polite_tui.analysis.style.formats import FORMALITY, Extras
 from polite_tui.analysis.style.options import TrainedVectors, Training
-from polite_tui.analysis.style.trainer import train_vectors
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import lines_of, train_vectors
 from polite_tui.analysis.style.vectors import StyleVectors
-from polite_tui.analysis.style.wordnet import WordNet
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.kinds import Warn, open_store
@@ -126,7 +125,7 @@ def encode_alone(words: list[str], settings: Settings, warn: Warn) -> Array:
     embedder = Embedder(settings, open_store(warn))
     embedder.load()
     sums: list[Array] = []
-    for batch in in_batches(words):
+    for batch in in_portions(words):
         report_progress("Embedding the words", len(sums), len(words))
         sums += [vectors.sum(axis=0, dtype=np.float32) for vectors in embedder.of_typed(batch)]
     return np.array(sums)

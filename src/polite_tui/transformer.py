@@ -9,15 +9,14 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.features import cluster_features
+from polite_tui.analysis.classify.fit import cluster_features
 from polite_tui.analysis.classify.training import Trainer
-from polite_tui.analysis.clusters.routers import Routers
+from polite_tui.analysis.clusters.tree import Routers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.language import main_language
-from polite_tui.analysis.corpus.limits import MAX_LABELS
-from polite_tui.analysis.corpus.splits import TRAIN
-from polite_tui.analysis.corpus.suitability import spread_sample
+from polite_tui.analysis.corpus.limits import MAX_LABELS, spread_sample
+from polite_tui.analysis.corpus.pools import TRAIN
 from polite_tui.analysis.errors import CorpusError, warn_caller
 from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings

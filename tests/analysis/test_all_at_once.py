@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from polite_tui.analysis import arrays
-from polite_tui.analysis.corpus import stretches
+from polite_tui.analysis.corpus import lexicon as stretches
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.pools import DistinctTexts
 from polite_tui.analysis.corpus.words import (
@@ -18,9 +18,8 @@ from polite_tui.analysis.corpus.words import (
     word_spans,
 )
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.matching import Matcher
 from polite_tui.analysis.cues.phrases import Phrases
-from polite_tui.analysis.cues.query import parse_query
+from polite_tui.analysis.cues.query import Matcher, parse_query
 from polite_tui.analysis.cues.strategies import STRATEGIES, find_strategies
 
 WORDS = "I i you So please could would think don't thank by the way good bad What Dr etc e.g No 3 l' aide"

@@ -4,7 +4,7 @@ from sklearn.svm import LinearSVC
 
 from polite_tui.analysis.classify.accuracy import calibration_error
 from polite_tui.analysis.classify.fit import SVM_C, TrainingSet, calibrated, fit_context, fit_svm
-from polite_tui.analysis.classify.linear import softmax
+from polite_tui.analysis.classify.model import softmax
 from polite_tui.analysis.cues.strategies import STRATEGIES, find_strategies
 
 TRIGGERS = {

@@ -5,12 +5,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from polite_tui.analysis.classify import fit_combined as fitting
+from polite_tui.analysis.classify import fit as fitting
 from polite_tui.analysis.classify.accuracy import calibration_error
-from polite_tui.analysis.classify.combined import phrases_of, tone_of
 from polite_tui.analysis.classify.fit import TrainingSet
-from polite_tui.analysis.classify.linear import softmax
-from polite_tui.analysis.classify.unusual import Norms
+from polite_tui.analysis.classify.model import Norms, phrases_of, softmax, tone_of
 from polite_tui.analysis.corpus.words import split_words
 from polite_tui.analysis.progress import silent
 from polite_tui.questions.classify import classify

@@ -15,8 +15,7 @@ from tokenizers import Tokenizer
 
 from polite_tui import PoliteError, Settings
 from polite_tui.analysis.corpus.words import split_words
-from polite_tui.analysis.encoder.encoder import Encoder
-from polite_tui.analysis.encoder.pieces import Cutter
+from polite_tui.analysis.encoder.encoder import Cutter, Encoder
 from polite_tui.analysis.encoder.source import fetch_model
 from tests.support import ROWS, save_model
 

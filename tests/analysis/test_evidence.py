@@ -14,9 +14,8 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.planning import with_plan
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.statistics.evidence import Evidence, wilson_interval
-from polite_tui.analysis.statistics.held_out import weigh_evidence
-from polite_tui.analysis.statistics.lean import lean_of
+from polite_tui.analysis.statistics.contrast import weigh_evidence
+from polite_tui.analysis.statistics.figures import Evidence, lean_of, wilson_interval
 
 
 def read(texts, labels, **more):

@@ -11,7 +11,7 @@ from pyarrow import parquet
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet
-from polite_tui.analysis.reading.scorer_columns import added_columns
+from polite_tui.analysis.reading.own_tables import added_columns
 from polite_tui.export.formats import spreadsheet
 from polite_tui.export.workbook import write_workbook
 from tests.analysis.test_reader import read

@@ -8,11 +8,11 @@ from scipy.stats import binom
 
 from polite_tui import Reading, Settings
 from polite_tui.analysis.classify.accuracy import folds_of
-from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN
+from polite_tui.analysis.corpus.pools import DEV, TEST, TRAIN
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.statistics.held_out import weigh_evidence
+from polite_tui.analysis.statistics.contrast import weigh_evidence
 from polite_tui.build.answers import evaluate
 from polite_tui.study import Study
 from tests.analysis.test_near_copies import noise

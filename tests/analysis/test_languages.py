@@ -9,12 +9,11 @@ from tokenizers import BertWordPieceTokenizer
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.words import has_language_rules, sentences, split_words, word_spans
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.matching import Matcher
 from polite_tui.analysis.cues.phrases import NO_PHRASE, START, Phrases, query_of
-from polite_tui.analysis.cues.query import parse_query
+from polite_tui.analysis.cues.query import Matcher, parse_query
 from polite_tui.analysis.cues.spelling import Speller
 from polite_tui.analysis.cues.strategies import find_strategies
-from polite_tui.analysis.encoder.pieces import Cutter
+from polite_tui.analysis.encoder.encoder import Cutter
 
 OPENINGS = [
     '"Please close it."',

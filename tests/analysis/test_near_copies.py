@@ -4,7 +4,7 @@ import numpy as np
 
 from polite_tui import Settings
 from polite_tui.analysis.corpus.corpus import NO_TEMPLATE
-from polite_tui.analysis.corpus.near_copies import list_templates
+from polite_tui.analysis.corpus.kinship import list_templates
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import load_corpus
 from polite_tui.present.records import corpus_record

@@ -4,11 +4,10 @@ import random
 
 import pytest
 
-from polite_tui.analysis.classify.unread import blanked, find_unread, name_unread
+from polite_tui.analysis.classify.scorer import blanked, find_unread, name_unread
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
-from polite_tui.analysis.reading.mail import without_replies
-from polite_tui.analysis.reading.own_words import Stripping
+from polite_tui.analysis.reading.own_words import Stripping, without_replies
 
 OWN = "We shipped it. Do check the porch."
 

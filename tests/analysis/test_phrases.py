@@ -8,8 +8,7 @@ from polite_tui import Settings
 from polite_tui.analysis.contrasts.phrases import contrast_phrases
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import START, Phrases, phrase_of, query_of
-from polite_tui.analysis.cues.runs import find_phrase
+from polite_tui.analysis.cues.phrases import START, Phrases, find_phrase, phrase_of, query_of
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from polite_tui import Settings
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.cues import matching
+from polite_tui.analysis.cues import query as matching
 from polite_tui.analysis.cues.cues import Cues
 from polite_tui.analysis.cues.phrases import Phrases, query_of
 from polite_tui.analysis.cues.query import parse_query

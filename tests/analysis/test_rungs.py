@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from polite_tui.analysis.style.extras import Extras, pack_extras, read_extras
+from polite_tui.analysis.style.formats import Extras, pack_extras, read_extras
 from polite_tui.analysis.style.vectors import StyleVectors
 from scripts.ladders import candidates
 from scripts.ladders.candidates import CandidateFinder

@@ -8,10 +8,8 @@ import pytest
 
 from polite_tui import PoliteError
 from polite_tui.analysis.style import kernel
-from polite_tui.analysis.style.endings import frequent_endings, merge_endings
 from polite_tui.analysis.style.options import Training
-from polite_tui.analysis.style.trainer import train_vectors
-from polite_tui.analysis.style.utterances import lines_of
+from polite_tui.analysis.style.trainer import frequent_endings, lines_of, merge_endings, train_vectors
 from polite_tui.analysis.style.vectors import StyleVectors
 
 SIZE, HALF, WINDOW, RATE = 8, 4, 2, 0.1

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polite_tui.analysis.clusters.geometry import principal_plane
 from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree, max_depth
+from polite_tui.analysis.clusters.likeness import principal_plane
 from polite_tui.analysis.clusters.split import CentrePairs
 from polite_tui.analysis.clusters.tree import NONE, WAYS, subtree
 

@@ -6,7 +6,7 @@ import pytest
 
 from polite_tui import PoliteError
 from polite_tui.analysis.classify.accuracy import ModelScore
-from polite_tui.analysis.corpus.splits import TEST
+from polite_tui.analysis.corpus.pools import TEST
 from polite_tui.build.answers import evaluate
 from polite_tui.questions.classify import classify
 from tests.support import ROWS, open_rows, relabelled, write_csv

@@ -4,10 +4,8 @@ import os
 
 import pytest
 
-from polite_tui.cache.codecs import JSON
-from polite_tui.cache.eviction import LimitedStore
-from polite_tui.cache.keys import Kind
-from polite_tui.cache.store import Store
+from polite_tui.cache.keys import JSON, Kind
+from polite_tui.cache.store import LimitedStore, Store
 
 PART = Kind("part", 1, JSON)
 ROOM_FOR_TWO_BUILDS = 2_600_000

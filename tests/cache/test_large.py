@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.cache.codecs import ARRAY, JSON, codec_of
-from polite_tui.cache.keys import Kind
+from polite_tui.cache.keys import ARRAY, JSON, Kind, codec_of
 from polite_tui.cache.store import Store
 
 KIND = Kind("kind", 1, ARRAY)

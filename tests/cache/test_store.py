@@ -7,8 +7,7 @@ from pathlib import Path
 import diskcache
 import pytest
 
-from polite_tui.cache.codecs import JSON
-from polite_tui.cache.keys import Kind
+from polite_tui.cache.keys import JSON, Kind
 from polite_tui.cache.store import Store
 
 KIND = Kind("kind", 1, JSON)

@@ -6,10 +6,9 @@ import pytest
 from safetensors.numpy import load, save
 
 import polite_tui
-from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds
+from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, WordNet, read_seeds
 from polite_tui.analysis.style.formats import BUILT_IN, read_word2vec
-from polite_tui.analysis.style.ladders import is_mere_variant
-from polite_tui.analysis.style.wordnet import WordNet
+from polite_tui.analysis.style.vectors import is_mere_variant
 from scripts.ladders.rungs import read_examples
 from tests.support import ROWS
 

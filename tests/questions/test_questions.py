@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from polite_tui.analysis.classify.explain import changed_words
-from polite_tui.analysis.corpus.splits import TEST
+from polite_tui.analysis.corpus.pools import TEST
 from polite_tui.questions.classify import classify, classify_known, similar_uses
 from polite_tui.questions.growing import find_clusters, find_patterns, find_tree
 from polite_tui.questions.search import UsesFilter

@@ -14,7 +14,7 @@ from tests.terminal import KEYS, Display, terminal
 
 WITH_A_FAULT = """
 from polite_tui.cli import main
-from polite_tui.tui.dialogs.note import NoteDialog
+from polite_tui.tui.dialogs.base import NoteDialog
 NoteDialog.action_cancel = lambda _: 1 / 0
 main()
 """

@@ -11,10 +11,9 @@ import pytest
 import torch
 
 import polite_tui
-from polite_tui.analysis.classify import fit_combined as fitting
-from polite_tui.analysis.classify.fit import per_label
-from polite_tui.analysis.classify.fit_combined import fit_combined, presence
-from polite_tui.analysis.classify.linear import LinearModel
+from polite_tui.analysis.classify import fit as fitting
+from polite_tui.analysis.classify.fit import fit_combined, per_label, presence
+from polite_tui.analysis.classify.model import LinearModel
 from polite_tui.analysis.encoder import encoder
 from polite_tui.analysis.encoder.packed import PackedNetwork
 from tests.release.calls_361988a import RECORDED

@@ -10,8 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Label, Select, Static
 
-from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.plan import LENGTH, ColumnPart
+from polite_tui.analysis.corpus.corpus import LENGTH, ColumnPart, Corpus
 from polite_tui.analysis.reading.planning import title_in_plan
 from polite_tui.analysis.settings import Settings, Unit
 from polite_tui.present.wording import in_one_line

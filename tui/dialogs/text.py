@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from polite_tui.analysis.classify.explain import Classification
-from polite_tui.analysis.corpus.turns import Turn, thread_of
+from polite_tui.analysis.corpus.conversations import Turn, thread_of
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.tables import around
 from polite_tui.study import NodeAddress

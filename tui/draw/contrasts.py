@@ -1,21 +1,25 @@
-"""Contrasts as rows: both sides in words, and the interval drawn. Wider rows say more."""
+"""Contrasts as rows, with both sides in words and the interval drawn, and what is said above a search."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import regex
 from rich.cells import cell_len
 from rich.text import Text
 
 from polite_tui.present.columns import CONTRAST, Column
-from polite_tui.present.contrast_wording import Measured, Units, side_name
+from polite_tui.present.contrast_wording import Measured, Units, caveats, side_name, verdict
 from polite_tui.study import Contrast, Side
 from polite_tui.tui.draw.text import Grid, Palette, Slot, declared, fitted, joined, plain, right
+
+if TYPE_CHECKING:
+    from polite_tui.export.texts import SearchReport
 
 M = TypeVar("M", bound=Measured)
 WIDE_FROM = 104
 _REPLICATIONS = {"holds": "✓", "leans": "=", "reverses": "≠"}
+_NAME_WIDTH = 9
 
 
 def contrast_grid(
@@ -122,3 +126,22 @@ def standing_out_word(name: str, word: str | None) -> Text:
     for match in regex.finditer(rf"(?i){letter_before}{regex.escape(word)}(?![\w'])", text.plain):
         text.stylize("bold", *match.span())
     return text
+
+
+def about_lines(report: "SearchReport", palette: Palette, units: Units) -> list[Text]:
+    search = report.search
+    if contrast := search.contrast:
+        means = [f"{units.mean(contrast, side.mean)} ({side.n:,})" for side in (contrast.a, contrast.b)]
+        compared = f"{means[0]} against {means[1]} for {contrast.b.wording}"
+        if search.against and contrast.a.n < search.n:
+            compared += f"; {search.n - contrast.a.n:,} with both or no label are left out"
+        tested = " · ".join([f"{units.effect(contrast)}, {verdict(contrast)}", *caveats(contrast)])
+        beyond = f" · beyond {units.estimate(contrast, contrast.beyond)}"
+        lines = [
+            ("means", plain(compared)),
+            ("effect", palette.tint(tested, contrast.lean, "bold").append_text(plain(beyond))),
+        ]
+    else:
+        lines = [("effect", plain(search.untested or "", "dim"))]
+    lines += [(name, plain(line)) for name, line in report.about()]
+    return [Text.assemble((name.ljust(_NAME_WIDTH), "dim"), line) for name, line in lines]

@@ -8,8 +8,8 @@ from rich.cells import cell_len, chop_cells, split_graphemes
 from rich.console import Console
 from rich.text import Text
 
-from polite_tui.analysis.corpus.turns import ThreadedTurn, Turn
-from polite_tui.analysis.corpus.unspaced import UNSPACED_LETTERS
+from polite_tui.analysis.corpus.conversations import ThreadedTurn, Turn
+from polite_tui.analysis.corpus.language import UNSPACED_LETTERS
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.tables import around

@@ -18,10 +18,10 @@ from polite_tui.tui.draw.text import Palette, plain
 from polite_tui.tui.draw.uses import standing_out
 
 if TYPE_CHECKING:
-    from polite_tui.analysis.classify.by_sentence import Scored
+    from polite_tui.analysis.classify.scorer import Scored
     from polite_tui.study import Advice
 
-Changes = Mapping[int, ClassifiedWord | None]
+ChangedWords = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
 _FULL_HEIGHT = 1.0
 """A contribution of this many log-odds fills a cell."""
@@ -124,7 +124,11 @@ class WordCells:
     """A text's words stand side by side, wrapped to a width. Each is a column of two or three lines."""
 
     def __init__(
-        self, result: Classification, palette: Palette, changes: Changes | None = None, has_trees: bool = True
+        self,
+        result: Classification,
+        palette: Palette,
+        changes: ChangedWords | None = None,
+        has_trees: bool = True,
     ) -> None:
         self._result, self._palette, self._has_trees = result, palette, has_trees
         self.cells = [[self._name(word), self._contribution(word)] for word in result.words]

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from rich.text import Text
 from textual.binding import Binding
 
-from polite_tui.analysis.corpus.splits import SPLIT_NAMES
+from polite_tui.analysis.corpus.pools import SPLIT_NAMES
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.present import wording
 from polite_tui.study import Subject, UsesFilter, UsesOrder

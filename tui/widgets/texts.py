@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.binding import Binding
 from textual.containers import Horizontal
 
-from polite_tui.analysis.corpus.turns import Turn
+from polite_tui.analysis.corpus.conversations import Turn
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.present.contrast_wording import how_true
 from polite_tui.study import Contrast, Side

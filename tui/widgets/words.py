@@ -14,7 +14,7 @@ from polite_tui.tui.draw.text import Palette, plain
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.explain import Classification, ClassifiedWord
-    from polite_tui.tui.draw.verdict import Changes, WordCells
+    from polite_tui.tui.draw.verdict import ChangedWords, WordCells
 
 _ARROW = 1
 """One column is kept for the arrows that show whether there are more words above or below."""
@@ -45,7 +45,7 @@ class WordGrid(Widget, can_focus=True):
     def word(self) -> "ClassifiedWord | None":
         return self.result.words[self.cursor] if self.result and self.result.words else None
 
-    def show(self, result: "Classification", at: int, changes: "Changes | None" = None) -> None:
+    def show(self, result: "Classification", at: int, changes: "ChangedWords | None" = None) -> None:
         """Show a result, with the cursor on the word at the character `at`."""
         from polite_tui.tui.draw.verdict import WordCells
 

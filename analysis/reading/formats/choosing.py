@@ -1,16 +1,22 @@
-"""Choosing the reader for a file or a folder."""
+"""Choosing the reader for a file or a folder, and reading folders that have a file for each text."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
+from polite_tui.analysis.corpus.pools import SPLIT_OF_NAME
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.files import plain_suffix
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.formats.convokit import sheet_file
-from polite_tui.analysis.reading.formats.delimited import evident_separator, read_delimited
-from polite_tui.analysis.reading.formats.folders import entries_of, has_texts, read_folders
-from polite_tui.analysis.reading.formats.joining import add_labels, join_sheets, split_named_by
-from polite_tui.analysis.reading.formats.keyed import add_by_key
-from polite_tui.analysis.reading.formats.lines import is_fasttext, read_fasttext, read_lines
+from polite_tui.analysis.reading.formats.delimited import (
+    evident_separator,
+    is_fasttext,
+    read_delimited,
+    read_fasttext,
+    read_lines,
+)
+from polite_tui.analysis.reading.formats.joining import add_by_key, add_labels, join_sheets, split_named_by
 from polite_tui.analysis.reading.formats.records import read_json
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.formats.transcripts import (
@@ -19,7 +25,7 @@ from polite_tui.analysis.reading.formats.transcripts import (
     read_transcripts,
     transcripts_in,
 )
-from polite_tui.analysis.reading.sheet import Sheet
+from polite_tui.analysis.reading.sheet import Sheet, SheetRow, limited
 
 _DELIMITED, _JSON, _WORKBOOKS = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json"), (".xlsx", ".xlsm")
 SHEET_SUFFIXES = (*_DELIMITED, *_JSON, *_WORKBOOKS, ".parquet")
@@ -29,6 +35,58 @@ _REFUSED = {
     **dict.fromkeys((".zip", ".tar", ".tgz"), "Unpack it, and give the file or the folder inside."),
     **dict.fromkeys((".doc", ".pdf", ".xml"), "Save the texts as a table, with a row for each."),
 }
+
+
+def read_folders(root: Path, how: Reading) -> Sheet:
+    parts = {part.name: part for part in _folders_in(root) if part.name.casefold() in SPLIT_OF_NAME}
+    folders = [
+        (folder, "" if folder is part else folder.name, split)
+        for split, part in (parts or {"": root}).items()
+        for folder in _folders_in(part) or [part]
+    ]
+    read: set[Path] = set()
+
+    def rows() -> Iterator[SheetRow]:
+        for folder, label, split in folders:
+            for file in filter(_is_a_text, entries_of(folder)):
+                read.add(file)
+                cells = [Source(file, how.encoding).text, file.relative_to(root).as_posix()]
+                yield SheetRow(len(read), [*cells, label, split])
+
+    sheet = Sheet(["text", "file", "label", "split"], limited(rows(), root.name), [])
+    if not read:
+        raise CorpusError(
+            f"{root} is a folder without a corpus. It needs a folder of .txt files for each label, tables, "
+            "or ConvoKit's utterances.jsonl. Or give a file."
+        )
+    for column in range(len(sheet.columns)):
+        if not any(sheet.cells_of(column)):
+            sheet.blank(column)
+    sheet.notes.append("A file for each text, labelled by its folder; a line is a file's position, from 1.")
+    listed = {root, *parts.values(), *(folder for folder, _, _ in folders)}
+    if others := sorted({entry for folder in listed for entry in entries_of(folder)} - listed - read):
+        first = others[0].relative_to(root)
+        sheet.notices.append(f"Not read, being no .txt file of a label: {len(others):,}, such as {first}.")
+    return sheet
+
+
+def has_texts(root: Path, at_least: int) -> bool:
+    return len(list(islice(filter(_is_a_text, root.rglob("*")), at_least))) == at_least
+
+
+def entries_of(folder: Path) -> list[Path]:
+    try:
+        return sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "__")))
+    except OSError as error:
+        raise CorpusError(f"Cannot read {folder}: {error.strerror}.") from error
+
+
+def _folders_in(folder: Path) -> list[Path]:
+    return [entry for entry in entries_of(folder) if entry.is_dir()]
+
+
+def _is_a_text(file: Path) -> bool:
+    return file.is_file() and (file.suffix.lower() == ".txt" or file.name.isdecimal())
 
 
 def combine_sheets(sheets: dict[str, Sheet], how: Reading) -> Sheet:

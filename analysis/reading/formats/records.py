@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.source import Source
-from polite_tui.analysis.reading.scorer_columns import TEXT_COPY, added_columns
+from polite_tui.analysis.reading.own_tables import TEXT_COPY, added_columns
 from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 
 MAX_OBJECTS = 5_000_000

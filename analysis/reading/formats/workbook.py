@@ -16,7 +16,7 @@ from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.reading.columns import Reading, count_names
-from polite_tui.analysis.reading.formats.header import HEADER_WITHIN, name_columns
+from polite_tui.analysis.reading.formats.delimited import HEADER_WITHIN, name_columns
 from polite_tui.analysis.reading.formats.source import Source
 from polite_tui.analysis.reading.sheet import Sheet, SheetRow, cell_of, limited
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore, folds_of
-from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.cross import CrossTest
+from polite_tui.analysis.classify.accuracy import CrossTest, Evaluation, ModelScore, folds_of
+from polite_tui.analysis.classify.model import Combined
 from polite_tui.analysis.classify.scorer import PROBE, SavedScorer
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
@@ -90,9 +89,8 @@ def choose_overviews(steps: Steps, rows: int, with_alternatives: bool) -> list[C
     def choose() -> list[Chosen]:
         report_progress("Choosing the overview", 0, 0)
         from polite_tui.analysis.contrasts.phrases import Candidates
-        from polite_tui.analysis.overview import measuring
-        from polite_tui.analysis.overview.meanings import meanings_of
-        from polite_tui.analysis.overview.wordings import Wordings
+        from polite_tui.analysis.overview import choosing as measuring
+        from polite_tui.analysis.overview.wordings import Wordings, meanings_of
 
         candidates = Candidates.of(steps.lexicon, steps.cues, steps.design, measuring.MOST_CANDIDATES)
         meanings = None
@@ -111,8 +109,7 @@ def choose_overviews(steps: Steps, rows: int, with_alternatives: bool) -> list[C
 
 def replicated_phrases(steps: Steps, other: Steps) -> Figures:
     """Measure the tested phrases in a second corpus. Each row's `pair` is its row in the first."""
-    from polite_tui.analysis.contrasts.phrases import own_words_of, phrase_pairs
-    from polite_tui.analysis.contrasts.replication import replicate
+    from polite_tui.analysis.contrasts.phrases import own_words_of, phrase_pairs, replicate
 
     matches = matching_outcomes_of(steps, other)
 
@@ -127,7 +124,7 @@ def replicated_phrases(steps: Steps, other: Steps) -> Figures:
 
 def replicated_senses(steps: Steps, other: Steps) -> Figures:
     """Our encoder embeds the other corpus, whose uses go down our sense trees."""
-    from polite_tui.analysis.contrasts.replication import replicate
+    from polite_tui.analysis.contrasts.phrases import replicate
     from polite_tui.analysis.contrasts.senses import sense_pairs
 
     matches = matching_outcomes_of(steps, other)
@@ -150,7 +147,7 @@ def replicated_senses(steps: Steps, other: Steps) -> Figures:
 
 
 def matching_outcomes_of(steps: Steps, other: Steps) -> dict[int, int]:
-    from polite_tui.analysis.contrasts.replication import matching_outcomes
+    from polite_tui.analysis.contrasts.phrases import matching_outcomes
 
     other.corpus.require_outcomes("--cross needs")
     return matching_outcomes(steps.corpus, steps.design, other.corpus, other.design)

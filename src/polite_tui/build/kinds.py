@@ -5,27 +5,22 @@ import re
 from collections.abc import Callable
 
 from polite_tui.analysis.classify.accuracy import Evaluation, ModelScore
-from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.linear import LinearModel
-from polite_tui.analysis.clusters.forest import Forest
+from polite_tui.analysis.classify.model import Combined, LinearModel
 from polite_tui.analysis.clusters.senses import SenseForest
-from polite_tui.analysis.clusters.tree import Tree
+from polite_tui.analysis.clusters.tree import Forest, Tree
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.suitability import Coverage
+from polite_tui.analysis.corpus.limits import Coverage
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.spelling import Name
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.overview.chosen import Chosen
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.evidence import HeldOut
-from polite_tui.analysis.statistics.figures import Figures
+from polite_tui.analysis.statistics.figures import Figures, HeldOut
 from polite_tui.analysis.style.options import TrainedVectors
-from polite_tui.cache.codecs import ARRAY, JSON, codec_of
-from polite_tui.cache.eviction import LimitedStore
-from polite_tui.cache.keys import Kind
-from polite_tui.cache.lazy import lazily
+from polite_tui.cache.keys import ARRAY, JSON, Kind, codec_of, lazily
+from polite_tui.cache.store import LimitedStore
 from polite_tui.folders import cache_folder
 
 CORPUS = Kind("corpus", 13, codec_of(Corpus))

@@ -18,11 +18,11 @@ from polite_tui.analysis.clusters.grow import Growth, WordUses, grow_tree
 from polite_tui.analysis.clusters.tree import WAYS, levels_of, subtree
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.splits import DEV, TEST, TRAIN, deal, split_in_order
+from polite_tui.analysis.corpus.pools import DEV, TEST, TRAIN, deal, split_in_order
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import Span, word_spans
 from polite_tui.analysis.progress import report_progress
-from polite_tui.analysis.reading.score_column import cut_scores
+from polite_tui.analysis.reading.labelling import cut_scores
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.recipe import Recipe

@@ -8,8 +8,13 @@ from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.formats.choosing import add_joined_table
 from polite_tui.analysis.reading.named import corpus_files, read_sources
 from polite_tui.analysis.reading.reader import corpus_of
-from polite_tui.analysis.reading.roles import columns_of_lists, longest_column, possible_labels, text_column
 from polite_tui.analysis.reading.sheet import Sheet
+from polite_tui.analysis.reading.usable_rows import (
+    columns_of_lists,
+    longest_column,
+    possible_labels,
+    text_column,
+)
 from polite_tui.build.recipe import Recipe
 from polite_tui.folders import corpora_folder
 

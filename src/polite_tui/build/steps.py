@@ -12,30 +12,28 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.model import FittedModel
-from polite_tui.analysis.clusters.forest import Forest, frequent_words
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.spool import Spool
+from polite_tui.analysis.clusters.tree import Forest, frequent_words
 from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.contrasts.tested import TestedPhrases, TestedSenses
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.sample import Sample, draw_rows
-from polite_tui.analysis.cues.anonymity import Anonymity
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.names import Name
-from polite_tui.analysis.cues.spelling import Speller
+from polite_tui.analysis.cues.spelling import Anonymity, Name, Speller
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, report_progress, reporting_to
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.evidence import HeldOut
+from polite_tui.analysis.statistics.figures import HeldOut
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder, Encoding
 from polite_tui.build.kinds import Warn
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.trainer import CachedTrainer
-from polite_tui.cache.eviction import LimitedStore
 from polite_tui.cache.keys import Key, digest_of_values
+from polite_tui.cache.store import LimitedStore
 from polite_tui.codes.book import Codebook
 
 T = TypeVar("T")
@@ -321,7 +319,7 @@ class Steps:
 
         def name() -> list[Name]:
             report_progress("Naming senses", 0, 0)
-            from polite_tui.analysis.contrasts.naming import name_senses
+            from polite_tui.analysis.contrasts.senses import name_senses
 
             return name_senses(grown, sample.corpus.texts, sample.lexicon, self.sample_cues)
 

@@ -3,19 +3,16 @@
 from functools import partial
 from typing import Any
 
-from polite_tui.analysis.classify.combined import Combined
-from polite_tui.analysis.classify.linear import LinearModel
-from polite_tui.analysis.classify.model import FittedModel
+from polite_tui.analysis.classify.model import Combined, FittedModel, LinearModel
 from polite_tui.analysis.classify.training import Trainer, weigh_forest
-from polite_tui.analysis.clusters.forest import Forest
 from polite_tui.analysis.clusters.grow import PERMUTATIONS
 from polite_tui.analysis.clusters.spool import Spool
-from polite_tui.analysis.clusters.tree import Tree
+from polite_tui.analysis.clusters.tree import Forest, Tree
 from polite_tui.analysis.clusters.workers import Workers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.progress import report_progress
 from polite_tui.analysis.settings import Settings
-from polite_tui.analysis.statistics.evidence import HeldOut
+from polite_tui.analysis.statistics.figures import HeldOut
 from polite_tui.build import kinds
 from polite_tui.cache.keys import Key
 from polite_tui.cache.store import Store

@@ -22,7 +22,7 @@ from polite_tui.study import (
     Study,
     UsesOrder,
 )
-from polite_tui.tui.draw.search import about_lines
+from polite_tui.tui.draw.contrasts import about_lines
 from polite_tui.tui.draw.text import Palette, plain
 from polite_tui.tui.draw.uses import concordance_line, tagged
 

@@ -15,8 +15,7 @@ from polite_tui.analysis.reading.named import NAMED_CORPORA, named_files
 from polite_tui.analysis.settings import QUICK_MODEL, Settings
 from polite_tui.analysis.style.enrich import read_seeds
 from polite_tui.analysis.style.evaluation import read_classes, read_pairs, score_classes, score_pairs
-from polite_tui.analysis.style.extras import extras_path, pack_extras
-from polite_tui.analysis.style.formats import TEXT_SUFFIXES, write_word2vec
+from polite_tui.analysis.style.formats import TEXT_SUFFIXES, extras_path, pack_extras, write_word2vec
 from polite_tui.analysis.style.options import Mode, Training
 from polite_tui.cli.options import AsJson, Force, StyleSize
 from polite_tui.cli.output import check_output, show, warn, write, write_json

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, cast
 
 from typer import Argument, Option
 
-from polite_tui.analysis.classify.by_sentence import Scored
+from polite_tui.analysis.classify.scorer import Scored
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import writing
 from polite_tui.analysis.progress import report_progress, reporting_to, silent
@@ -23,7 +23,7 @@ from polite_tui.analysis.settings import Classifier, Precision, Settings
 from polite_tui.cli.options import AsJson, Force, Output, command, flag
 from polite_tui.cli.output import BAR, check_output, open_study, show, warn, write, write_json
 from polite_tui.export.formats import beside, spreadsheet
-from polite_tui.export.scores import ScoreLines, ScoresFormat, scores_format_of, verdict_cells
+from polite_tui.export.texts import ScoreLines, ScoresFormat, scores_format_of, verdict_cells
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.records import advice_record, classification_record, sample_record
 from polite_tui.scorer import Scorer

@@ -10,11 +10,10 @@ from itertools import chain
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.conversations import Turn
 from polite_tui.analysis.corpus.corpus import ORIGINAL_TEXT, Corpus
-from polite_tui.analysis.corpus.turns import Turn
 from polite_tui.analysis.corpus.words import split_words
-from polite_tui.codes.sketch import checksum, checksums_of
-from polite_tui.codes.store import Coding, Identity
+from polite_tui.codes.store import Coding, Identity, checksum, checksums_of
 
 Facts = dict[str, int]
 SavedRow = tuple[str, Identity]

@@ -1,18 +1,26 @@
-"""Codes are kept in one SQLite file. It is read into memory, and each save replaces it whole.
+"""Codes are kept in one SQLite file, under corpora that are known by their place and their texts.
 
-So no other program that has the file open can block a save, and one that replaces it does no harm.
+The file is read into memory, and each save replaces it whole. So no other program that has it open can
+block a save, and one that replaces it does no harm.
 """
 
+import os
 import sqlite3
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import changing_alone, writing
 
+_SIZE = 256
+_TYPE = "<u4"
 _STEPS = (
     """
     CREATE TABLE corpora (id INTEGER PRIMARY KEY, location TEXT, sketch BLOB, UNIQUE (location, sketch));
@@ -40,6 +48,40 @@ _BUSY_SECONDS = 1
 
 How = Literal["read", "random", "leaf", "file"]
 """A code was given on reading the item, in a random check, to a whole leaf at once, or in a table."""
+IN_MEMORY = "memory:"
+"""A corpus that has no file is known by this and a digest of its texts."""
+
+
+def checksum(text: str) -> int:
+    """Saved codes hold these, so this must never change."""
+    return zlib.crc32(text.encode(errors="surrogatepass"))
+
+
+def checksums_of(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(checksum, texts), _TYPE)
+
+
+def packed(checksums: Array) -> bytes:
+    return np.unique(checksums).tobytes()
+
+
+def unpacked(checksums: bytes) -> Array:
+    return np.frombuffer(checksums, _TYPE)
+
+
+def sketch_of(checksums: Array) -> bytes:
+    """The lowest checksums are a random sample of the texts, and the same one in every copy."""
+    return np.unique(checksums)[:_SIZE].tobytes()
+
+
+def overlap(first: bytes, second: bytes) -> tuple[float, float]:
+    """Estimate which share of the smaller corpus's texts the other has too, and which of the larger's."""
+    sketches = [unpacked(first), unpacked(second)]
+    # A full sketch says nothing of the checksums above its last.
+    highest = min((each[-1] for each in sketches if len(each) == _SIZE), default=np.inf)
+    smaller, larger = sorted((each[each <= highest] for each in sketches), key=len)
+    shared = len(np.intersect1d(smaller, larger))
+    return shared / max(len(smaller), 1), shared / max(len(larger), 1)
 
 
 class Identity(NamedTuple):
@@ -238,3 +280,30 @@ class CodeStore:
 
 def _in_memory() -> sqlite3.Connection:
     return sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+
+
+def predecessors(owners: list[Owner], location: str, sketch: bytes) -> list[Owner]:
+    """List those whose codes a corpus starts with, as a copy.
+
+    That is the same corpus under another name, or else what format 1 would have shown it. A part of a
+    corpus starts without codes, unless the whole is gone.
+    """
+    shared = [
+        each
+        for each in owners
+        if each.is_shared and (each.location == location or overlap(each.sketch, sketch)[0] >= 0.5)
+    ]
+    if any(each.location == location for each in shared):
+        return shared
+    same = [
+        each
+        for each in owners
+        if not each.is_shared and overlap(each.sketch, sketch)[not is_gone(each.location)] >= 0.5
+    ]
+    same.sort(key=lambda each: (is_gone(each.location), overlap(each.sketch, sketch)[1]))
+    return same[-1:] or shared
+
+
+def is_gone(location: str) -> bool:
+    """A named corpus is always there."""
+    return any(os.path.isabs(path) and not os.path.exists(path) for path in location.split("\n"))

@@ -7,13 +7,12 @@ from pathlib import Path
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.corpus import Corpus, Skipped
-from polite_tui.analysis.corpus.numbers import parse_number
+from polite_tui.analysis.corpus.values import parse_number
 from polite_tui.analysis.corpus.words import split_words, word_spans
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.choosing import read_sheet
-from polite_tui.analysis.reading.formula_guard import remove_guards
-from polite_tui.codes.agreement import Agreement, agreement_with
-from polite_tui.codes.book import Codebook, Given, Item
+from polite_tui.analysis.reading.own_tables import remove_guards
+from polite_tui.codes.book import Agreement, Codebook, Given, Item, agreement_with
 from polite_tui.codes.rows import is_distinctive
 
 

@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
-from polite_tui.analysis.cues.anonymity import Anonymity
+from polite_tui.analysis.cues.spelling import Anonymity
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import TreeKind, require_at_least
 from polite_tui.build.steps import Steps

@@ -9,7 +9,7 @@ from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.build.steps import Steps
-from polite_tui.export.formats import Exportable, Sheet, beside
+from polite_tui.export.formats import Exportable, Worksheet, beside
 from polite_tui.present import contrast_wording, wording
 from polite_tui.present.columns import (
     CONTRAST,
@@ -83,7 +83,7 @@ class ContrastReport(Exportable):
     def tables(self) -> list[Table]:
         return [self.table()]
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         about = f"{self.caption}. {wording.about_design(self.steps)} {self._source}"
         flats = []
         for contrast in self.contrasts:
@@ -222,7 +222,7 @@ class OverviewReport(Exportable):
         last.notes.extend([wording.about_design(steps), *cautions(steps.corpus), self._source])
         return [*others, last]
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         about = f"{wording.tested_on(self.overview.steps)}. {self._source}"
         flats = [
             OVERVIEW_ROW.flat(row) | _explained(part) | {"about": about}
@@ -270,7 +270,7 @@ class GroupsReport(Exportable):
     steps: Steps
     found: Groups
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         return [GROUP.sheet(list(map(GROUP.flat, self.found.groups)))]
 
     def record(self) -> Record:

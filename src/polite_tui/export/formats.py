@@ -13,14 +13,14 @@ from typing import ClassVar, Literal
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import writing
-from polite_tui.analysis.reading.formula_guard import guarded
+from polite_tui.analysis.reading.own_tables import guarded
 from polite_tui.analysis.settings import require_choice
 from polite_tui.export.latex import REPLACED, escape, to_latex
 from polite_tui.present.records import to_json
 from polite_tui.present.tables import Cell, Table, around, harmless
 
 Format = Literal["md", "latex", "tsv", "json", "csv"]
-Sheet = Iterable[Iterable[object]]
+Worksheet = Iterable[Iterable[object]]
 """A sheet is a row of headings, and then the rows under them."""
 _NAMES = {".html": "HTML", ".svg": "SVG", ".study": "a study"}
 _OTHER_FORMATS = (
@@ -40,7 +40,7 @@ class Exportable(ABC):
     def tables(self) -> Sequence[Table]:
         """People read these, in the terminal, in Markdown and in LaTeX."""
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         """A statistics package reads these, as CSV or TSV."""
         return [table.plain_rows for table in self.tables()]
 

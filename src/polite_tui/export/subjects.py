@@ -9,7 +9,7 @@ from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.settings import TreeKind, require_at_least
 from polite_tui.build.steps import Steps
 from polite_tui.export.findings import ContrastReport, family_of
-from polite_tui.export.formats import Exportable, Sheet, beside
+from polite_tui.export.formats import Exportable, Worksheet, beside
 from polite_tui.export.texts import search_record
 from polite_tui.present import wording
 from polite_tui.present.columns import NODE, Record, as_sentences, contrast_record
@@ -67,8 +67,8 @@ class SubjectsReport(Exportable):
             "queries": list(map(self._query_record, self._asked())),
         } | (sample_record(self.steps.sample) if self._in_trees() else {})
 
-    def sheets(self) -> list[Sheet]:
-        sheets: list[Sheet] = [self._flat_rows()] if self._in_trees() or not self.subjects else []
+    def sheets(self) -> list[Worksheet]:
+        sheets: list[Worksheet] = [self._flat_rows()] if self._in_trees() or not self.subjects else []
         if len(self._in_trees()) < len(self.subjects):
             sheets += [sheet for report in self._contrasts() for sheet in report.sheets()]
         return sheets + [table.plain_rows for table in self._untested()]
@@ -205,7 +205,7 @@ class SubjectsReport(Exportable):
             record["mistakes"] = list(map(asdict, tree.examples(node, self.examples, mistakes=True)))
         return record
 
-    def _flat_rows(self) -> Sheet:
+    def _flat_rows(self) -> Worksheet:
         """Each example has a row, with its cluster's figures repeated, as statistics packages like it."""
         flats: list[Record] = []
         for subject in self._in_trees():

@@ -1,24 +1,31 @@
-"""The results that list texts: a search's hits, codes, suggestions, disagreements and similar texts."""
+"""The results that list texts: a search's hits, codes, suggestions, similar texts and scored texts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import starmap
+from pathlib import Path
+from typing import IO, Literal
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.explain import Verdict
+from polite_tui.analysis.classify.scorer import Scored
+from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
+from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import report_progress
-from polite_tui.analysis.reading.formula_guard import CODE_COLUMNS, HIT_COLUMNS
+from polite_tui.analysis.reading.own_tables import CODE_COLUMNS, HIT_COLUMNS, TEXT_COPY, added_columns
+from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Agreement
-from polite_tui.codes.book import Given, Item
+from polite_tui.codes.book import Agreement, Given, Item
 from polite_tui.export.findings import ContrastReport
-from polite_tui.export.formats import Exportable, Sheet, beside
-from polite_tui.present.columns import Record, contrast_record
+from polite_tui.export.formats import Exportable, Worksheet, beside, spreadsheet
+from polite_tui.present.columns import VERDICT, Record, contrast_record
 from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import sample_record
+from polite_tui.present.records import classification_record, sample_record, to_json
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import checked_briefly, code_counts
 from polite_tui.questions.coder import Suggestion
@@ -28,6 +35,15 @@ from polite_tui.questions.search import Search
 
 _HITS_BETWEEN_REPORTS = 1000
 LeafCounts = tuple[list[LeafCount], list[LeafCount]]
+ScoredRows = Iterable[tuple[Scored, TextRow]]
+ScoresFormat = Literal["text", "csv", "tsv", "jsonl", "xlsx"]
+_FORMATS: dict[str, ScoresFormat] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".jsonl": "jsonl",
+    ".json": "jsonl",
+    ".xlsx": "xlsx",
+}
 
 
 @dataclass(frozen=True)
@@ -39,7 +55,7 @@ class SearchReport(Exportable):
     """They are listed in this order."""
     leaf_counts: LeafCounts | None = None
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         return [self._flat_rows()]
 
     def record(self) -> Record:
@@ -198,7 +214,7 @@ class Listing(Exportable):
     def record(self) -> list[Record]:
         return self.records
 
-    def sheets(self) -> list[Sheet]:
+    def sheets(self) -> list[Worksheet]:
         return [[self.keys, *([record[key] for key in self.keys] for record in self.records)]]
 
     def tables(self) -> list[Table]:
@@ -281,3 +297,72 @@ def _span(line: int | None, start: int, end: int, text: str) -> Record:
 
 def _cell(value: object) -> str:
     return f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
+
+
+def scores_format_of(path: Path) -> ScoresFormat:
+    if path.suffix.lower() not in _FORMATS:
+        raise PoliteError(
+            f"Scores cannot be written to {path.name}. Name a .csv, .tsv, .xlsx or .jsonl file."
+        )
+    return _FORMATS[path.suffix.lower()]
+
+
+class ScoreLines:
+    def __init__(self, source: TextsToScore, labels: Labels, format: ScoresFormat, is_stripped: bool) -> None:
+        self._source, self._labels, self._format = source, labels, format
+        self.added = added_columns(source.columns, None if is_stripped else source.text_column, labels.names)
+
+    def rows(self, results: ScoredRows) -> Iterator[list[object]]:
+        """The headings come first."""
+        yield [*self._source.columns, *self.added.values()]
+        for result, row in results:
+            yield [*row.cells.values(), *map(_cells(result).get, self.added)]
+
+    def lines(self, results: ScoredRows) -> Iterator[str]:
+        if self._format == "jsonl":
+            return starmap(self._json, results)
+        return (spreadsheet([row], self._format, keep_lines=True) for row in self.rows(results))
+
+    def save(self, results: ScoredRows, file: IO[bytes]) -> None:
+        if self._format == "xlsx":
+            from polite_tui.export.workbook import write_workbook
+
+            write_workbook(file, self.rows(results))
+        else:
+            file.writelines(line.encode() for line in self.lines(results))
+
+    def _json(self, result: Scored, row: TextRow) -> str:
+        record = classification_record(result) | {
+            "text": row.cells[self._source.text_column],
+            "score": VERDICT["score"].value(result),
+            "labels": self._labels.names,
+            "sentences": list(map(vars, result.sentences)),
+            "columns": self._source.other_cells(row),
+        }
+        return to_json(record) + "\n"
+
+
+def verdict_cells(verdict: Verdict) -> Record:
+    """A text without words has no figures."""
+    flat = VERDICT.flat(verdict) if verdict.label else {}
+    return {key: round(value, 4) if isinstance(value, float) else value for key, value in flat.items()}
+
+
+def _cells(result: Scored) -> dict[str, object]:
+    always: dict[str, object] = {
+        TEXT_COPY: result.scored_text,
+        "unusual": result.unusual,
+        "scorer": result.scorer,
+    }
+    if result.label is None:
+        return always
+    lowest = result.lowest
+    return (
+        always
+        | verdict_cells(result)
+        | {
+            "unsure": "yes" if result.unsure else "no",
+            "lowest_score": lowest and round(lowest.score, 4),
+            "lowest_sentence": lowest and lowest.text,
+        }
+    )

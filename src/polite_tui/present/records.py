@@ -6,7 +6,7 @@ from dataclasses import asdict
 from polite_tui.analysis.classify.accuracy import Evaluation, evaluation_warnings, published
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
-from polite_tui.analysis.corpus.near_copies import list_templates
+from polite_tui.analysis.corpus.kinship import list_templates
 from polite_tui.analysis.corpus.sample import Sample
 from polite_tui.present.columns import NODE, Record, contrast_record
 from polite_tui.present.wording import count_conversations, count_speakers, in_one_line

@@ -6,10 +6,9 @@ from textwrap import shorten
 
 from polite_tui.analysis.corpus.corpus import Corpus, Repeats
 from polite_tui.analysis.cues.signature import Trait
-from polite_tui.analysis.statistics.evidence import CONFIRMED, NOT_CONFIRMED, TOO_FEW, Evidence
+from polite_tui.analysis.statistics.figures import CONFIRMED, NOT_CONFIRMED, TOO_FEW, Evidence
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Checks, is_check
-from polite_tui.codes.book import Given
+from polite_tui.codes.book import Checks, Given, is_check
 from polite_tui.present.tables import Cell, Table
 from polite_tui.questions.trees import Node
 from polite_tui.userdata.notes import PlacedNote
@@ -159,7 +158,7 @@ def about_repeats(corpus: Corpus) -> list[str]:
 
 
 def about_templates(corpus: Corpus) -> list[str]:
-    from polite_tui.analysis.corpus.near_copies import list_templates
+    from polite_tui.analysis.corpus.kinship import list_templates
 
     if not (templates := list_templates(corpus)):
         return []

@@ -12,8 +12,7 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import Span, split_words
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import START, Phrase
-from polite_tui.analysis.cues.runs import find_phrase
+from polite_tui.analysis.cues.phrases import START, Phrase, find_phrase
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.build.steps import Steps
 from polite_tui.questions.contrasts import Contrast

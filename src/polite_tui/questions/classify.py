@@ -16,7 +16,7 @@ from polite_tui.analysis.classify.explain import (
     explain_all,
     verdict_on,
 )
-from polite_tui.analysis.clusters.geometry import cosines, principal_plane
+from polite_tui.analysis.clusters.likeness import cosines, principal_plane
 from polite_tui.analysis.corpus.limits import check_length
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import split_words, word_key

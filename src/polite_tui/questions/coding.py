@@ -16,16 +16,15 @@ from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import has_words
-from polite_tui.analysis.cues.phrases import Phrase
-from polite_tui.analysis.cues.runs import any_of, in_order
+from polite_tui.analysis.cues.phrases import Phrase, any_of, in_order
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.build.steps import Steps
 from polite_tui.codes.book import Codebook, Given, Item, items_of, uses_of
 from polite_tui.questions.trees import Branch
 
-Wordings = frozenset[Phrase]
+Phrasings = frozenset[Phrase]
 """An empty set stands for whole texts."""
-WHOLE_TEXTS: Wordings = frozenset()
+WHOLE_TEXTS: Phrasings = frozenset()
 MOST_LEARNT = 1000
 """The product learns from this many items, the latest first, so that a refit stays instant."""
 _FROM_LEAVES = 20
@@ -39,7 +38,7 @@ CODE_COLUMN, NOT_CODED = "code", "(not coded)"
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    wordings: Wordings
+    wordings: Phrasings
     uses: Uses
     """These are in the rows of the file, so each copy of a text has its own."""
     features: Features
@@ -59,7 +58,7 @@ class Population:
         return {item: place for place, item in enumerate(self.items)}
 
 
-def wordings_of(steps: Steps, uses: Uses) -> Wordings:
+def wordings_of(steps: Steps, uses: Uses) -> Phrasings:
     lexicon, spanned = steps.lexicon, uses[uses.spans[:, 1] > 0]
     first, last = spanned.runs_in(lexicon)
     runs = {tuple(lexicon.word_of[start : end + 1].tolist()) for start, end in zip(first, last, strict=True)}
@@ -71,7 +70,7 @@ def is_embedded(steps: Steps) -> Array:
     return np.asarray(steps.senses.forest.leaf_of[steps.lexicon.text_offsets[:-1]] != NONE)
 
 
-def population_of(steps: Steps, wordings: Wordings, rows: Iterable[int] = ()) -> Population:
+def population_of(steps: Steps, wordings: Phrasings, rows: Iterable[int] = ()) -> Population:
     """It has the texts that the build embedded, those with a code, and these rows of the file."""
     wanted = [*rows, *(item.row for item in steps.codebook.given())]
     texts = steps.as_read.analysed_row[np.array(wanted, int)]
@@ -79,7 +78,7 @@ def population_of(steps: Steps, wordings: Wordings, rows: Iterable[int] = ()) ->
 
 
 @lru_cache(maxsize=3)
-def _population(steps: Steps, wordings: Wordings, more_texts: frozenset[int]) -> Population:
+def _population(steps: Steps, wordings: Phrasings, more_texts: frozenset[int]) -> Population:
     corpus, lexicon, is_included = steps.corpus, steps.lexicon, is_embedded(steps)
     is_included[list(more_texts)] = True
     space = None
@@ -99,7 +98,7 @@ def _population(steps: Steps, wordings: Wordings, more_texts: frozenset[int]) ->
     )
 
 
-def _runs(steps: Steps, wordings: Wordings) -> tuple[Array, Array]:
+def _runs(steps: Steps, wordings: Phrasings) -> tuple[Array, Array]:
     """Unlike a query's hits, these may cross a sentence's end, as a coded span may."""
     lexicon, firsts, lasts = steps.lexicon, [], []
     for phrase in wordings:

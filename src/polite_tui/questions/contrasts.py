@@ -7,15 +7,22 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Literal
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.corpus.corpus import LENGTH
 from polite_tui.analysis.corpus.labels import NO_LABEL, Labels
-from polite_tui.analysis.corpus.plan import LENGTH
-from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import without
+from polite_tui.analysis.cues.spelling import Name
 from polite_tui.analysis.statistics.design import Design
-from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
-from polite_tui.analysis.statistics.figures import DETERMINED, FEWEST_GROUPS, NONE, REVERSED, TESTED, Figures
+from polite_tui.analysis.statistics.figures import (
+    DETERMINED,
+    FALSE_DISCOVERY_RATE,
+    FEWEST_GROUPS,
+    NO_GROUPING,
+    REVERSED,
+    TESTED,
+    Figures,
+)
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Checks
+from polite_tui.codes.book import Checks
 from polite_tui.questions.selection import Everything, Selection, Selections
 
 if TYPE_CHECKING:
@@ -196,7 +203,7 @@ def measures_of(
         tuple(name for bit, name in enumerate(design.suspects) if marks[row] >> bit & 1)
         for marks in (figures.goes_with, figures.inseparable)
     )
-    is_within = figures.within[row] != NONE
+    is_within = figures.within[row] != NO_GROUPING
     return {
         "a": replace(a, n=sizes[0], mean=means[0]),
         "b": replace(b, n=sizes[1], mean=means[1]),

@@ -8,11 +8,9 @@ import numpy as np
 from polite_tui.analysis.contrasts.tested import Tested
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import is_punctuation, word_key
-from polite_tui.analysis.cues.names import Name
-from polite_tui.analysis.cues.phrases import START, Phrase, query_of
-from polite_tui.analysis.cues.runs import find_phrase
-from polite_tui.analysis.statistics.evidence import FALSE_DISCOVERY_RATE
-from polite_tui.analysis.statistics.figures import TESTED, Figures
+from polite_tui.analysis.cues.phrases import START, Phrase, find_phrase, query_of
+from polite_tui.analysis.cues.spelling import Name
+from polite_tui.analysis.statistics.figures import FALSE_DISCOVERY_RATE, TESTED, Figures
 from polite_tui.build.answers import replicated_phrases, replicated_senses
 from polite_tui.build.steps import Steps
 from polite_tui.questions.contrasts import CandidateKind, Contrast, ContrastOrder, Side, in_order, measures_of

@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.binning import Binning
+from polite_tui.analysis.corpus.column import Binning
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.pools import Pools
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.hints import cure_for
+from polite_tui.analysis.cues.query import cure_for
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.build.steps import Steps

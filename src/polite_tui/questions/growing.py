@@ -11,19 +11,18 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.training import Trainer
-from polite_tui.analysis.clusters.gain import information_gain, n_log_n
 from polite_tui.analysis.clusters.grow import PERMUTATIONS, WordVectors
 from polite_tui.analysis.clusters.senses import SenseForest, grow_sense_tree
+from polite_tui.analysis.clusters.split import information_gain, n_log_n
 from polite_tui.analysis.clusters.tree import NONE, Tree, subtree
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.words import word_key
-from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.spelling import Name
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.progress import report_progress
 from polite_tui.analysis.settings import TreeKind, require_choice
-from polite_tui.analysis.statistics.evidence import Evidence
-from polite_tui.analysis.statistics.lean import lean_of
+from polite_tui.analysis.statistics.figures import Evidence, lean_of
 from polite_tui.build.steps import Steps
 from polite_tui.questions.node_selections import (
     GainNode,
@@ -68,7 +67,7 @@ def find_clusters(steps: Steps, name: str, kind: TreeKind = "gain") -> list[Bran
 
 def grow_early(steps: Steps, word: str, kind: TreeKind) -> WordTree:
     """Grow one word's tree while the build waits. Its vectors are cached, so the build grows it alike."""
-    from polite_tui.analysis.contrasts.naming import name_senses
+    from polite_tui.analysis.contrasts.senses import name_senses
 
     word = _require_gain_tree(steps, word) if kind == "gain" else require_word(steps, word)
     sample, lexicon = steps.sample, steps.sample.lexicon

@@ -10,8 +10,8 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.clusters.senses import SenseForest
 from polite_tui.analysis.clusters.tree import NONE, WAYS, Tree, levels_of, subtree
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.names import Name
 from polite_tui.analysis.cues.phrases import query_of
+from polite_tui.analysis.cues.spelling import Name
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.settings import TreeKind
 from polite_tui.build.steps import Steps

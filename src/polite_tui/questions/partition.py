@@ -9,8 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.binning import Binning
-from polite_tui.analysis.corpus.column import Categories
+from polite_tui.analysis.corpus.column import Binning, Categories
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.build.steps import Steps

@@ -9,15 +9,20 @@ import numpy as np
 from polite_tui.analysis.arrays import Array, joined_ranges
 from polite_tui.analysis.corpus.conversations import Conversations
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.lemmas import forms_of
-from polite_tui.analysis.cues.matching import Matcher, names_a_cluster
-from polite_tui.analysis.cues.names import Name
-from polite_tui.analysis.cues.query import Qualifier, Query, errors_within, parse_query
+from polite_tui.analysis.cues.query import (
+    Matcher,
+    Qualifier,
+    Query,
+    errors_within,
+    names_a_cluster,
+    parse_query,
+)
 from polite_tui.analysis.cues.signature import Collocate, collocates
+from polite_tui.analysis.cues.spelling import Name, forms_of
 from polite_tui.analysis.errors import CorpusError, PoliteError, QueryError
 from polite_tui.analysis.reading.where import meets, parts_of
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Checks
+from polite_tui.codes.book import Checks
 from polite_tui.questions.coding import coded_so, touches
 from polite_tui.questions.growing import find_clusters, find_tree
 from polite_tui.questions.selection import Selection, Selections

@@ -10,18 +10,17 @@ from polite_tui.analysis.arrays import Array, distinct, first_places, joined_ran
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import NO_LABEL
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.pools import Pools
-from polite_tui.analysis.corpus.splits import SPLIT_OF_NAME
+from polite_tui.analysis.corpus.pools import SPLIT_OF_NAME, Pools
 from polite_tui.analysis.corpus.units import NO_UNIT
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import word_key
-from polite_tui.analysis.cues.hints import cure_for, hint_for
+from polite_tui.analysis.cues.query import cure_for, hint_for
 from polite_tui.analysis.errors import CorpusError, PoliteError
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import DETERMINED
 from polite_tui.build.answers import matching_outcomes_of
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Checks
+from polite_tui.codes.book import Checks
 from polite_tui.questions.contrasts import Contrast, Side, Subject, measures_of
 from polite_tui.questions.selection import Everything, Selection, Selections, label_named
 

@@ -9,11 +9,11 @@ import numpy as np
 from polite_tui.analysis.arrays import Array, marked
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.uses import Uses
-from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.spelling import Name
 from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.settings import TreeKind, require_choice
 from polite_tui.build.steps import Steps
-from polite_tui.codes.agreement import Checks
+from polite_tui.codes.book import Checks
 
 if TYPE_CHECKING:
     from polite_tui.questions.contrasts import Contrast

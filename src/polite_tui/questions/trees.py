@@ -17,8 +17,7 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.cues.signature import Trait, TraitCounts
 from polite_tui.analysis.errors import UnknownWordError
 from polite_tui.analysis.settings import TreeKind
-from polite_tui.analysis.statistics.evidence import Evidence
-from polite_tui.analysis.statistics.lean import expected_label
+from polite_tui.analysis.statistics.figures import Evidence, expected_label
 from polite_tui.build.steps import Steps
 from polite_tui.questions.contrasts import Contrast, Subject
 from polite_tui.questions.node_selections import GainNode, Placement, SenseNode

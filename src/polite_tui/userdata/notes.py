@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.splits import SPLIT_NAMES
+from polite_tui.analysis.corpus.pools import SPLIT_NAMES
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.build.steps import Steps

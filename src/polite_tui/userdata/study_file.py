@@ -13,9 +13,8 @@ from typing import Any
 
 import msgspec
 
-from polite_tui.analysis.corpus.corpus import Corpus
-from polite_tui.analysis.corpus.plan import Plan
-from polite_tui.analysis.corpus.rewording import moved
+from polite_tui.analysis.corpus.corpus import Corpus, Plan
+from polite_tui.analysis.corpus.uses import moved
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.reading.columns import Reading

@@ -1,16 +1,24 @@
-"""From a study to the page."""
+"""From a study to the page, which says how to make it again and names none of the author's folders."""
 
+import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Self
+
+from markupsafe import escape
 
 from polite_tui.analysis.corpus.uses import Example
-from polite_tui.analysis.cues.anonymity import Anonymity
-from polite_tui.analysis.cues.names import Name
+from polite_tui.analysis.cues.spelling import Anonymity, Name
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.analysis.progress import report_progress
+from polite_tui.analysis.reading.named import NAMED_CORPORA, names_of
+from polite_tui.analysis.settings import Settings
 from polite_tui.build.answers import evaluate
+from polite_tui.build.embedder import Encoding
+from polite_tui.build.recipe import Recipe
 from polite_tui.build.steps import Steps
 from polite_tui.export.figures import named_tree_figure
 from polite_tui.export.findings import GroupsReport
@@ -23,7 +31,6 @@ from polite_tui.export.page.findings import (
     summaries,
 )
 from polite_tui.export.page.prose import Prose, counted
-from polite_tui.export.page.provenance import Provenance, without_folders
 from polite_tui.present import contrast_wording, wording
 from polite_tui.present.columns import CONTRAST
 from polite_tui.present.summaries import cautions, evaluation_tables
@@ -39,9 +46,61 @@ from polite_tui.userdata.notes import CorpusNotes, PlacedNote, open_notes
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+RELEASE_YEAR = 2026
+"""A test compares this with CITATION.cff, which the wheel does not have."""
+_REPEATED_PAGE = "repeated.html"
+"""The command is run beside the page, so it must write another file."""
 _SENTENCES = 3
 _CONTEXT = 240
 """This many characters are shown to each side of a use."""
+
+
+@dataclass(frozen=True)
+class Provenance:
+    version: str
+    year: int
+    encoding: Encoding
+    settings: Settings
+    """They have the number format that `auto` came to, and only the name of a model's folder."""
+    command: str | None
+    """A corpus that came from no file has no command."""
+    files: list[str]
+    """The command needs these files and folders where it is run."""
+
+    @classmethod
+    def of(cls, steps: Steps, arguments: list[str]) -> Self:
+        settings = replace(steps.settings, precision=steps.encoding.precision)
+        recipe = replace(steps.recipe or Recipe(), settings=settings)
+        names = _short_names(recipe.paths)
+        recipe = recipe.with_paths(names)
+        corpora = [word for source in recipe.sources for word in ("-c", source)]
+        words = ["polite-tui", "report", *corpora, *recipe.flags, *arguments, "-o", _REPEATED_PAGE]
+        command = shlex.join(words) if steps.recipe else None
+        return cls(
+            version("polite-tui"), RELEASE_YEAR, steps.encoding, recipe.settings, command, [*names.values()]
+        )
+
+
+def without_folders(page: str, recipe: Recipe) -> str:
+    """The corpus tells files of one name apart by their folders, in its title and in its `file` column."""
+    short = _short_names(recipe.paths)
+    named = zip(names_of(recipe.sources), recipe.sources, strict=True)
+    for name, source in sorted(named, key=lambda each: -len(each[0])):
+        if os.sep in name:
+            page = page.replace(escape(name), escape(short[str(source)]))
+    return page
+
+
+def _short_names(paths: list[str]) -> dict[str, str]:
+    """Map each path to its file's name. Files of the same name are numbered."""
+    full = {path: os.path.abspath(os.path.expanduser(path)) for path in paths}
+    names = {}
+    for path, whole in full.items():
+        name = os.path.basename(whole)
+        alike = [each for each in dict.fromkeys(full.values()) if os.path.basename(each) == name]
+        name = f"{alike.index(whole) + 1}-{name}" if len(alike) > 1 else name
+        names[path] = os.path.join(os.curdir, name) if name in NAMED_CORPORA else name
+    return names
 
 
 def with_anonymous_senses(steps: Steps, anonymity: Anonymity) -> Steps:

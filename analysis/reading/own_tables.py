@@ -1,4 +1,4 @@
-"""The columns that `score` adds to a table, and how the reader knows them again."""
+"""The columns and formula guards in tables that this program writes, and how the reader knows them."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,17 @@ from itertools import chain, count
 
 from polite_tui.analysis.corpus.cells import column_key
 from polite_tui.analysis.reading.columns import ReadingError, find_column
+from polite_tui.analysis.reading.sheet import Sheet
 
 TEXT_COPY = "scored_text"
 """This column has the writers' own words. It leads under --strip, or if theirs has an unusual name."""
 _FLAGS = ("unsure", "unusual", "lowest_score", "lowest_sentence")
 _LAST = re.compile(r"lowest_sentence(_\d+)?")
 CIRCULAR = "Its scores are a classifier's, so a contrast of wording in it tells only what that one learnt."
+HIT_COLUMNS = ["line", "left", "hit", "right", "text", "start", "end", "label", "score"]
+"""A table of a search's hits starts with these columns."""
+CODE_COLUMNS = ["line", "start", "end", "text", "code", "description", "how"]
+_NEGATIVE_NUMBER = re.compile(r"-[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?")
 
 
 def added_columns(theirs: Sequence[str], text: str | None, labels: Sequence[str]) -> dict[str, str]:
@@ -61,3 +66,21 @@ def _is_found(columns: Sequence[str], text: str) -> bool:
         return find_column(columns, "text", None) == columns.index(text)
     except ReadingError:
         return False
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _needs_guard(text) else text
+
+
+def remove_guards(sheet: Sheet) -> None:
+    """Only a table that this program wrote has guards. In any other, an apostrophe is the writer's."""
+    is_listing = any(sheet.columns[: len(ours)] == ours for ours in (HIT_COLUMNS, CODE_COLUMNS))
+    if is_listing or ScoredColumns.among(sheet.columns):
+        for cells in (sheet.columns, *(row.cells for row in sheet.rows)):
+            cells[:] = (cell[1:] if cell.startswith("'") and _needs_guard(cell) else cell for cell in cells)
+
+
+def _needs_guard(text: str) -> bool:
+    """A text that only looks guarded gets a guard too, so that its own apostrophe survives."""
+    bare = text.lstrip("'")
+    return bare.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE_NUMBER.fullmatch(bare)
