@@ -213,6 +213,12 @@ def test_the_readmes_overview(study):
     )
 
 
+def test_the_readmes_counts_of_confirmed_words_and_phrases(study):
+    confirmed = study.contrasts(kind="phrase", punctuation=True)
+    words = sum(not each.b.selection.words for each in confirmed)
+    assert [words, len(confirmed) - words] == pytest.approx(stated("- # words, # phrases and"), abs=2)
+
+
 @pytest.mark.slow
 def test_the_readmes_counts_of_confirmed_contrasts(study):
     words, phrases, senses, candidates = stated(

@@ -154,3 +154,17 @@ async def test_the_four_tables(using, corpus_file):
             await user.press("right")
         await user.press("escape")
         assert user.tab.HEADING == "Explore"
+
+
+async def test_the_explorer_saves_a_study_and_opens_one(using, recipe, monkeypatch, tmp_path):
+    async with using() as user:
+        await user.press("enter", "space", "e", "ctrl+u")
+        await user.type("mine.study")
+        await user.press("enter")
+        assert "Wrote mine.study" in user.notices
+    monkeypatch.setenv("POLITE_TUI_DATA", str(tmp_path / "their data"))
+    async with using(replace(recipe, source="nowhere")) as user:
+        await user.type("mine.st")
+        await user.press("enter")
+        assert user.app.main.state.recipe.source == recipe.source
+        assert "please ★" in user.screen_text

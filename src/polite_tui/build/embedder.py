@@ -86,7 +86,8 @@ class Encoding:
 
 class Embedder:
     def __init__(self, settings: Settings, store: Store) -> None:
-        self._settings, self._store = settings, store
+        # A default's name is a subclass of str, which files cannot hold.
+        self._settings, self._store = replace(settings, model=str(settings.model)), store
         self._encoding: Encoding | None = None
         self._is_certain = False
         self._encoder: Encoder | None = None

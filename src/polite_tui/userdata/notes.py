@@ -178,7 +178,7 @@ class CorpusNotes:
             cluster=(branch.node.id or branch.node.name) if branch else names[0],
             against=names[1] if len(names) > 1 else "",
             corpus=self.steps.corpus.name,
-            model=self.steps.settings.model,
+            model=str(self.steps.settings.model),
             uses=" ".join(dict.fromkeys(uses.digests())),
             sentences=kept(sentences),
         )

@@ -9,7 +9,7 @@ import os
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -20,7 +20,7 @@ from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.convokit import metadata_files
 from polite_tui.analysis.reading.named import NAMED_CORPORA, locate
-from polite_tui.analysis.settings import DESIGN_OPTIONS, Settings
+from polite_tui.analysis.settings import DESIGN_OPTIONS, Settings, Unit
 from polite_tui.build.recipe import OPTIONS, READING, Recipe
 from polite_tui.build.steps import Steps
 from polite_tui.codes.book import Given, Item
@@ -88,7 +88,10 @@ def study_text(steps: Steps, target: Path) -> str:
             for item, given in book.given().items()
         ],
     )
-    return json.dumps(asdict(saved), ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode()
+    written = json.dumps(asdict(saved), ensure_ascii=False, indent=2).encode(errors="backslashreplace")
+    if saved.notes or saved.codes:  # Its author has all that is in it.
+        Notebook().merge({}, _opening(written, steps))
+    return written.decode()
 
 
 def resolved(recipe: Recipe) -> Recipe:
@@ -133,14 +136,20 @@ def merge_work(steps: Steps, path: Path) -> list[str]:
 
     It is done once, or whatever the user deleted would come back at each opening.
     """
-    assert steps.recipe
     saved, notebook, book = _read(path), Notebook(), steps.codebook
-    opening = _digest(f"{digest_of(path)} {steps.recipe.located().sources} {steps.recipe.reading.where}")
+    opening = _opening(path.read_bytes(), steps)
     is_new = not notebook.has_merged(opening)
     remarks = _merge_codes(saved, steps) if is_new or not book.descriptions() else []
     if is_new and (saved.notes or saved.codes):
         notebook.merge(saved.notes, opening)
     return remarks
+
+
+def _opening(written: bytes, steps: Steps) -> str:
+    """Name one study's merge into one corpus's rows."""
+    assert steps.recipe
+    content, recipe = hashlib.sha256(written).hexdigest(), steps.recipe
+    return _digest(f"{content} {list(map(os.path.realpath, recipe.paths))} {recipe.reading.where}")
 
 
 def _merge_codes(saved: _Saved, steps: Steps) -> list[str]:
@@ -182,6 +191,8 @@ def _read(path: Path) -> _Saved:
             restored(note.selections)[0]
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise _damaged(path, error) from error
+    if saved.design.unit not in (*get_args(Unit), "group"):
+        raise _damaged(path, f"there is no unit {saved.design.unit!r}")
     if any(not 0 <= each.start <= each.end <= len(each.text) for each in saved.codes):
         raise _damaged(path, "a code lies outside its text")
     return saved
