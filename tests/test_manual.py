@@ -79,8 +79,11 @@ def files(isolated):
         ("word", "class"),
         delimiter="\t",
     )
-    for name in ("lines.txt", "new.txt", "utterances.txt"):
+    for name in ("lines.txt", "new.txt"):
         Path(name).write_text("\n".join(TEXTS))
+    Path("utterances.txt").write_text(
+        "\n".join(" ".join(rng.permutation(text.split())) for text in TEXTS * 3)
+    )
     Path("interviews").mkdir()
     for name in ("call.vtt", "interviews/1.vtt"):
         cues = (

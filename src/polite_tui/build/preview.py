@@ -6,7 +6,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading, ReadingError
 from polite_tui.analysis.reading.formats.choosing import add_joined_table
-from polite_tui.analysis.reading.named import corpus_files, read_sources
+from polite_tui.analysis.reading.named import NAMED_CORPORA, corpus_files, read_sources
 from polite_tui.analysis.reading.reader import corpus_of
 from polite_tui.analysis.reading.sheet import Sheet
 from polite_tui.analysis.reading.usable_rows import (
@@ -41,7 +41,10 @@ def preview_of(recipe: Recipe) -> Preview:
     outcome: Corpus | PoliteError
     try:
         add_joined_table(sheet, recipe.reading)
-        outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings)
+        if recipe.source in NAMED_CORPORA:  # A published corpus has its paper's own cut and split.
+            outcome = recipe.read()
+        else:
+            outcome = corpus_of(sheet, " + ".join(files), recipe.reading, recipe.settings)
     except PoliteError as error:
         outcome = error
     rows = [row.cells for row in sheet.rows[:_ROWS]]
