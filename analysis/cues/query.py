@@ -31,7 +31,7 @@ _CHARACTER = regex.compile(r"\\.|.", regex.DOTALL)
 _REGEX = regex.compile(r"/(.*(?<!\\)(?:\\\\)*)/(i?)", regex.DOTALL)
 _LEADING_REGEX = regex.compile(r"/.*/i?(?!\S)", regex.DOTALL)
 _QUALIFIER_NAMES = ("where", "after", "with", "without", "code", "suggested")
-"""`study/hits.py` finds the rows of each."""
+"""`questions/queries.py` finds the rows of each."""
 _HOLDING_A_QUERY = ("after", "with", "without")
 _QUALIFIER = regex.compile(
     rf'(?<!\S)({"|".join(_QUALIFIER_NAMES)}):((?:\\"|"(?:\\.|[^"\\])*"|\S)+)', regex.IGNORECASE

@@ -55,6 +55,8 @@ class Exportable(ABC):
 
 @dataclass(frozen=True)
 class Tables(Exportable):
+    JSON_INDENT = None
+
     listed: Sequence[Table]
     for_json: object = None
 
