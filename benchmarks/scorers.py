@@ -46,7 +46,7 @@ def figures(scorer, texts, ratings, is_polite):
 
 
 def main(paths):
-    warnings.filterwarnings("ignore", "Texts with")  # The texts are scored as their raters saw them.
+    warnings.filterwarnings("ignore", "Texts with|Leaving out")
     sets = {f"{name}, test set": stanford_test_set(name) for name in ("wikipedia", "stack-exchange")}
     sets |= {path.name: rated_file(path) for path in paths}
     print("| Scorer | Texts | n | Right, % | AUC | ρ | Unusual |\n" + "| --- " * 7 + "|")

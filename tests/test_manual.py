@@ -105,7 +105,7 @@ def with_stand_ins(words, model):
     if words[0] == "score" and "--scorer" not in words:
         return [*words, "--scorer", "english"]
     force = ["--force"] if "-o" in words else []
-    return [*words, *force] if words[0] == "style" else [*words, *force, "--model", model]
+    return [*words, *force] if words[0] in ("style", "rewrite") else [*words, *force, "--model", model]
 
 
 @pytest.mark.parametrize("name", sorted(name for name, page in PAGES.items() if commands_in(page)))

@@ -81,20 +81,18 @@ def test_please_has_both_leans_and_the_verdicts_are_right(run):
 
 
 @pytest.mark.slow
-def test_neutral_words_are_unsure_and_a_blunt_please_is_shown_a_kind_one(study):
-    neutral = study.classify_many(["table", "the", "of the", "Tuesday", "a chair"], classifier="combined")
-    assert all(result.unsure for result in neutral)
-    (advice, *_) = study.advice("Please stop reverting my edits.")
-    assert (advice.contrast.a.name, advice.example.label) == ("^ please", "polite")
+def test_plain_words_are_neutral(study):
+    plain = study.classify_many(["table", "the", "of the", "Tuesday", "a chair"])
+    assert {result.label for result in plain} == {"neutral"}
 
 
 def test_the_ready_scorer_on_both_test_sets():
     scorer = polite_tui.load_scorer("english")
-    for name, lowest in (("wikipedia", 0.87), ("stack-exchange", 0.755)):
+    for name, lowest in (("wikipedia", 0.87), ("stack-exchange", 0.81)):
         corpus = Recipe(name).read(as_in_paper=True)
         test = corpus.labelled_in(TEST)
-        verdicts = corpus.labels.indices_of(each.label for each in scorer.score_many(corpus.texts_in(test)))
-        assert np.mean(verdicts == corpus.label_of[test]) >= lowest
+        is_polite = [each.score > 0 for each in scorer.score_many(corpus.texts_in(test))]
+        assert np.mean(is_polite == corpus.label_of[test]) >= lowest
 
 
 def test_ratings_that_belong_to_other_texts_are_kept_for_the_papers_table_alone():

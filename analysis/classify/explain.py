@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import chain
@@ -10,16 +10,26 @@ from itertools import chain
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.model import Combined, FittedModel, phrases_in, score_axis, softmax
+from polite_tui.analysis.classify.manner import HOSTILE, Manners
+from polite_tui.analysis.classify.model import (
+    Combined,
+    FittedModel,
+    Middle,
+    phrases_in,
+    score_axis,
+    softmax,
+    with_stand_ins,
+)
 from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.lexicon import Lexicon
-from polite_tui.analysis.corpus.words import Span, word_key
+from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spans
 from polite_tui.analysis.cues.strategies import Match, find_strategies
 from polite_tui.analysis.settings import Classifier
 
 SURE_ODDS = 4
-"""A verdict is unsure unless its label is this many times as likely as the next."""
+"""A verdict is unsure unless its label is this many times as likely as the next, or of three on a
+scale, likelier than not."""
 _FAINTEST_WORD = 0.15
 """A word that moves the log-odds by less than this is left out of the listed phrases."""
 _MOST_PHRASES = 8
@@ -61,6 +71,8 @@ class Verdict:
     """A positive score speaks for the label `toward`."""
     toward: str
     unsure: bool = False
+    hostility: float | None = None
+    """The English ready scorer gives this chance that the text holds an insult."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,11 +101,15 @@ class Terms:
     tone: Array
     phrases: Sequence[range] = ()
     """The places of the phrases that `combined` knows."""
+    middle: Middle | None = None
+    hostility: float | None = None
 
     @classmethod
     def of_combined(cls, combined: Combined, text: str, spans: list[Span], vectors: Array) -> "Terms":
         """A phrase counts once, however often it occurs, so all the words that make it share its weights."""
         weights, bias = combined.linear.weights, combined.linear.bias
+        if (read := with_stand_ins(text, combined.stand_ins)) != text:
+            text, spans = read, word_spans(read)
         places_of = defaultdict(list)
         for phrase, place in phrases_in(text, spans):
             if phrase in combined.rows:
@@ -105,7 +121,24 @@ class Terms:
                 wording[place.start : place.stop] += weights[combined.rows[phrase]] / shares
         centred = vectors.astype(np.float64) - combined.centre
         tone = centred @ weights[len(combined.phrases) :] / (len(vectors) + combined.padding)
-        return cls(bias, wording, tone, list(chain.from_iterable(places_of.values())))
+        terms = cls(bias, wording, tone, list(chain.from_iterable(places_of.values())), combined.middle)
+        if combined.manners and spans:
+            return terms._in_manner(combined.manners, vectors, list(sentences(text, spans)))
+        return terms
+
+    def _in_manner(self, manners: Manners, vectors: Array, its_sentences: list[range]) -> "Terms":
+        """There must be two labels. The bias is treated as one more part of the score."""
+        chances, evidence = manners.weigh(vectors, its_sentences)
+        axis = np.array([-1.0, 1.0])
+        parts = np.append((self.wording + self.tone) @ axis, self.bias @ axis)
+        factors, added = manners.adjust(chances, evidence, parts)
+        return replace(
+            self,
+            bias=self.bias * factors[-1],
+            wording=self.wording * factors[:-1, None] + np.outer(added, axis / 2),
+            tone=self.tone * factors[:-1, None],
+            hostility=float(chances[HOSTILE]),
+        )
 
     @classmethod
     def of_context(cls, model: FittedModel, vectors: Array) -> "Terms":
@@ -177,15 +210,18 @@ def explain(
 def verdict_on(labels: Labels, text: str, terms: Terms) -> Verdict:
     logits, has_words = terms.logits, len(terms.tone) > 0
     toward, axis = score_axis(logits)
-    chances = softmax(logits).tolist()
+    score = float(logits @ axis)
+    names = labels.with_middle if terms.middle else labels.names
+    chances = terms.middle.chances(score) if terms.middle else softmax(logits).tolist()
     second, first = sorted(chances)[-2:]
     return Verdict(
         text=text,
-        label=labels.names[logits.argmax()] if has_words else None,
-        probabilities=dict(zip(labels.names, chances, strict=True)) if has_words else {},
-        score=float(logits @ axis),
+        label=names[chances.index(first)] if has_words else None,
+        probabilities=dict(zip(names, chances, strict=True)) if has_words else {},
+        score=score,
         toward=labels.names[toward],
-        unsure=has_words and first < SURE_ODDS * second,
+        unsure=has_words and first < (0.5 if terms.middle else SURE_ODDS * second),
+        hostility=terms.hostility,
     )
 
 

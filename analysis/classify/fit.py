@@ -10,13 +10,13 @@ from scipy import sparse
 from scipy.optimize import minimize, minimize_scalar
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import LinearOperator, cg
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import RidgeCV
 from sklearn.svm import LinearSVC
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.classify.model import Combined, LinearModel, Norms, phrases_of, tone_of
+from polite_tui.analysis.classify.model import Combined, LinearModel, Middle, Norms, phrases_of, tone_of
 from polite_tui.analysis.clusters.tree import NONE, Routers
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.pools import deal
@@ -133,6 +133,21 @@ def platt_scaling(logits: Array, label_of: Array) -> tuple[float, Array]:
     return float(values[0]), values[1:]
 
 
+def fit_middle(scores: Array, level_of: Array) -> Middle:
+    """Fit an ordered logit to held-out scores. The levels are 0, 1 and 2, for low, middle and high."""
+    targets = _smoothed(level_of, 3)
+
+    def loss(values: Array) -> float:
+        slope, low, width = values
+        below, above = expit(slope * (low - scores)), expit(slope * (scores - low - width))
+        return float(-(targets * np.log(np.column_stack([below, 1 - below - above, above]) + 1e-12)).sum())
+
+    bounds = [(_WEAKEST_FACTOR, None), (None, None), (1e-3, None)]
+    slope, low, width = minimize(loss, np.array([0.5, -2, 4]), bounds=bounds).x.tolist()
+    # A score's sign is the verdict between the two labels, so zero must lie in the middle.
+    return Middle(slope, min(low, 0), max(low + width, 0))
+
+
 def per_label(columns: Array) -> Array:
     """A two-label model has one column; here each label gets its own."""
     return columns * np.array([-0.5, 0.5]) if columns.shape[-1] == 1 else columns
@@ -195,7 +210,13 @@ def _fit(phrases: list[str], training_set: TrainingSet, seed: int, progress: Pro
     factor, bias = platt_scaling(per_label(out_of_fold[: len(training_set.label_of)]), training_set.label_of)
     linear = LinearModel((per_label(weights) * factor).astype(np.float32), bias)
     norms = Norms.of(([*map(word_key, split_words(text))] for text in training_set.texts), set(phrases))
-    return Combined(phrases, centre, _PADDING, linear, norms)
+    middle = None
+    if training_set.scores is not None:
+        level_of = np.pad(
+            2 * training_set.label_of, (0, len(targets) - len(training_set.label_of)), constant_values=1
+        )
+        middle = fit_middle(out_of_fold[:, 0] * factor + bias[1] - bias[0], level_of)
+    return Combined(phrases, centre, _PADDING, linear, norms, middle)
 
 
 def presence(phrases: list[str], texts: list[str]) -> Any:

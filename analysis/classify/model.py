@@ -1,5 +1,6 @@
 """The model that training gives, and its linear classifiers. Applying them needs only NumPy."""
 
+import math
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
+from polite_tui.analysis.classify.manner import Manners
 from polite_tui.analysis.clusters.tree import Routers
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spans
@@ -111,6 +113,22 @@ def phrases_of(text: str) -> list[str]:
     return [phrase for phrase, _ in phrases_in(text, word_spans(text))]
 
 
+@dataclass(frozen=True)
+class Middle:
+    """Where a cut left a middle, this turns a score into the chances of the low, middle and high verdict."""
+
+    slope: float
+    low: float
+    high: float
+    """At these two scores, the low and the high verdict are as likely as not."""
+
+    def chances(self, score: float) -> list[float]:
+        below, above = (
+            0.5 + 0.5 * math.tanh(self.slope * gap / 2) for gap in (self.low - score, score - self.high)
+        )
+        return [below, 1 - below - above, above]
+
+
 @dataclass(frozen=True, eq=False)
 class Combined:
     phrases: list[str]
@@ -121,6 +139,10 @@ class Combined:
     linear: LinearModel
     """The weights have a row for each phrase, then one for each dimension of the tone."""
     norms: Norms
+    middle: Middle | None = None
+    manners: Manners | None = None
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    """A word that names a group of people is read as another that names none, so it moves no score."""
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -131,8 +153,16 @@ class Combined:
         } | rows
 
     def unusual(self, text: str, spans: list[Span], if_foreign: str = "") -> str | None:
-        keys = [word_key(text[start:end]) for start, end in spans]
+        keys = [self.stand_ins.get(key := word_key(text[start:end]), key) for start, end in spans]
         return self.norms.why_unusual(keys, self.rows, if_foreign)
+
+
+def with_stand_ins(text: str, stand_ins: dict[str, str]) -> str:
+    """The text keeps its number of words."""
+    for start, end in reversed(word_spans(text) if stand_ins else []):
+        if stand_in := stand_ins.get(word_key(text[start:end])):
+            text = text[:start] + (stand_in.title() if text[start].isupper() else stand_in) + text[end:]
+    return text
 
 
 def tone_of(means: Array, lengths: Array, centre: Array, padding: float) -> Array:
@@ -153,3 +183,7 @@ class FittedModel:
     """(nodes,) The label that each node leans to, or NO_LABEL."""
     classifiers: dict[Classifier, LinearModel] = field(default_factory=dict)
     """`context` weighs a text's mean word vector; `clusters` weighs the clusters that it has."""
+
+    @property
+    def verdicts(self) -> tuple[str, ...]:
+        return self.labels.with_middle if self.combined.middle else self.labels.names

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -21,7 +21,16 @@ from polite_tui.analysis.classify.explain import (
     explain,
     verdict_on,
 )
-from polite_tui.analysis.classify.model import Combined, FittedModel, LinearModel, Norms, all_reasons
+from polite_tui.analysis.classify.manner import MANNERS, Manners
+from polite_tui.analysis.classify.model import (
+    Combined,
+    FittedModel,
+    LinearModel,
+    Middle,
+    Norms,
+    all_reasons,
+    with_stand_ins,
+)
 from polite_tui.analysis.clusters.tree import NONE
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.words import Span, sentences, word_key, word_spans
@@ -33,8 +42,9 @@ ENGLISH, MULTILINGUAL = "english", "multilingual"
 MULTILINGUAL_SCORER = Path(__file__).with_name("multilingual.safetensors")
 PROBE = "Could you please look at this again? Thanks!"
 """This sentence's vectors tell whether an encoder is the scorer's own. It is part of the file format."""
-_FORMAT, _VERSION = "polite-tui scorer", 1
+_FORMAT, _VERSION = "polite-tui scorer", 2
 _CHECKED = ("about", "bias", "centre", "probe", "weights")
+_OF_MANNERS = ("hidden", "output", "effects")
 _LARGEST = 1 << 27
 _SAME_ENCODER = 0.995
 """Two encoders count as the same if their vectors of the probe have at least this cosine.
@@ -91,6 +101,9 @@ class _Description(_Heading):
     most_unknown: float
     most_symbols: float
     phrases: list[str]
+    middle: tuple[float, float, float] | None = None
+    """Version 1 has neither this nor the stand-ins."""
+    stand_ins: dict[str, str] = {}
 
 
 def write_scorer(scorer: SavedScorer, path: Path) -> None:
@@ -109,6 +122,8 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
         most_unknown=norms.unknown_share,
         most_symbols=norms.symbol_share,
         phrases=combined.phrases,
+        middle=astuple(combined.middle) if combined.middle else None,
+        stand_ins=combined.stand_ins,
     )
     arrays = {
         "about": np.frombuffer(msgspec.json.encode(about), np.uint8),
@@ -117,6 +132,7 @@ def write_scorer(scorer: SavedScorer, path: Path) -> None:
         "probe": scorer.probe,
         "weights": combined.linear.weights,
     }
+    arrays |= vars(combined.manners) if combined.manners else {}
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     arrays["sha256"] = np.frombuffer(_checksum(arrays), np.uint8)
     with writing(path) as file:
@@ -161,16 +177,38 @@ def read_scorer(path: Path) -> SavedScorer:
 def _assembled(about: _Description, arrays: dict[str, Array]) -> SavedScorer:
     weights, bias, centre, probe = (arrays[name] for name in ("weights", "bias", "centre", "probe"))
     # The checksum covers the arrays' bytes, but not the types and shapes that the file's header gives them.
-    if not all(each.dtype.kind == "f" and np.isfinite(each).all() for each in (weights, bias, centre, probe)):
+    of_manners = [arrays[name] for name in _OF_MANNERS if name in arrays]
+    numbers = (weights, bias, centre, probe, *of_manners)
+    if not all(each.dtype.kind == "f" and np.isfinite(each).all() for each in numbers):
         raise ValueError("its arrays are not all finite floating-point numbers")
     size, labels = centre.size, len(about.labels)
     shapes = [weights.shape, bias.shape, centre.shape, probe.shape[1:]]
     if labels < 2 or shapes != [(len(about.phrases) + size, labels), (labels,), (size,), (size,)]:
         raise ValueError("its arrays do not fit together")
+    if of_manners:
+        units = of_manners[0].shape[-1]
+        if [each.shape for each in of_manners] != [
+            (size + 1, units),
+            (units + 1, len(MANNERS)),
+            (len(MANNERS), 3),
+        ]:
+            raise ValueError("its manners do not fit together")
+    if labels != 2 and (of_manners or about.middle):
+        raise ValueError("it has a middle, but no scale")
+    manners, middle = Manners(*of_manners) if of_manners else None, about.middle and Middle(*about.middle)
     norms = Norms(about.most_words, about.most_unknown, about.most_symbols)
     return SavedScorer(
         labels=Labels(about.labels, about.polar),
-        combined=Combined(about.phrases, centre, about.padding, LinearModel(weights, bias), norms),
+        combined=Combined(
+            about.phrases,
+            centre,
+            about.padding,
+            LinearModel(weights, bias),
+            norms,
+            middle,
+            manners,
+            about.stand_ins,
+        ),
         encoder=about.encoder,
         revision=about.revision,
         layers=about.layers,
@@ -180,7 +218,9 @@ def _assembled(about: _Description, arrays: dict[str, Array]) -> SavedScorer:
 
 
 def _checksum(arrays: dict[str, Array]) -> bytes:
-    return hashlib.sha256(b"".join(arrays[name].tobytes() for name in _CHECKED)).digest()
+    return hashlib.sha256(
+        b"".join(arrays[name].tobytes() for name in (*_CHECKED, *_OF_MANNERS) if name in arrays)
+    ).digest()
 
 
 def find_unread(text: str, learnt: Container[str], is_unknown: Callable[[str], bool]) -> list[Span]:
@@ -250,7 +290,7 @@ def score_texts(
         words_of.append(np.array(spans))
         sentences_of.append(_sentences_to_score(text, spans))
         to_embed += [text, *(text[start:end] for start, end in sentences_of[-1])]
-    vectors = iter(embed(to_embed))
+    vectors = iter(embed([with_stand_ins(text, model.combined.stand_ins) for text in to_embed]))
     for text, words, its_sentences in zip(texts, words_of, sentences_of, strict=True):
         whole = explain(model, "combined", text, words, next(vectors), leaves=np.full(len(words), NONE))
         scored = []

@@ -9,6 +9,7 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 
 NO_LABEL = -1
+MIDDLE_NAMES = ("neutral", "middle", "between")
 _POLES = (
     ("impolite", "polite"),
     ("low", "high"),
@@ -49,6 +50,12 @@ class Labels:
     @property
     def is_politeness(self) -> bool:
         return tuple(name.casefold() for name in self.names) == _POLES[0]
+
+    @property
+    def with_middle(self) -> tuple[str, str, str]:
+        """Name the three verdicts of a scale whose cut left a middle."""
+        low, high = self.names
+        return low, next(name for name in MIDDLE_NAMES if name not in self.names), high
 
     @cached_property
     def marks(self) -> dict[str, str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, count
 
 from polite_tui.analysis.corpus.cells import column_key
+from polite_tui.analysis.corpus.labels import MIDDLE_NAMES
 from polite_tui.analysis.reading.columns import ReadingError, find_column
 from polite_tui.analysis.reading.sheet import Sheet
 
@@ -40,6 +41,8 @@ class ScoredColumns:
     label: int
     score: int
     labels: tuple[str, ...]
+    middle: str | None = None
+    """This verdict lies between the two labels."""
 
     @classmethod
     def among(cls, columns: Sequence[str]) -> "ScoredColumns | None":
@@ -52,7 +55,12 @@ class ScoredColumns:
             chances = [name for name in columns[score:unsure] if name.startswith("p_")]
             labels = tuple(name.removeprefix("p_").removesuffix(suffix) for name in chances)
             text = columns.index(TEXT_COPY + suffix) if TEXT_COPY + suffix in columns else None
-            return cls(text, label, score, labels)
+            is_on_scale = len(labels) == 3 and labels[1] in MIDDLE_NAMES
+            return (
+                cls(text, label, score, labels[::2], labels[1])
+                if is_on_scale
+                else cls(text, label, score, labels)
+            )
         return None
 
 

@@ -211,6 +211,10 @@ class _Reader:
             distinct = DistinctTexts.of([entry.text for entry in self._with_text])
         cut = self._how.cut or (BY_VERDICT if self._roles.scored else None)
         labelling = cut_column(whole, self._poles(whole.title), cut, None if self._as_published else distinct)
+        if cut == BY_VERDICT and (scored := self._roles.scored) and scored.middle:
+            is_middle = [entry.row.cells[scored.label] == scored.middle for entry in self._with_text]
+            labelling.label_of[is_middle] = NO_LABEL
+            labelling.notes.append(f"Rows whose verdict is {scored.middle} get no label: {sum(is_middle):,}.")
         if self._how.where:
             labelling.notes.append("The cut, and these counts, are those of all rows.")
             if self._as_published and self._roles.split is None:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from polite_tui.analysis.classify.rewriting import drafts_of
 from polite_tui.analysis.classify.scorer import (
     ENGLISH,
     MULTILINGUAL,
@@ -17,7 +18,7 @@ from polite_tui.analysis.classify.scorer import (
     score_as_written,
 )
 from polite_tui.analysis.corpus.language import languages_of
-from polite_tui.analysis.errors import ModelError, warn_caller
+from polite_tui.analysis.errors import ModelError, PoliteError, warn_caller
 from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.reading.texts_to_score import in_portions, texts_of
 from polite_tui.analysis.settings import ForEnglish, Precision, Settings
@@ -27,6 +28,10 @@ from polite_tui.cache.keys import digest_of_values
 from polite_tui.cache.store import Store
 
 _LANGUAGES_NAMED = 4
+_LEAST_GAIN = 0.3
+"""A rewrite is offered only if its score is this much above that of the one before."""
+_KIND_ENOUGH = 1.5
+"""An order with a higher score is a good wish, such as `Enjoy the show`."""
 
 
 class _Running:
@@ -58,6 +63,14 @@ class _Running:
         return score_as_written(self.scorer, texts, embed, is_unknown)
 
 
+@dataclass(frozen=True)
+class Rewrite:
+    text: str
+    score: float
+    label: str | None
+    edits: tuple[str, ...]
+
+
 class Scorer:
     """A classifier that needs no corpus. Get one from `load_scorer`."""
 
@@ -72,7 +85,7 @@ class Scorer:
         self._languages: Counter[str] = Counter()
         self.saved, self.files_read, self._warn = self._main.scorer, self._main.files_read, warn
         self.labels, self.encoder, self.credit = (
-            self.saved.labels.names,
+            self.saved.verdicts,
             self.saved.encoder,
             self.saved.credit,
         )
@@ -92,6 +105,27 @@ class Scorer:
         ]
         self.give_account(stripping)
         return results
+
+    def rewrite(self, text: str) -> list[Rewrite]:
+        """Offer up to three less blunt wordings of an English request, the smallest change first."""
+        if self.saved.combined.manners is None:
+            raise PoliteError("Rewrites need the English ready scorer, which can tell an insult.")
+        self._main.load()
+
+        def scored(texts: list[str]) -> list[Scored]:
+            return list(self._main.scored(texts, cached=False))
+
+        is_hostile = cache(lambda part: (scored([part])[0].hostility or 0) > 0.5)
+        drafts = [each for each in drafts_of(text, is_hostile) if each.edits]
+        original, *results = scored([text, *(each.text for each in drafts)])
+        if original.label is None or original.score > _KIND_ENOUGH:
+            return []
+        offered, best = [], original.score
+        for draft, result in zip(drafts, results, strict=True):
+            if result.score >= best + _LEAST_GAIN:
+                offered.append(Rewrite(draft.text, result.score, result.label, draft.edits))
+                best = result.score
+        return offered
 
     def load_for(self, texts: Sequence[str]) -> None:
         for running in dict.fromkeys(self._chosen_for(texts)[1]):

@@ -60,15 +60,15 @@ if TYPE_CHECKING:
     from polite_tui.codes.table import CodeTable
     from polite_tui.export.figures import ContrastList
     from polite_tui.export.formats import Format
-    from polite_tui.questions.advice import Advice, Adviser
     from polite_tui.questions.coder import Coder
+    from polite_tui.scorer import Rewrite, Scorer
 
 __all__ = [  # noqa: RUF022
     "Study", "Recipe", "OPTIONS", "READING", "Preview", "open_corpus", "open_store", "preview", "resolved",
     "Branch", "Node", "NodeAddress", "Vocabulary", "WordMap", "WordOrder", "WordTree", "FigureName",
     "CandidateKind", "Contrast", "ContrastFilter", "ContrastOrder", "Findings", "FoldedRow", "Folding",
     "Everything", "Selection", "Side", "Subject", "UsesFilter", "UsesOrder", "Search", "Summary",
-    "Group", "Groups", "Overview", "OverviewRow", "Advice", "CorpusNotes", "PlacedNote",
+    "Group", "Groups", "Overview", "OverviewRow", "CorpusNotes", "PlacedNote",
     "Coder", "CodesInView", "CodeTable", "Ranking", "Evidence", "USUAL_COUNT", "USUAL_ROWS",
 ]  # fmt: skip
 
@@ -222,10 +222,9 @@ class Study(Steps):
         self._remark(*stripping.account())
         return results
 
-    def advice(self, text: str) -> list["Advice"]:
-        """For a text that `combined` finds blunt: name wording that it has or lacks, with real examples."""
-        (result,) = self.classify_as_given([text], "combined")
-        return self.adviser.advise(result)
+    def rewrite(self, text: str) -> list["Rewrite"]:
+        """Offer less blunt wordings of a request. The ready scorer judges them, since no formula fools it."""
+        return self.ready_scorer.rewrite(Stripping(self.as_read.origin.strip).own_words(text))
 
     def save(self, path: FilePath, *, overwrite: bool = False) -> None:
         """Save the options, the design, the notes and the codes as `NAME.study`, for `open_corpus`."""
@@ -383,10 +382,17 @@ class Study(Steps):
         return Coder(self, listed, first)
 
     @step
-    def adviser(self) -> "Adviser":
-        from polite_tui.questions.advice import Adviser
+    def ready_scorer(self) -> "Scorer":
+        from polite_tui.scorer import Scorer
 
-        return Adviser(self)
+        if self.settings.language != "en":
+            raise PoliteError(f"Rewrites are for English, and {self.as_read.name} is not.")
+        return Scorer(
+            "english",
+            None,
+            Settings(device=self.settings.device, precision=self.settings.precision),
+            self.warn,
+        )
 
     @property
     def _may_use_trees(self) -> bool:

@@ -41,8 +41,7 @@ def test_a_saved_scorer_gives_the_explorers_verdict_and_classifys_keys(run, opti
     built = json.loads(run("classify", IMPOLITE, *options, "--classifier", "combined", "--json"))
     saved = json.loads(score(IMPOLITE, "--json"))
     assert saved["score"] == pytest.approx(built["score"], abs=0.01)
-    assert saved.keys() >= built.keys() - {"advice"} | {"columns", "sentences", "unusual"}
-    assert built["advice"][0]["example"]["label"] == "polite"
+    assert saved.keys() >= built.keys() | {"columns", "sentences", "unusual"}
     assert polite_tui.load_scorer("own.scorer", precision="float32").score(IMPOLITE).score == saved["score"]
 
 
@@ -225,8 +224,8 @@ def write_by_hand(study, version):
 
 def test_version_1_opens_and_a_newer_one_is_refused(study):
     assert polite_tui.load_scorer(write_by_hand(study, 1)).score("Please stop.").score == -2.75
-    with pytest.raises(polite_tui.PoliteError, match=r"version 2.*Upgrade"):
-        polite_tui.load_scorer(write_by_hand(study, 2))
+    with pytest.raises(polite_tui.PoliteError, match=r"version 3.*Upgrade"):
+        polite_tui.load_scorer(write_by_hand(study, 3))
 
 
 def test_on_another_machine_the_encoder_may_be_elsewhere_but_not_another(run, options, model, tmp_path):
@@ -248,7 +247,7 @@ def test_the_ready_scorer_needs_no_corpus(run):
     kind, curt, neutral, foreign = map(
         json.loads, run("score", *texts, "--scorer", "english", "--json").splitlines()
     )
-    assert (kind["label"], curt["label"], neutral["unsure"]) == ("polite", "impolite", True)
+    assert [each["label"] for each in (kind, curt, neutral)] == ["polite", "impolite", "neutral"]
     assert [bool(each["unusual"]) for each in (kind, curt, neutral, foreign)] == [False, False, False, True]
     assert "--scorer multilingual" in foreign["unusual"]
 

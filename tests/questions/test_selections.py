@@ -18,7 +18,7 @@ from polite_tui.questions.search import search, sides_of
 from polite_tui.questions.selection import Selection
 from polite_tui.userdata import notebook as saved_selections
 from polite_tui.userdata.notes import open_notes
-from tests.support import IMPOLITE, ROWS, notes_of, open_rows, write_csv
+from tests.support import ROWS, notes_of, open_rows, write_csv
 
 HEADER = ("text", "label", "team")
 TEAMS = [(text, label, "ab"[n % 3 == 0]) for n, (text, label) in enumerate(ROWS)]
@@ -85,15 +85,6 @@ def test_swapping_a_contrast_swaps_its_sentences(built):
         first, second = sides_of(built, contrast)
         swapped = sides_of(built, contrast.swapped(built.corpus.labels))
         assert [side.texts for side in swapped] == [second.texts, first.texts]
-
-
-def test_advice_shows_the_texts_own_side_first(study):
-    advice = study.advice(IMPOLITE)
-    assert advice
-    for each in advice:
-        sides = study.sides(each.contrast, 999)
-        shares = [np.mean([example.label == "polite" for example in side]) for side in sides]
-        assert shares == pytest.approx([each.contrast.a.mean, each.contrast.b.mean])
 
 
 def test_the_name_of_a_contrast_between_senses_is_drawn_on_its_first_side(study, built):

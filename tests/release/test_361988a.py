@@ -69,7 +69,7 @@ def test_a_study_draws_itself_and_writes_files():
     assert "my gain node" in Path("a.html").read_text()
     study.save_scorer("a.scorer")
     scorer = polite_tui.load_scorer("a.scorer", device="cpu", precision="float32")
-    assert scorer.score("Thanks a lot!").label == "high"
+    assert scorer.score("Thanks a lot!").score > 0
 
 
 def test_a_dict_of_columns_opens_as_a_frame():

@@ -6,6 +6,7 @@ from textual.keys import _character_to_key
 
 from polite_tui.style import VectorsFile
 from polite_tui.tui.app import Explorer
+from polite_tui.tui.explore.classifier import ClassifierPane
 from polite_tui.userdata.history import History
 
 
@@ -58,6 +59,13 @@ class User:
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
         await self.settle()
+
+
+@pytest.fixture(autouse=True)
+def without_ready_scorer(request, monkeypatch):
+    """It needs a real encoder, so only the tests that are marked for it get one."""
+    if not request.node.get_closest_marker("ready_scorer"):
+        monkeypatch.setattr(ClassifierPane, "_ask_ready_scorer", lambda *_: None)
 
 
 def explorer(recipe):

@@ -2,6 +2,8 @@ import re
 import threading
 from pathlib import Path
 
+import pytest
+
 from polite_tui.study import Study
 from tests.support import IMPOLITE, POLITE
 
@@ -31,17 +33,15 @@ async def test_all_of_a_paste_is_classified_by_each_model(using):
             await user.press("ctrl+t")
 
 
-async def test_a_blunt_sentence_gets_its_sum_and_a_real_example_and_a_strange_one_a_warning(using):
+async def test_a_blunt_sentence_gets_its_sum_and_a_strange_one_a_warning(using):
     async with using() as user:
         await user.press("c")
         await user.paste(IMPOLITE)
         result = user.explore.classifier.result
         assert f"wording {result.wording:+.2f}, tone {result.tone:+.2f}".replace("-", "−") in user.screen_text
-        assert "has Please … −100; compare " in user.screen_text
         await user.press("ctrl+u")
         await user.paste("Pouvez-vous vérifier")
         assert "unusual 100% of its words are new" in user.screen_text
-        assert "compare" not in user.screen_text
 
 
 async def test_typing_never_waits_and_a_stale_result_never_shows(using, monkeypatch):
@@ -123,3 +123,42 @@ async def test_a_long_text_scrolls_and_leaves_the_other_panes_their_room(using):
         assert ("lastˀ" in user.screen_text, "↑" in user.screen_text) == (True, True)
         await user.press("enter", *["up"] * 9)
         assert ("Firstˀ" in user.screen_text, "↓" in user.screen_text) == (True, True)
+
+
+@pytest.mark.ready_scorer
+async def test_both_verdicts_are_named_and_a_rewrite_is_taken_and_undone(using):
+    async with using() as user:
+        pane, order = user.explore.classifier, "Send Ada the file by 5."
+        await user.press("c")
+        await user.paste(order)
+        assert re.search(r"this corpus .*polite.* ready scorer .*impolite", user.screen_text)
+        offered = [each.text for each in pane.rewrites]
+        assert offered[0] == "Could you send Ada the file by 5?"
+        assert f"1 {offered[0]}" in user.screen_text
+        for text in offered[:2]:
+            await user.press("ctrl+s")
+            assert pane.field.value == pane.result.text == text
+        await user.press("ctrl+z")
+        assert pane.field.value == order
+
+
+@pytest.mark.ready_scorer
+async def test_a_slow_rewrite_holds_up_no_verdict(using, monkeypatch):
+    started, release = threading.Event(), threading.Event()
+
+    def slow(study, text):
+        started.set()
+        release.wait(30)
+        return []
+
+    monkeypatch.setattr(Study, "rewrite", slow)
+    async with using() as user:
+        pane = user.explore.classifier
+        await user.press("c")
+        await user.pilot.press("a")
+        await user.until(started.is_set)
+        await user.pilot.press("b")
+        await user.until(lambda: pane.result and pane.result.text == "ab")
+        assert user.app.jobs.is_busy
+        release.set()
+        await user.settle()

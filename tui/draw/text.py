@@ -115,7 +115,7 @@ class Palette:
         self._textures = dict(zip(labels.names, cycle(_TEXTURES)))
 
     def tint(self, text: str, label: str | None, style: str = "") -> Text:
-        return Text(harmless(text), f"{self.colours[label] if label else ''} {style}".strip())
+        return Text(harmless(text), f"{self.colours.get(label or '', '')} {style}".strip())
 
     def mark(self, label: str | None) -> Text:
         mark = self.tint(self.labels.marks[label], label, "bold") if label else Text("·", "dim")
@@ -127,10 +127,11 @@ class Palette:
 
         Of two labels the second comes first, since its share is the one quoted.
         """
-        names = self.labels.names[::-1] if len(self.labels) == 2 else self.labels.names
+        names = list(amounts)[::-1] if len(self.labels) == 2 else self.labels.names
         bar, total = Text(), sum(amounts.values()) or 1
         for name, so_far in zip(names, accumulate(amounts[name] for name in names), strict=True):
-            bar.append(self._textures[name] * (round(width * so_far / total) - len(bar)), self.colours[name])
+            texture = self._textures.get(name, "·")  # The middle of a scale is no label.
+            bar.append(texture * (round(width * so_far / total) - len(bar)), self.colours.get(name, "dim"))
         return bar
 
     def legend(self) -> Text:

@@ -11,15 +11,12 @@ from polite_tui.analysis.arrays import offsets_of
 from polite_tui.analysis.classify.explain import Classification, ClassifiedWord, Verdict
 from polite_tui.analysis.cues.strategies import query_for
 from polite_tui.analysis.style.vectors import Formality
-from polite_tui.present.contrast_wording import Units
 from polite_tui.present.summaries import place_on_scale
-from polite_tui.present.tables import around
 from polite_tui.tui.draw.text import Palette, plain
-from polite_tui.tui.draw.uses import standing_out
 
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.scorer import Scored
-    from polite_tui.study import Advice
+    from polite_tui.scorer import Rewrite
 
 ChangedWords = Mapping[int, ClassifiedWord | None]
 _HEIGHTS = " ▁▂▃▄▅▆▇█"
@@ -79,22 +76,18 @@ def remarks(result: Classification, palette: Palette) -> list[Text]:
     return lines
 
 
-def advice_line(advice: "Advice", palette: Palette, units: Units) -> Text:
-    """Draw a line such as `has Please … −0.81; compare Could you please look?`."""
-    contrast, is_lacking = advice.contrast, advice.finding == "lacks"
-    if is_lacking:
-        contrast = contrast.swapped(palette.labels)
-    before, word, after = around(advice.example.sentence())
-    return Text.assemble(
-        (f"{advice.finding} ", "dim"),
-        plain(advice.wording, "bold"),
-        " ",
-        palette.tint(units.difference(contrast, contrast.effect), contrast.lean),
-        ("; compare " if contrast.b.selection.words else ", as in ", "dim"),
-        (before, "italic"),
-        standing_out(word, advice.example, palette),
-        (after, "italic"),
-    )
+def rewrite_lines(rewrites: Sequence["Rewrite"], palette: Palette) -> list[Text]:
+    """The verdict comes before the edits, which a narrow pane cuts off."""
+    return [
+        Text.assemble(
+            (f"{number} ", "bold"),
+            plain(each.text),
+            "  ",
+            palette.tint(each.label or "", each.label, "bold"),
+            (f"  {', '.join(each.edits)}", "dim"),
+        )
+        for number, each in enumerate(rewrites, 1)
+    ]
 
 
 def sentence_lines(result: "Scored", palette: Palette) -> list[Text]:

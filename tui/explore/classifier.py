@@ -1,5 +1,6 @@
 """The live classifier: a verdict on each keystroke, and a pinned sentence to compare it with."""
 
+import time
 from functools import partial
 from typing import TYPE_CHECKING, get_args
 
@@ -11,9 +12,11 @@ from textual.containers import Horizontal
 from textual.timer import Timer
 from textual.widgets import Static
 
+from polite_tui.analysis.corpus.labels import POLITENESS
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.settings import Classifier
+from polite_tui.tui.draw.text import Palette, plain
 from polite_tui.tui.state import ExplorerState, NodeChosen, message_of
 from polite_tui.tui.widgets.base import Field
 from polite_tui.tui.widgets.pane import Pane, following, move_focus
@@ -22,19 +25,23 @@ from polite_tui.tui.widgets.words import WordGrid
 if TYPE_CHECKING:
     from polite_tui.analysis.classify.explain import Classification
     from polite_tui.analysis.style.vectors import Neighbors
-    from polite_tui.study import Advice
+    from polite_tui.scorer import Rewrite
 
 _BLANK_AFTER = 0.12
 """Seconds. The model usually answers sooner, and blanking on every key would flicker."""
+_PAUSE = 0.25
 _NARROW = 90
 _TELLING_WORDS = 4
 _Outcome = tuple["Classification", list[Text], "Classification | None"]
 """A verdict, the remarks on it, and the pinned sentence."""
+_Rewritten = tuple["Classification", list["Rewrite"]]
 
 
 class ClassifierPane(Pane):
     HEADING = "Classify"
     BINDINGS = [
+        Binding("ctrl+s", "rewrite", "rewrite", tooltip="Take the first rewrite; again, the next"),
+        Binding("ctrl+z", "undo", "undo", tooltip="Bring back the sentence from before the rewrite"),
         Binding("ctrl+g", "jump", "tree", tooltip="Go to the cluster of the word at the cursor"),
         Binding("ctrl+r", "pin", "pin", tooltip="Pin the sentence and reword a copy, or unpin it"),
         Binding("ctrl+o", "ladder", "ladder", tooltip="Replace the word at the cursor from its ladder"),
@@ -62,6 +69,9 @@ class ClassifierPane(Pane):
         """Of the trees that the words are placed in."""
         self._blanking: Timer | None = None
         self._recalled, self._draft, self._own_words = 0, "", ""
+        self.rewrites: list[Rewrite] = []
+        self._rewritten: list[str] = []
+        """The sentence as it was typed, and then its rewrites, once one of them has been taken."""
 
     def compose(self) -> ComposeResult:
         yield self.pin
@@ -85,7 +95,8 @@ class ClassifierPane(Pane):
         text = self._own_words = stripping.own_words(self.field.value)
         study, kind = self.state.study, self.state.place.kind
         self.kind = kind
-        self.result = None
+        self.result, self.rewrites = None, []
+        self.state.jobs.cancel("rewrite")
         self.words.display = bool(text.strip())
         untrainable = self.state.corpus.untrainable
         if untrainable or not (text.strip() and self.state.is_built):
@@ -97,7 +108,7 @@ class ClassifierPane(Pane):
 
         def work() -> _Outcome:
             (result,) = study.classify_as_given([text], classifier, kind)
-            lines = self._lines_about(result, study.adviser.advise(result))
+            lines = self._lines_about(result)
             if stripping.changed:
                 lines.insert(0, Text(f"This leaves out {stripping.left_out}.", "dim"))
             if pinned and (pinned.classifier, self._kind_of_pinned) != (classifier, kind):
@@ -176,6 +187,23 @@ class ClassifierPane(Pane):
         move_focus(self.field)
         self.reload()
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_taken = self.field.value in self._rewritten[1:]
+        return {"rewrite": is_taken or bool(self.rewrites), "undo": is_taken}.get(action, True)
+
+    def action_rewrite(self) -> None:
+        if self.field.value not in self._rewritten[1:]:
+            self._rewritten = [self.field.value, *(each.text for each in self.rewrites)]
+            self.state.history.remember(self.field.value)
+        self._take(following(self._rewritten, self.field.value))
+
+    def action_undo(self) -> None:
+        self._take(self._rewritten[0])
+
+    def _take(self, text: str) -> None:
+        self.field.set(text)
+        self.refresh_bindings()
+
     def action_model(self) -> None:
         self.classifier = following(get_args(Classifier), self.classifier)
         self.reload()
@@ -218,19 +246,17 @@ class ClassifierPane(Pane):
         """The strategies and the built-in vectors would misread any other language."""
         return self.state.study.settings.language == "en"
 
-    def _lines_about(self, result: "Classification", advice: "list[Advice]") -> list[Text]:
-        """The first few are all that a small screen has room for."""
-        from polite_tui.tui.draw.verdict import advice_line, formality_line, remarks
+    def _lines_about(self, result: "Classification") -> list[Text]:
+        from polite_tui.tui.draw.verdict import formality_line, remarks
 
         palette = self.state.palette
-        offered = [advice_line(each, palette, self.state.units) for each in advice]
         if not (self._is_english or self.state.vectors.path):
-            return [*remarks(result, palette), *offered]
+            return remarks(result, palette)
         try:
             formality = [formality_line(self.state.style_vectors().formality(result.text), _TELLING_WORDS)]
         except PoliteError:
             formality = []  # The Style tab says what is wrong with the user's vectors.
-        return [*remarks(result, palette), *offered[:1], *formality, *offered[1:]]
+        return [*remarks(result, palette), *formality]
 
     def _remark(self, lines: list[Text]) -> None:
         self.remarks.display = self.words.display
@@ -254,6 +280,33 @@ class ClassifierPane(Pane):
         self.label(f"{title} · {total}", strategies_in(result) if self._is_english else "")
         if pinned:
             self.pin.update(pinned_line(pinned, palette))
-        if pinned and pinned.label and result.label and pinned.text != result.text:
-            lines = [change_from(pinned, result), *lines]
-        self._remark(lines)
+        is_reworded = pinned and pinned.label and result.label and pinned.text != result.text
+        change = [change_from(pinned, result)] if pinned and is_reworded else []
+        self._remark([*change, *lines])
+        if self._is_english and self.state.corpus.labels.is_politeness:
+            self._ask_ready_scorer(result.text, change, lines)
+
+    def _ask_ready_scorer(self, text: str, above: list[Text], below: list[Text]) -> None:
+        """It starts only once the typing pauses, so that it never holds up a verdict."""
+        from polite_tui.tui.draw.verdict import rewrite_lines, verdict
+
+        def work() -> _Rewritten | None:
+            time.sleep(_PAUSE)
+            if text != self._own_words:
+                return None
+            return self.state.study.ready_scorer.score(text, strip="none"), self.state.study.rewrite(text)
+
+        def show(found: _Rewritten | None) -> None:
+            if found is None or self.result is None:
+                return
+            ready, self.rewrites = found
+            palette = Palette(POLITENESS)
+            own = Text.assemble(("this corpus ", "dim"), verdict(self.result, self.state.palette))
+            both = Text.assemble(own, ("   ready scorer ", "dim"), verdict(ready, palette))
+            self._remark([*above, both, *rewrite_lines(self.rewrites, palette), *below])
+            self.refresh_bindings()
+
+        def failed(error: Exception) -> None:
+            self._remark([*above, *below, plain(f"No ready scorer: {error}", "dim")])
+
+        self.state.jobs.run("rewrite", work, show, failed)

@@ -23,7 +23,7 @@ from polite_tui.cache.keys import ARRAY, JSON, Kind, codec_of, lazily
 from polite_tui.cache.store import LimitedStore
 from polite_tui.folders import cache_folder
 
-CORPUS = Kind("corpus", 13, codec_of(Corpus))
+CORPUS = Kind("corpus", 14, codec_of(Corpus))
 LEXICON = Kind("lexicon", 5, codec_of(Lexicon))
 SAMPLE = Kind("sample", 1, ARRAY)
 CUES = Kind("cues", 7, codec_of(Cues))
@@ -39,7 +39,7 @@ TREE = Kind("tree", 5, codec_of(Tree))
 """Single trees are kept only while a build is under way, so that it can resume."""
 FOREST = Kind("forest", 5, codec_of(Forest))
 CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
-COMBINED = Kind("combined", 4, codec_of(Combined))
+COMBINED = Kind("combined", 5, codec_of(Combined))
 EVIDENCE = Kind("evidence", 6, codec_of(HeldOut))
 
 DESIGN = Kind("design", 1, codec_of(Design))

@@ -11,7 +11,7 @@ _COMMANDS = {
     "corpus": "explore info build save report figure strategies evaluate cache",
     "questions": "overview contrasts search compare similar groups",
     "words": "tree patterns notes export",
-    "verdicts": "classify score",
+    "verdicts": "classify score rewrite",
     "codes": "codes",
     "style": "style",
 }

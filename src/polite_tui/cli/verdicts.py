@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from io import BufferedIOBase
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated, Literal, cast
 
+from rich.text import Text
 from typer import Argument, Option
 
 from polite_tui.analysis.classify.scorer import Scored
@@ -24,12 +25,12 @@ from polite_tui.cli.options import AsJson, Force, Output, command, flag
 from polite_tui.cli.output import BAR, check_output, open_study, show, warn, write, write_json
 from polite_tui.export.formats import beside, spreadsheet
 from polite_tui.export.texts import ScoreLines, ScoresFormat, scores_format_of, verdict_cells
-from polite_tui.present.contrast_wording import Units
-from polite_tui.present.records import advice_record, classification_record, sample_record
+from polite_tui.present.columns import VERDICT
+from polite_tui.present.records import classification_record, sample_record
 from polite_tui.scorer import Scorer
 from polite_tui.study import Recipe
-from polite_tui.tui.draw.text import Palette
-from polite_tui.tui.draw.verdict import advice_line, explanation, sentence_lines
+from polite_tui.tui.draw.text import Palette, plain
+from polite_tui.tui.draw.verdict import explanation, rewrite_lines, sentence_lines, verdict
 
 Texts = Annotated[list[str] | None, Argument(help="Default: the lines of standard input.")]
 TextsFile = Annotated[Path | None, Option("--file", "-f", help="Lines, a table, or - for standard input.")]
@@ -64,12 +65,13 @@ def classify(
     study = open_study(recipe)
     study.corpus.require_training("A classifier needs")
     study.build()
-    palette, units = Palette(study.corpus.labels), Units.of(study.corpus)
+    palette = Palette(study.corpus.labels)
     if as_json:
         format = "jsonl"
     elif format is None:
         format = "text" if texts and not file else "csv"
-    figures = ["label", "score", *(f"p_{name}" for name in study.corpus.labels.names)]
+    names = study.model.verdicts if classifier == "combined" else study.corpus.labels.names
+    figures = ["label", "score", *(f"p_{name}" for name in names)]
     if format == "csv":
         write(spreadsheet([beside(["text", *figures], columns)], "csv"))
     for source in sources:
@@ -88,16 +90,12 @@ def classify(
                 write(spreadsheet(table, "csv"))
                 continue
             for result, row in zip(study.classify_as_given(batch, classifier), rows, strict=True):
-                advice = study.adviser.advise(result)
                 if format == "text":
-                    show(
-                        *explanation(result, palette, [advice_line(each, palette, units) for each in advice])
-                    )
+                    show(*explanation(result, palette))
                     continue
                 record = classification_record(result) | {
                     "text": row.cells[source.text_column],
                     "scored_text": result.text,
-                    "advice": list(map(advice_record, advice)),
                     "columns": source.other_cells(row),
                 }
                 write_json(record if study.sample.is_whole else record | sample_record(study.sample))
@@ -162,7 +160,6 @@ def score(
     if format == "xlsx" and not output:
         raise PoliteError("A workbook cannot be shown in the terminal. Give -o scored.xlsx.")
     source = _source(texts, file, Reading(text_column=column, encoding=encoding, no_header=no_header))
-    labels = scoring.saved.labels
     with ExitStack() as stack:
         destination = stack.enter_context(writing(output)) if output else None
         batches = source.batches(_BATCH_ROWS)
@@ -175,12 +172,12 @@ def score(
             stack.enter_context(scoring.keeping(file))
         results = _results(chain(first, batches), source.count, scoring, stripping, bool(file))
         if format == "text":
-            palette = Palette(labels)
+            palette = Palette(scoring.saved.labels)
             for result, _ in results:
                 scored = replace(result, text=result.scored_text)
                 show(*explanation(scored, palette, sentence_lines(result, palette), has_trees=False))
             return
-        lines = ScoreLines(source, labels, format, is_stripped=bool(strip))
+        lines = ScoreLines(source, scoring.labels, format, is_stripped=bool(strip))
         if format != "jsonl" and (heading := lines.added["score"]) != "score":
             warn(f"One of the new columns' names is taken, so they are numbered: {heading} and so on.")
         if destination:
@@ -190,6 +187,32 @@ def score(
                 write(line)
     if output:
         warn(str(output), "Wrote")
+
+
+def rewrite(
+    texts: Texts = None,
+    file: TextsFile = None,
+    device: Annotated[str, flag("device")] = "auto",
+    precision: Annotated[Precision, flag("precision")] = "auto",
+    as_json: AsJson = False,
+) -> None:
+    """Offer less blunt wordings of English requests, the smallest change first. Needs no corpus."""
+    scorer, stripping = (
+        Scorer("english", None, Settings(device=device, precision=precision), warn),
+        Stripping(),
+    )
+    palette = Palette(scorer.saved.labels)
+    for rows in _source(texts, file, Reading()).batches(_BATCH_ROWS):
+        for result in scorer.scored([row.text for row in rows], stripping):
+            rewrites = scorer.rewrite(result.scored_text)
+            if as_json:
+                write_json(VERDICT.record(result) | {"rewrites": list(map(asdict, rewrites))})
+            else:
+                heading = Text.assemble(plain(result.scored_text, "bold"), "  ", verdict(result, palette))
+                show(
+                    heading, *rewrite_lines(rewrites, palette) or [Text("No rewrite is offered.", "dim")], ""
+                )
+    scorer.give_account(stripping)
 
 
 def _source(texts: list[str] | None, file: Path | None, how: Reading) -> TextsToScore:

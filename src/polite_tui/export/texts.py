@@ -12,7 +12,6 @@ import numpy as np
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.classify.explain import Verdict
 from polite_tui.analysis.classify.scorer import Scored
-from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.signature import Collocate
 from polite_tui.analysis.errors import PoliteError
@@ -308,9 +307,11 @@ def scores_format_of(path: Path) -> ScoresFormat:
 
 
 class ScoreLines:
-    def __init__(self, source: TextsToScore, labels: Labels, format: ScoresFormat, is_stripped: bool) -> None:
+    def __init__(
+        self, source: TextsToScore, labels: Sequence[str], format: ScoresFormat, is_stripped: bool
+    ) -> None:
         self._source, self._labels, self._format = source, labels, format
-        self.added = added_columns(source.columns, None if is_stripped else source.text_column, labels.names)
+        self.added = added_columns(source.columns, None if is_stripped else source.text_column, labels)
 
     def rows(self, results: ScoredRows) -> Iterator[list[object]]:
         """The headings come first."""
@@ -335,7 +336,7 @@ class ScoreLines:
         record = classification_record(result) | {
             "text": row.cells[self._source.text_column],
             "score": VERDICT["score"].value(result),
-            "labels": self._labels.names,
+            "labels": self._labels,
             "sentences": list(map(vars, result.sentences)),
             "columns": self._source.other_cells(row),
         }

@@ -10,7 +10,6 @@ from polite_tui.analysis.corpus.kinship import list_templates
 from polite_tui.analysis.corpus.sample import Sample
 from polite_tui.present.columns import NODE, Record, contrast_record
 from polite_tui.present.wording import count_conversations, count_speakers, in_one_line
-from polite_tui.questions.advice import Advice
 from polite_tui.questions.trees import Branch, Node, WordTree
 from polite_tui.userdata.notes import PlacedNote
 
@@ -116,10 +115,6 @@ def classification_record(result: Classification) -> Record:
         "strategies": list(map(vars, result.strategies)),
         "phrases": list(map(vars, result.phrases)),
     }
-
-
-def advice_record(advice: Advice) -> Record:
-    return vars(advice) | {"contrast": contrast_record(advice.contrast), "example": asdict(advice.example)}
 
 
 def evaluation_record(corpus: Corpus, evaluation: Evaluation) -> Record:
