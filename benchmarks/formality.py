@@ -9,10 +9,9 @@ from scipy.stats import spearmanr
 from polite_tui.analysis.style.enrich import FORMALITY_SEEDS, read_seeds, scale_of, seed_rows
 from polite_tui.analysis.style.evaluation import read_pairs, read_rows, score_pairs
 from polite_tui.style import VectorsFile
-from scripts.ladders.rungs import read_examples
 
 PAIRS = Path(__file__).with_name("ladder_pairs.tsv")
-CASUAL_WORDS = Path(__file__).with_name("casual_words.tsv")
+REGISTER_WORDS = Path(__file__).with_name("register_words.tsv")
 NEIGHBOURS = 10
 
 
@@ -40,12 +39,10 @@ def print_ladders(vectors):
         ]
         right = sum(vectors.place_of(formal) > vectors.place_of(casual) for casual, formal in found)
         print(f"From the {name} word: {len(found)} partners are on the ladder, {right} on the right side")
-    accepted, missed = read_examples(CASUAL_WORDS), []
-    for word in sorted(vectors.words[:3000], key=vectors.place_of)[:100]:
-        above = {rung for rung, place in vectors.ladder(word) if place > vectors.place_of(word)}
-        if above.isdisjoint(accepted.get(word, ())):
-            missed.append(word)
-    print(f"Of the 100 most casual words, {100 - len(missed)} have an accepted rung above. Missed:", *missed)
+    for line in REGISTER_WORDS.read_text().splitlines()[1:]:
+        for found in map(vectors.neighbors, line.split("\t")[1:]):
+            lists = (", ".join(word for word, _ in each) for each in (found.register, found.ladder))
+            print(found.word, *lists, sep=" | ")
 
 
 def main(formality, men):

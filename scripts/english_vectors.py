@@ -1,29 +1,27 @@
-"""Train the English vectors that ship with the package: english_vectors.py UTTERANCES [OUTPUT]
+"""Train the English vectors that ship with the package.
 
-Run english_extras.py afterwards.
+python -m scripts.english_vectors UTTERANCES
+
+Run english_extras afterwards: it also marks the words that tell of a topic.
 """
 
 import os
 import sys
 from collections import Counter
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save
 
-from polite_tui.analysis.arrays import pack_strings
-from polite_tui.analysis.corpus.words import sentences, split_words, word_key, word_spans
+from polite_tui.analysis.corpus.words import sentences, word_key, word_spans
+from polite_tui.analysis.style.formats import BUILT_IN
 from polite_tui.analysis.style.options import Training
 from polite_tui.analysis.style.trainer import lines_of, train_vectors
 from polite_tui.build.recipe import Recipe
 from polite_tui.style_training import all_texts
+from scripts.built_in import write_built_in
 
 TRAINING = Training(size=400, epochs=10, threads=os.cpu_count() or 1)
 MOST_WORDS = 19_000
-FEWEST_USES_FOR_STYLE = 25
-DETERMINERS = {"the", "a", "an", "my", "your", "his", "their", "our", "its", "this", "any", "some"}
-SHIPPED = Path(__file__).parents[1] / "analysis/style/english.safetensors"
 # Always capitalised, but forms of address rather than names.
 TITLES = {"mr", "mrs", "miss", "dr", "sir", "madam", "lord", "lady", "god", "mister", "o"}
 
@@ -41,24 +39,7 @@ def proper_names(lines):
     return {word for word, count in capital.items() if count > 1.5 * lower[word]} - TITLES
 
 
-def common_nouns(lines):
-    """The words that often follow a determiner. In six registers from six sources, they carry the topic."""
-    uses, determined = Counter(), Counter()
-    for line in lines:
-        words = [word_key(word) for word in split_words(line)]
-        uses.update(words)
-        determined.update(word for before, word in pairwise(words) if before in DETERMINERS)
-    return {word for word, count in determined.items() if count >= uses[word] / 5}
-
-
-def pack_compact(words, matrix, topical):
-    """A byte a number. Each half of each vector has its own scale, which cosines ignore."""
-    halves = [half / np.abs(half).max(axis=1, keepdims=True) for half in np.hsplit(matrix, 2)]
-    small = np.rint(127 * np.hstack(halves)).astype(np.int8)
-    return save({"words": pack_strings(words), "matrix": small, "topical": topical}, {"format": "1"})
-
-
-def main(utterances, output=SHIPPED):
+def main(utterances):
     lines = list(lines_of(Path(utterances)))
     for name in ("wikipedia", "stack-exchange"):
         lines += all_texts(Recipe(name).read())
@@ -66,9 +47,8 @@ def main(utterances, output=SHIPPED):
     words = trained.words
     rows = [row for row, word in enumerate(words) if word.replace("'", "").isalpha() and word not in names]
     rows = rows[:MOST_WORDS]
-    kept, nouns = [words[row] for row in rows], common_nouns(lines)
-    topical = np.array([word in nouns for word in kept]) | (trained.counts[rows] < FEWEST_USES_FOR_STYLE)
-    Path(output).write_bytes(pack_compact(kept, trained.matrix[rows], topical))
+    halves = np.hsplit(trained.matrix[rows], 2)
+    write_built_in(BUILT_IN, [words[row] for row in rows], *halves, np.zeros(len(rows), bool))
     print(f"{len(rows):,} of {len(words):,} words, each used {trained.counts[rows].min()} times or more")
 
 

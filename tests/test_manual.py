@@ -66,7 +66,14 @@ def files(isolated):
     write_csv("theirs.csv", [(2, "kind"), (3, "curt")], ("line", "code"))
     write_csv(
         "pairs.tsv",
-        [("you", "the", 3), ("you", "would", 1), ("a", "the", 2)],
+        [
+            ("you", "the", 3),
+            ("you", "would", 1),
+            ("a", "the", 2),
+            ("俺", "僕", 2),
+            ("俺", "私", 1),
+            ("ぜ", "ぞ", 3),
+        ],
         ("a", "b", "rating"),
         delimiter="\t",
     )

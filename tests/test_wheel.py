@@ -46,6 +46,7 @@ def test_the_wheel_declares_and_credits_all_its_data(wheel):
     assert metadata["License-Expression"].split(" AND ") == [
         "MIT",
         "CC-BY-4.0",
+        "CC-BY-SA-4.0",
         "BSD-3-Clause",
         "LicenseRef-WordNet-3.0",
     ]

@@ -109,14 +109,16 @@ class ExplorerState:
     def names_on(self, subject: Subject) -> list[str]:
         return [f"“{placed.note.name}”" for placed in self.notes_on(subject) if placed.note.name]
 
-    def style_vectors(self) -> "StyleVectors":
+    def style_vectors(self, word: str = "") -> "StyleVectors":
         """The first call reads their file, so make it from a job."""
-        if self._style is None:
+        if self._style is None and self.vectors.path:
             self._style = self.vectors.open()
-        return self._style
+        return self._style or self.vectors.open(word)
 
-    def adopt_style(self, vectors: "StyleVectors") -> None:
-        self._style = vectors
+    def adopt_style(self, vectors: "StyleVectors", file: VectorsFile | None) -> None:
+        """Unless some vectors were named, each word chooses among the built-in ones."""
+        self.vectors = file or self.vectors
+        self._style = vectors if self.vectors.path or not vectors.is_built_in else None
 
     def root_of(self, word: str) -> NodeAddress:
         """Give the root of the word's tree, of the kind that is in view."""

@@ -206,10 +206,14 @@ class StyleTab(Tab):
         word, vectors = self.field.value.strip(), self.vectors
         self.found = None
         if vectors and word:
-            self.state.jobs.run("style", lambda: vectors.neighbors(word, _NEIGHBOURS), self._show, self._say)
+            self.state.jobs.run("style", partial(self._looked_up, word), self._show, self._say)
         elif vectors:
             self.state.jobs.cancel("style")
             self._say("Type a word above, or press s on a word in another tab.")
+
+    def _looked_up(self, word: str) -> tuple[StyleVectors, Neighbors]:
+        vectors = self.state.style_vectors(word)
+        return vectors, vectors.neighbors(word, _NEIGHBOURS, self.state.study.words_beside(word_key(word)))
 
     def on_input_submitted(self) -> None:
         self.look_up(self.field.value.strip())
@@ -258,7 +262,7 @@ class StyleTab(Tab):
         target.enter()
 
     def action_load(self) -> None:
-        question = "A word2vec file, its style half first. Leave it empty for the built-in English vectors."
+        question = "A word2vec file, its style half first. Leave it empty for the built-in vectors."
         AskDialog("Load style vectors", question).open_over(
             self, lambda path: self._open(VectorsFile(Path(path) if path else None))
         )
@@ -286,17 +290,21 @@ class StyleTab(Tab):
             report_progress("Loading the vectors", 0, 0)
             return file.open() if file else self.state.style_vectors()
 
-        self.state.jobs.run("vectors", work, self._adopt, None if self.vectors else self._say)
+        self.state.jobs.run(
+            "vectors", work, partial(self._adopt, file=file), None if self.vectors else self._say
+        )
 
-    def _adopt(self, vectors: StyleVectors) -> None:
+    def _adopt(self, vectors: StyleVectors, file: VectorsFile | None = None) -> None:
         self.vectors = vectors
-        self.state.adopt_style(vectors)
+        self.state.adopt_style(vectors, file)
         self._name_word("Word")
         self._lay_out()
         self.on_input_changed()
 
-    def _show(self, found: Neighbors) -> None:
+    def _show(self, looked_up: tuple[StyleVectors, Neighbors]) -> None:
+        self.vectors, found = looked_up
         self.found = found
+        self._lay_out()
         no_neighbours = ONLY_A_LADDER if " " in found.word else ""
         for pane, neighbours in zip(
             self._papers, (found.style, found.meaning, found.other_style), strict=True

@@ -14,8 +14,11 @@ from safetensors.numpy import load, save
 from polite_tui.analysis.arrays import Array, unpack_strings
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import reading
+from polite_tui.analysis.style.senses import Senses
 
 BUILT_IN = Path(__file__).with_name("english.safetensors")
+SENSES = Path(__file__).with_name("english.senses.safetensors")
+JAPANESE = Path(__file__).with_name("japanese.safetensors")
 TEXT_SUFFIXES = (".txt", ".vec")
 _MAX_BYTES, _LONGEST_LINE = 1 << 32, 1 << 20
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
@@ -100,13 +103,16 @@ def _read_word(file: IO[bytes]) -> bytes:
     return bytes(word.lstrip(b"\n"))
 
 
-def read_built_in() -> tuple[list[str], Array, Array]:
-    """Words, vectors, and whether each word tells more about a topic than about a style.
+def read_built_in(path: Path = BUILT_IN) -> tuple[list[str], Array, int, Array]:
+    """Give the words, their vectors, the style half's size, and which words tell of a topic and no style."""
+    arrays = load(path.read_bytes())
+    matrix = np.hstack([arrays["style"], arrays["meaning"]])
+    return unpack_strings(arrays["words"]), matrix, arrays["style"].shape[1], arrays["topical"]
 
-    scripts/english_vectors.py writes them.
-    """
-    arrays = load(BUILT_IN.read_bytes())
-    return unpack_strings(arrays["words"]), arrays["matrix"], arrays["topical"]
+
+def read_senses() -> Senses:
+    arrays = load(SENSES.read_bytes())
+    return Senses(unpack_strings(arrays.pop("beside")), **arrays)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

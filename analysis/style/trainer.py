@@ -37,7 +37,7 @@ _LOWEST_RATE = 1e-4
 def frequent_endings(utterances: Iterable[list[str]], most: int) -> set[Ending]:
     counts: Counter[Ending] = Counter()
     for words in utterances:
-        for start, end in _clauses(words):
+        for start, end in clauses(words):
             counts.update(tuple(words[end - length : end]) for length in _LENGTHS if end - length >= start)
         if len(counts) > _MOST_COUNTED:
             counts = Counter(dict(counts.most_common(_MOST_COUNTED // 10)))
@@ -47,7 +47,7 @@ def frequent_endings(utterances: Iterable[list[str]], most: int) -> set[Ending]:
 def merge_endings(words: list[str], endings: set[Ending]) -> list[str]:
     """Join the longest known ending of each clause into one word, without spaces."""
     merged = list(words)
-    for start, end in reversed(list(_clauses(words))):
+    for start, end in reversed(list(clauses(words))):
         for length in _LENGTHS:
             if end - length >= start and tuple(words[end - length : end]) in endings:
                 merged[end - length : end] = ["".join(words[end - length : end])]
@@ -55,7 +55,7 @@ def merge_endings(words: list[str], endings: set[Ending]) -> list[str]:
     return merged
 
 
-def _clauses(words: list[str]) -> Iterator[tuple[int, int]]:
+def clauses(words: list[str]) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each run of words between punctuation marks."""
     start = 0
     for place, word in enumerate([*words, "."]):

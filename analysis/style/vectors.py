@@ -1,6 +1,7 @@
 """Style vectors give each word neighbours in style and in meaning, and a ladder of synonyms."""
 
 import difflib
+import re
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -11,6 +12,8 @@ from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.words import word_key, word_spans
 from polite_tui.analysis.errors import PoliteError, UnknownWordError
 from polite_tui.analysis.style.formats import FORMALITY, NO_WORD, Extras
+from polite_tui.analysis.style.grammar import WEIGHTS, grammar_of
+from polite_tui.analysis.style.senses import Beside, Senses
 
 MOST_RUNGS = 10
 WEAKEST_COSINE = 0.45
@@ -18,8 +21,17 @@ _NEGATIONS = ("un", "in", "im", "ir", "il", "dis", "non", "anti", "de", "mis")
 _STEM_LETTERS = 3
 _ALIKE = 0.66
 _CLOSE_IN_MEANING = 40
+_JAPANESE = re.compile(r"[ぁ-ゟァ-ヿ一-鿿々]")
+_PLAIN_KANA = str.maketrans("ぁぃぅぇぉァィゥェォ", "あいうえお" * 2) | {
+    code: code - 0x60 for code in range(ord("ア"), ord("ン") + 1) if chr(code) not in "ィゥェォ"
+}
+"""Speech is spelt freely: テメェ is てめえ."""
 
 Listed = list[tuple[str, float]]
+
+
+def is_japanese(word: str) -> bool:
+    return bool(_JAPANESE.search(word))
 
 
 def is_mere_variant(word: str, other: str) -> bool:
@@ -65,8 +77,10 @@ class FormalWord:
 class Formality:
     text: str
     formality: float | None
-    """The mean of the text's known words, in standard deviations of the vocabulary. Higher is more formal."""
+    """The mean of the text's known words, plus its `grammar`. Higher is more formal."""
     words: list[FormalWord]
+    grammar: dict[str, float] = field(default_factory=dict)
+    """What contractions, capitals, punctuation and length add. Only the built-in scale counts them."""
     scale: tuple[str, str] = FORMALITY
 
 
@@ -79,6 +93,7 @@ class StyleVectors:
         style_size: int | None = None,
         topical: Array | None = None,
         extras: Extras | None = None,
+        senses: Senses | None = None,
     ) -> None:
         """`style_size` is how many dimensions come before the meaning half; 0 means a single space.
 
@@ -89,7 +104,8 @@ class StyleVectors:
         style_size = size // 2 if style_size is None else style_size
         if not 0 <= style_size <= size:
             raise PoliteError(f"--style-size cannot be {style_size}: the vectors have {size} dimensions.")
-        self.name, self.words = name, words
+        self.name, self.words, self._senses = name, words, senses
+        self.is_built_in = topical is not None
         self.extras = extras or Extras()
         self.style = unit_rows(matrix[:, : style_size or size])
         if self.extras.meaning is not None:
@@ -100,7 +116,11 @@ class StyleVectors:
         self._rows = {word_key(word): row for word, row in self._rows.items() if "ß" in word} | self._rows
 
     def find(self, word: str) -> int | None:
-        return self._rows.get(word, self._rows.get(word_key(word)))
+        row = self._rows.get(word, self._rows.get(word_key(word)))
+        if row is None and is_japanese(word):
+            spellings = (word_key(word).translate(_PLAIN_KANA), word.rstrip("ーっッ〜～"))
+            return next((self._rows[each] for each in spellings if each in self._rows), None)
+        return row
 
     def complete(self, prefix: str) -> str | None:
         """Return the most frequent word that starts with the prefix, or None if the prefix is a word."""
@@ -108,7 +128,8 @@ class StyleVectors:
             return None
         return next((word for word in self.words if word.startswith(prefix)), None)
 
-    def neighbors(self, word: str, count: int = 10) -> Neighbors:
+    def neighbors(self, word: str, count: int = 10, uses: Beside = ()) -> Neighbors:
+        """The ladder is that of the word's usual sense, or of the sense that its `uses` show."""
         row = self.find(word.strip())
         if row is None:
             phrase = " ".join(map(word_key, word.split()))
@@ -131,7 +152,7 @@ class StyleVectors:
             meaning=listed(meaning, others),
             other_style=listed(meaning - style, close),
             formality=self.place_of(self.words[row]),
-            ladder=self.ladder(self.words[row]),
+            ladder=self.ladder(self.words[row], uses),
             register=self._same_register(row, not_topical, count),
             scale=self.extras.ends,
         )
@@ -155,6 +176,8 @@ class StyleVectors:
     @property
     def lacks(self) -> str | None:
         """A message on what these vectors cannot show and how to get it, or None if they lack nothing."""
+        if self.is_built_in and self.extras.scale is None:
+            return "Formality and ladders are built in for English alone."
         if self.extras.scale is None:
             return (
                 f"{self.name} has no scale of formality, and so no ladders or registers. "
@@ -177,22 +200,27 @@ class StyleVectors:
             if any(map(str.isalpha, text[start:end]))
         ]
         known = [word.formality for word in words if word.formality is not None]
-        mean = round(sum(known) / len(known), 3) if known else None
-        return Formality(text=text, formality=mean, words=words, scale=self.extras.ends)
+        # A word alone is looked up, and has no grammar.
+        marks = grammar_of(text, len(words)) if self.is_built_in and known and len(words) > 1 else {}
+        grammar = {name: round(WEIGHTS[name] * amount, 3) for name, amount in marks.items()}
+        total = round(sum(known) / len(known) + sum(grammar.values()), 3) if known else None
+        return Formality(text=text, formality=total, words=words, grammar=grammar, scale=self.extras.ends)
 
-    def ladder(self, word: str) -> Listed:
+    def ladder(self, word: str, uses: Beside = ()) -> Listed:
         """Return the word and its synonyms by their places on the scale, or nothing if it has no synonym."""
         row = self.find(word)
-        if row is None or self.lacks or not (synonyms := self._synonyms(row)):
+        if row is None or self.lacks or not (synonyms := self._synonyms(row, uses)):
             return []
         return self._in_order([row, *synonyms])
 
     def _in_order(self, rungs: list[int]) -> Listed:
         return sorted(self._placed(rungs), key=lambda rung: -rung[1])
 
-    def _synonyms(self, row: int) -> list[int]:
+    def _synonyms(self, row: int, uses: Beside) -> list[int]:
         if self.extras.synonyms is not None:
-            return [other for other in self.extras.synonyms[row].tolist() if other != NO_WORD]
+            shown = self._senses.rungs_for(row, uses) if self._senses else None
+            rungs = self.extras.synonyms[row] if shown is None else shown
+            return [other for other in rungs.tolist() if other != NO_WORD]
         cosines, word = self.meaning @ self.meaning[row], self.words[row]
         close = _best(
             cosines, self._has_letters[cosines[self._has_letters] >= WEAKEST_COSINE], _CLOSE_IN_MEANING

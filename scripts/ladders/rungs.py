@@ -1,13 +1,11 @@
 """A word's rungs are the likeliest of its candidates, less those that contradict it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.style.formats import NO_WORD, Extras
 from polite_tui.analysis.style.vectors import MOST_RUNGS
 
 from .candidates import CandidateFinder, Candidates
@@ -16,8 +14,8 @@ Chances = Callable[[Array], Array]
 """Such a function takes the clues of candidates, and gives each one's chance of being a good rung."""
 Contradict = Callable[[Sequence[tuple[str, str]]], Array]
 
-_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.04, 0.1
-"""WordNet's mistakes are other senses of the word. An encoder's are other words, and so mislead more."""
+_LEAST_CHANCE_IN_WORDNET, _LEAST_CHANCE = 0.15, 0.25
+"""No rung is better than a wrong one. An encoder's mistakes are other words, and so mislead more."""
 _LEAST_SHARE_OF_BEST = 0.35
 """Beside a likely rung, a doubtful one from the encoder is mostly wrong: "didn't" beside "does not"."""
 _LONG_STEP = 1.5
@@ -66,16 +64,6 @@ def rungs_of(
     )
     opposed = {pair for pair, is_opposed in zip(doubtful, contradict(doubtful), strict=True) if is_opposed}
     return {word: [term for term in likely[word] if _pair(word, term) not in opposed] for word in words}
-
-
-def with_rungs(extras: Extras, rungs: Mapping[str, list[str]], places: Mapping[str, float]) -> Extras:
-    """Give the extras their synonyms and phrases. `rungs` has every word, in the vectors' order."""
-    phrases = sorted({term for terms in rungs.values() for term in terms} - rungs.keys())
-    numbers = {term: number for number, term in enumerate([*rungs, *phrases])}
-    synonyms = np.full((len(rungs), MOST_RUNGS), NO_WORD, np.int32)
-    for row, terms in enumerate(rungs.values()):
-        synonyms[row, : len(terms)] = [numbers[term] for term in terms]
-    return replace(extras, synonyms=synonyms, phrases={each: round(places[each], 3) for each in phrases})
 
 
 def _likely(found: Candidates, chances: Chances) -> dict[str, bool]:

@@ -27,6 +27,17 @@ class Thesaurus(WordNet):
     def lists(self, word: str) -> bool:
         return bool(self._forms[word])
 
+    def shared_part(self, word: str, other: str) -> str | None:
+        """Return the part of speech in which WordNet relates the two most closely."""
+        theirs = self._forms[other]
+        ties = {
+            (closeness * share * theirs[near, ending], sense[0])
+            for (sense, ending), share in self._forms[word].items()
+            for near, closeness in self._near(sense)
+            if (near, ending) in theirs
+        }
+        return max(ties)[1] if ties else None
+
     def shared_forms(self, word: str, other: str) -> float:
         """Return the share of two words' uses that agree in part of speech and ending."""
         ours, theirs = self._grammar[word], self._grammar[other]

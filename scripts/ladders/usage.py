@@ -15,7 +15,7 @@ _FEWEST_USES, _FEWEST_USES_IF_LISTED = 40, 5
 _EDGE = ""
 _MARKS = (_EDGE, ",", ".", "?", "!")
 _NEIGHBOURS = 1000
-_SLOT_SIZE = 128
+_SLOT_SIZE, _TELLING_A_SENSE = 128, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +25,20 @@ class Usage:
     counts: Array
     slots: Array
     """(terms, size) unit vectors. Terms that stand between the same words are near each other."""
+    beside: list[str]
+    sides: Array
+    """(terms, 2, beside + 1) how often each of those words, or any other, stands before and after."""
 
 
-def usage_of(lines: Iterable[str], words: Sequence[str], listed: Container[str]) -> Usage:
-    """`words` has the most frequent first. A phrase that a dictionary has `listed` needs fewer uses."""
+def usage_of(
+    lines: Iterable[str], words: Sequence[str], listed: Container[str], wanted: Iterable[str]
+) -> Usage:
+    """`words` has the most frequent first. A phrase that a dictionary has `listed` needs fewer uses.
+
+    The `wanted` terms need none.
+    """
     split = [sentence for line in lines for sentence in _sentences_of(line)]
-    terms = [*words, *_phrases(split, words, listed)]
+    terms = list(dict.fromkeys([*words, *_phrases(split, words, listed), *wanted]))
     rows = {term: row for row, term in enumerate(terms)}
     columns = {word: column for column, word in enumerate([*_MARKS, *words][:_NEIGHBOURS])}
     rare = len(columns)
@@ -45,7 +53,9 @@ def usage_of(lines: Iterable[str], words: Sequence[str], listed: Container[str])
     surprise = unit_rows(np.log1p(seen / (expected + 1)))
     # The first direction is what all terms share. The last ones are the accidents of a small corpus.
     axes = np.linalg.eigh(surprise.T @ surprise)[1][:, -_SLOT_SIZE - 1 : -1]
-    return Usage(terms, counts, unit_rows(surprise @ axes))
+    both = np.stack([before, after], axis=1)
+    sides = np.dstack([both[..., :_TELLING_A_SENSE], both[..., _TELLING_A_SENSE:].sum(axis=2)])
+    return Usage(terms, counts, unit_rows(surprise @ axes), list(columns)[:_TELLING_A_SENSE], sides)
 
 
 def _phrases(split: list[list[str]], words: Sequence[str], listed: Container[str]) -> list[str]:

@@ -51,7 +51,7 @@ from polite_tui.questions.search import (
 )
 from polite_tui.questions.selection import Everything, NodeAddress, Selection, label_named
 from polite_tui.questions.trees import Branch, Node, WordTree, require_word
-from polite_tui.questions.vocabulary import Vocabulary, WordOrder, uses_of_rung
+from polite_tui.questions.vocabulary import Vocabulary, WordOrder, uses_of_rung, words_beside
 from polite_tui.userdata.notes import CorpusNotes, PlacedNote, open_notes
 from polite_tui.userdata.study_file import SUFFIX, merge_work, resolved, study_text, with_saved_design
 
@@ -322,6 +322,7 @@ class Study(Steps):
     # The shell and the screen also ask these. Each is a function that takes the study first.
     word_tree, early_tree, tested_clusters = growing.find_tree, growing.grow_early, growing.find_patterns
     uses_of_word, uses_of_rung, uses_on_sides, select = all_uses_of, uses_of_rung, sides_of, select
+    words_beside = words_beside
     fullest_leaves, contrasts_within, groupable_columns = fullest_leaves, contrasts_within, groupable_columns
     classify_as_given, verdicts, classify_known = (
         classifying.classify,

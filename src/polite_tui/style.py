@@ -15,30 +15,41 @@ if TYPE_CHECKING:
     from polite_tui.analysis.style.vectors import Formality, Neighbors, StyleVectors
 
 
+JAPANESE = Path("japanese")
+
+
 @dataclass(frozen=True)
 class VectorsFile:
     path: Path | None = None
-    """None for the built-in English vectors."""
+    """None for the built-in vectors."""
     style_size: int | None = None
 
-    def open(self) -> "StyleVectors":
-        from polite_tui.analysis.style.formats import (
-            BUILT_IN,
-            extras_path,
-            read_built_in,
-            read_extras,
-            read_word2vec,
-        )
-        from polite_tui.analysis.style.vectors import StyleVectors
+    def open(self, word: str = "") -> "StyleVectors":
+        """A Japanese word chooses the Japanese ones among the built-in vectors."""
+        from polite_tui.analysis.style.formats import read_word2vec
+        from polite_tui.analysis.style.vectors import StyleVectors, is_japanese
 
-        if self.path is None:
-            words, matrix, topical = read_built_in()
-            extras = read_extras(extras_path(BUILT_IN))
-            return StyleVectors(
-                "the built-in English vectors", words, matrix, self.style_size, topical, extras
-            )
+        if self.path is None or self.path == JAPANESE:
+            return _built_in(bool(self.path) or is_japanese(word), self.style_size)
         path = self.path.expanduser()
         return StyleVectors(path.name, *read_word2vec(path), self.style_size, extras=_extras_of(path))
+
+
+@lru_cache(maxsize=2)
+def _built_in(japanese: bool, style_size: int | None) -> "StyleVectors":
+    from polite_tui.analysis.style import formats
+    from polite_tui.analysis.style.vectors import StyleVectors
+
+    words, matrix, own_size, topical = formats.read_built_in(
+        formats.JAPANESE if japanese else formats.BUILT_IN
+    )
+    size = own_size if style_size is None else style_size
+    if japanese:
+        return StyleVectors("the built-in Japanese vectors", words, matrix, size, topical)
+    extras = formats.read_extras(formats.extras_path(formats.BUILT_IN))
+    return StyleVectors(
+        "the built-in English vectors", words, matrix, size, topical, extras, formats.read_senses()
+    )
 
 
 def _extras_of(vectors: Path) -> "Extras | None":
@@ -54,9 +65,9 @@ def _extras_of(vectors: Path) -> "Extras | None":
 def style_neighbors(
     word: str, *, count: int = 10, vectors: str | PathLike[str] | None = None, style_size: int | None = None
 ) -> "Neighbors":
-    """The words nearest in style and in meaning. `vectors` is a word2vec file; default: built-in English."""
+    """The words nearest in style and in meaning. `vectors` is a word2vec file; default: the built-in ones."""
     require_at_least("count", count, 1)
-    return _style_vectors(vectors, style_size).neighbors(word, count)
+    return _style_vectors(vectors, style_size, word).neighbors(word, count)
 
 
 def formality(text: str, *, vectors: str | PathLike[str] | None = None) -> "Formality":
@@ -64,10 +75,14 @@ def formality(text: str, *, vectors: str | PathLike[str] | None = None) -> "Form
     return _style_vectors(vectors, None).formality(texts_of([text])[0])
 
 
-def _style_vectors(vectors: str | PathLike[str] | None, style_size: int | None) -> "StyleVectors":
-    path = None if vectors is None else Path(vectors).expanduser().absolute()
-    changed = path.stat().st_mtime_ns if path and path.exists() else 0
-    return _opened(VectorsFile(path, style_size), changed)
+def _style_vectors(
+    vectors: str | PathLike[str] | None, style_size: int | None, word: str = ""
+) -> "StyleVectors":
+    if vectors in (None, JAPANESE.name):
+        return VectorsFile(JAPANESE if vectors else None, style_size).open(word)
+    assert vectors is not None
+    path = Path(vectors).expanduser().absolute()
+    return _opened(VectorsFile(path, style_size), path.stat().st_mtime_ns if path.exists() else 0)
 
 
 @lru_cache(maxsize=1)

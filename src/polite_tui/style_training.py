@@ -102,7 +102,7 @@ class Enrichment:
             report_progress("Reading WordNet", 0, 0)
             synonyms = enrich.synonyms_of(words, meaning, WordNet(self.wordnet, words).related)
         return Extras(
-            encoders=tuple(settings.model for settings in self.encoders),
+            encoders=tuple(str(settings.model) for settings in self.encoders),
             meaning=meaning,
             ends=self.ends,
             scale=scale,

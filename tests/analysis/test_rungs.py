@@ -8,7 +8,8 @@ from polite_tui.analysis.style.vectors import StyleVectors
 from scripts.ladders import candidates
 from scripts.ladders.candidates import CandidateFinder
 from scripts.ladders.phrase_places import places_of
-from scripts.ladders.rungs import fit_chances, rungs_of, with_rungs
+from scripts.ladders.rungs import fit_chances, rungs_of
+from scripts.ladders.senses import with_senses
 from scripts.ladders.thesaurus import Thesaurus, phrases_in
 from scripts.ladders.usage import usage_of
 
@@ -33,7 +34,7 @@ def folder(tmp_path):
 
 @pytest.fixture
 def usage(folder):
-    return usage_of(LINES, WORDS, phrases_in(folder))
+    return usage_of(LINES, WORDS, phrases_in(folder), [])
 
 
 def test_a_phrase_is_frequent_or_listed(usage):
@@ -60,7 +61,9 @@ def test_examples_teach_the_ladders_of_other_words(usage, folder, monkeypatch):
     assert (rungs["gotta"], rungs["yep"], rungs["said"]) == (["have to"], ["yes"], [])
 
     extras = Extras(meaning=meaning.astype(np.int8), scale=scale)
-    extras = with_rungs(extras, rungs, dict(zip(usage.terms, places.tolist(), strict=True)))
+    senses_of = {word: [its] if its else [] for word, its in rungs.items()} | {"kid": [["said"], ["child"]]}
+    extras, _ = with_senses(extras, senses_of, usage, dict(zip(usage.terms, places.tolist(), strict=True)))
     (folder / "extras").write_bytes(pack_extras(extras))
     stored = StyleVectors("toy", WORDS, meaning, extras=read_extras(folder / "extras"))
     assert [rung for rung, _ in stored.ladder("gotta")] == ["have to", "gotta"]
+    assert dict(stored.ladder("kid")).keys() == {"kid", "child"}  # Its uses choose among its senses.

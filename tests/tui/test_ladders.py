@@ -1,4 +1,5 @@
 import pytest
+from rich.cells import cell_len
 
 from polite_tui.questions.vocabulary import uses_of_rung
 from polite_tui.tui.style import in_place_of
@@ -40,3 +41,23 @@ async def test_a_phrase_is_counted_in_the_corpus_and_has_a_ladder_but_no_tree(us
         assert "A phrase has a ladder" in user.screen_text
         await user.press("t")
         assert "Only a word has a tree" in user.notices
+
+
+async def test_the_typed_sentence_chooses_the_sense(using):
+    async with using() as user:
+        await user.type("cHard to please her")
+        await user.press(*["left"] * 6, "ctrl+o")
+        assert "delight" in user.screen_text
+        assert "kindly" not in user.screen_text
+
+
+async def test_japanese_neighbours_line_up_and_english_comes_back(using):
+    async with using() as user:
+        await user.press("3")
+        await user.paste("ですわ")
+        assert "ますわ" in user.screen_text
+        assert "built-in Japanese vectors" in user.screen_text
+        assert set(map(cell_len, user.screen_text.splitlines())) == {140}
+        await user.press("ctrl+u")
+        await user.paste("dude")
+        assert "Same register" in user.screen_text

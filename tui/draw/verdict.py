@@ -221,5 +221,7 @@ def formality_line(found: Formality, telling: int | None = None) -> Text:
         )
         for word in words
     ]
+    marks = [(name, added) for name, added in found.grammar.items() if abs(added) >= 0.05]
+    figures += [Text(f"{name} {place_on_scale(added)}", "dim italic") for name, added in marks]
     ends = Text.assemble(plain(f"{low} ", "dim"), scale(found.formality, 9), plain(f" {high} ", "dim"))
     return Text.assemble(ends, (place_on_scale(found.formality), "bold"), "  ", Text(" · ").join(figures))

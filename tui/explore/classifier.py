@@ -13,6 +13,7 @@ from textual.timer import Timer
 from textual.widgets import Static
 
 from polite_tui.analysis.corpus.labels import POLITENESS
+from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.own_words import Stripping
 from polite_tui.analysis.settings import Classifier
@@ -173,8 +174,9 @@ class ClassifierPane(Pane):
                 self.field.cursor_position = word.start + len(rung)
 
         def offer() -> tuple["Neighbors", str | None]:
-            vectors = self.state.style_vectors()
-            return vectors.neighbors(word.text), vectors.lacks
+            keys, at = ["", *(word_key(each.text) for each in result.words), ""], result.words.index(word)
+            vectors = self.state.style_vectors(word.text)
+            return vectors.neighbors(word.text, uses=[(keys[at], keys[at + 2])]), vectors.lacks
 
         self.state.jobs.run(
             "ladder", offer, lambda found: LadderDialog(self.state, *found).open_over(self, take)

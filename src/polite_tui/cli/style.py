@@ -29,7 +29,9 @@ from polite_tui.style_training import Enrichment, smallness_warning, train_style
 from polite_tui.tui.draw.verdict import formality_line
 
 style = typer.Typer(help="Style-sensitive word vectors.", no_args_is_help=True, rich_markup_mode=None)
-VectorsPath = Annotated[Path | None, Option(help="A word2vec file. Default: the built-in English vectors.")]
+VectorsPath = Annotated[
+    Path | None, Option(help="A word2vec file, or japanese. Default: the built-in vectors.")
+]
 
 
 @style.command()
@@ -42,7 +44,7 @@ def neighbors(
     as_json: AsJson = False,
 ) -> None:
     """Show a word's ladder of synonyms, and the words nearest in style and in meaning."""
-    opened = VectorsFile(vectors, style_size).open()
+    opened = VectorsFile(vectors, style_size).open(word)
     found = opened.neighbors(word, count)
     if as_json:
         write_json(asdict(found))
@@ -177,11 +179,13 @@ def evaluate(
     """Score each half against rated word pairs, or against word classes."""
     if not (pairs or classes):
         raise PoliteError("Give --pairs, --classes or both to evaluate against.")
-    opened = VectorsFile(vectors, style_size).open()
+    rated, classed = read_pairs(pairs) if pairs else [], read_classes(classes) if classes else {}
+    words = [*(word for word, *_ in rated), *classed]
+    opened = VectorsFile(vectors, style_size).open(words[len(words) // 2] if words else "")
     scores: dict[str, dict[str, float]] = {}
     for half, space in (("style", opened.style), ("meaning", opened.meaning)):
-        scores[half] = asdict(score_pairs(opened, space, read_pairs(pairs))) if pairs else {}
-        scores[half] |= asdict(score_classes(opened, space, read_classes(classes))) if classes else {}
+        scores[half] = asdict(score_pairs(opened, space, rated)) if pairs else {}
+        scores[half] |= asdict(score_classes(opened, space, classed)) if classes else {}
     if as_json:
         write_json(scores)
     else:

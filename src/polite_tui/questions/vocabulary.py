@@ -106,3 +106,12 @@ def uses_of_rung(steps: Steps, rung: str) -> Uses:
     for step, word in enumerate(words[1:] if is_known else [], start=1):
         first = first[lexicon.neighbours(first, step) == lexicon.numbers[word]]
     return Uses.between(steps.corpus, lexicon, first, first + len(words) - 1)
+
+
+def words_beside(steps: Steps, word: str) -> list[tuple[str, str]]:
+    """Give the word before and the word after, for some hundreds of a word's uses. They tell its sense."""
+    lexicon = steps.lexicon
+    uses = lexicon.uses_of(lexicon.numbers[word]) if word in lexicon.numbers else np.zeros(0, int)
+    sides = (lexicon.neighbours(uses[:: len(uses) // 300 + 1], step).tolist() for step in (-1, 1))
+    before, after = ([lexicon.words[each] if each >= 0 else "" for each in side] for side in sides)
+    return list(zip(before, after, strict=True))
