@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from os import PathLike
 from typing import Any, Literal, get_args
 
 from polite_tui.analysis.errors import PoliteError
@@ -83,6 +84,7 @@ class Settings:
         (), "Rows with one value are not independent. Found unasked, as a rule.", "NAME"
     )
     ignore: Sequence[str] = option((), "Leave a column, or length, out of the design.", "NAME")
+    lists: Sequence[str] = option((), "Word lists: a table of list and query, or a LIWC .dic.", "FILE")
     language: str = option(ForEnglish("en"), "Such as en or es. Default: told from the texts.", "CODE")
 
     def __post_init__(self) -> None:
@@ -92,6 +94,8 @@ class Settings:
         for name in ("control", "grouping", "ignore"):
             given = getattr(self, name) or ()
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        files = [self.lists] if isinstance(self.lists, str | PathLike) else self.lists or ()
+        object.__setattr__(self, "lists", tuple(map(str, files)))
         if not isinstance(self.language, ForEnglish):
             object.__setattr__(self, "language", _language_code(self.language))
         require_at_least("min-count", self.min_count, 1)

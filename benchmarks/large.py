@@ -14,6 +14,7 @@ import pandas
 from benchmarks.explorer import SELECT_ALL, TREE_DRAWN
 from benchmarks.measure import COMMAND, run, seconds
 from benchmarks.million import write_corpus
+from polite_tui.analysis.cues.function_words import FUNCTION_WORDS
 from polite_tui.build.recipe import Recipe
 from polite_tui.questions.queries import selections_of
 from polite_tui.study import Study
@@ -58,6 +59,18 @@ class Cost(NamedTuple):
 
     def __str__(self):
         return f"{self.seconds:.1f} s, {self.cpu_seconds:.1f} s of CPU"
+
+
+def table_of_counts(utterances):
+    with _corpus(utterances, TEXTS) as path:
+        lists, entries = Path(path).with_name("lists.csv"), [*FUNCTION_WORDS.values(), *QUERIES]
+        names = [*FUNCTION_WORDS, *(f"mixed {number % 2}" for number in range(len(QUERIES)))]
+        pandas.DataFrame({"list": names, "query": entries}).to_csv(lists, index=False)
+        ours, compare = (
+            _cost(*COMMAND, *each, "-c", path) for each in (("table", "--lists", lists), COMPARE)
+        )
+        ratio = f"{ours.seconds / compare.seconds:.2f}× `compare`"
+        yield f"{TEXTS:,} texts, empty cache: `table` with ten lists", str(ours), str(compare), ratio
 
 
 def against_scikit_learn(utterances, count=TEXTS):

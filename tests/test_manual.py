@@ -4,15 +4,17 @@ import io
 import json
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 
 import polite_tui
 from polite_tui.cli import MODULES
-from tests.support import ROWS, write_csv
+from tests.support import ROWS, SHARED, needs_shared, write_csv
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -60,7 +62,8 @@ def files(isolated):
     )
     write_csv("requests_ja.csv", [(f"{n}を見ていただけますか", "ab"[n % 2]) for n in range(40)])
     turns = [(text, n // 4, f"p{n // 4}{n % 2}", n % 2) for n, text in enumerate(rng.permutation(TEXTS))]
-    write_csv("full_dialog.csv", [(text, talk, role) for text, talk, _, role in turns], ("Unit", "B2", "B4"))
+    said = [(text, talk, role, n % 4) for n, (text, talk, _, role) in enumerate(turns)]
+    write_csv("full_dialog.csv", said, ("Unit", "B2", "B4", "Turn"))
     people = {(talk, who, role, talk % 3) for _, talk, who, role in turns}
     write_csv("full_info.csv", sorted(people), ("B2", "B3", "B4", "B6"))
     write_csv("theirs.csv", [(2, "kind"), (3, "curt")], ("line", "code"))
@@ -104,6 +107,7 @@ def with_stand_ins(words, model):
     words = [
         {
             "utterances.txt.xz": "utterances.txt",
+            "aozora.txt.xz": "lines.txt",
             "men.tsv": "pairs.tsv",
             "stylistic_wordsim.csv": "pairs.tsv",
         }.get(word, word)
@@ -125,6 +129,19 @@ def test_the_commands_of_each_page(name, files, run, model, monkeypatch):
             assert said or Path(words[words.index("-o") + 1]).stat().st_size, words
         else:
             assert "needs a terminal" in run(*with_stand_ins(words, model), status=2), words
+
+
+@needs_shared
+def test_the_tour_from_two_files_to_a_study_a_table_and_a_figure(run, model):
+    for name in ("full_dialog.csv", "full_info.csv"):
+        shutil.copy(SHARED / "persuasion" / name, name)
+    tour = PAGES["conversations.md"].partition("## Coordination")[0]
+    *_, echoes = (run(*with_stand_ins(words, model)) for words in commands_in(tour))
+    table = pandas.read_csv("turns.csv")
+    assert (len(table), table["B6"].max()) == (20_932, 700)
+    assert table["thank*"].sum() == table["text"].str.count(r"(?i)\bthank").sum()
+    assert "<circle" in Path("thanks.svg").read_text()
+    assert re.search(r"1 +0 +all .* \+[345]\.\d ", echoes)
 
 
 def described_commands():

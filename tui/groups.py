@@ -10,15 +10,18 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widgets import Static
 
+from polite_tui.analysis.cues.strategies import query_for
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.export.findings import GroupsReport
+from polite_tui.export.findings import CoordinationReport, GroupsReport, OneContrast
 from polite_tui.present.columns import CONTRAST, GROUP
+from polite_tui.present.contrast_wording import differing
 from polite_tui.present.wording import percent
-from polite_tui.study import Contrast, Group, Selection, Subject, Summary
+from polite_tui.study import Contrast, Coordination, Group, InGroup, Selection, Subject, Summary
 from polite_tui.tui.dialogs.base import AskDialog, FinderDialog
 from polite_tui.tui.draw.contrasts import effect_slot, plot_slot, q_slot, reach_of
 from polite_tui.tui.draw.nodes import note_signs
 from polite_tui.tui.draw.text import Grid, Slot, declared, fitted, plain, right
+from polite_tui.tui.estimates import EstimatesPane
 from polite_tui.tui.state import ExplorerState, message_of
 from polite_tui.tui.widgets.pane import ListPane, Scope, Tab, following
 from polite_tui.tui.widgets.rows import Moved, Rows
@@ -45,12 +48,14 @@ class GroupsPane(ListPane):
         def cells(key: str) -> list[str]:
             return [GROUP[key].cell(group, self.state.units) for group in groups]
 
+        is_query = counted in groups[0].per_thousand
         outcome = "mean" if self.state.corpus.scores is not None else "label"
         columns = [
             ["", *(group.name for group in groups)],
             [report.steps.unit_noun, *cells("n")],
             [outcome, *map(self._outcome, groups)],
             [fitted(counted, _LONGEST_HEADING).plain.rstrip(), *(percent(each, 1) for each in rates)],
+            ["in 1,000", *(f"{group.per_thousand[counted]:.1f}" if is_query else "" for group in groups)],
             ["words", *cells("length")],
         ]
         if report.shows_rows:
@@ -191,6 +196,9 @@ class GroupsTab(Tab):
     BINDINGS = [
         Binding("p", "pick", "column", tooltip="Pick the column to group by"),
         Binding("x", "cross", "cross", tooltip="Cross the column with a second one"),
+        Binding(
+            "v", "view", "view", tooltip="Contrasts; the chosen rate's effect in each group; coordination"
+        ),
         Binding("b", "column(1)", "Group by the next column", show=False),
         Binding("B", "column(-1)", "Group by the column before", show=False),
         Binding("d,delete", "drop_query", "Drop the query that is chosen among the rates", show=False),
@@ -200,6 +208,9 @@ class GroupsTab(Tab):
         super().__init__(state)
         self.groups, self.rates = GroupsPane(state, self._follow_group), RatesPane(state, self._follow_rate)
         self.between, self.sides = BetweenPane(state, self._follow_contrast), SideBySide(state)
+        self.estimates, self._view = EstimatesPane(state), "contrasts"
+        self.estimates.display = False
+        self._estimated: dict[str, Scope] = {}
         self.report: GroupsReport | None = None
         self._remark = Static(id="about-groups")
         self._sizes: dict[str, int] = {}
@@ -209,7 +220,7 @@ class GroupsTab(Tab):
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.groups, self.rates, id="groups")
-        yield from (self._remark, self.between, self.sides)
+        yield from (self._remark, self.between, self.sides, self.estimates)
 
     def on_mount(self) -> None:
         self._say([])
@@ -217,13 +228,13 @@ class GroupsTab(Tab):
 
     @property
     def subject(self) -> Subject | None:
-        contrasts = self.between.contrasts
+        contrasts = self.between.contrasts if self.between.display else []
         return Subject.of(contrasts[self.between.rows.cursor]) if contrasts else None
 
     @property
     def exports(self) -> dict[str, Scope]:
         report = self.report
-        return {f"Groups by {report.found.title}": lambda _: report} if report else {}
+        return self._estimated | {f"Groups by {report.found.title}": lambda _: report} if report else {}
 
     def reload(self) -> None:
         if self._codes is not self.state.codes:
@@ -259,6 +270,46 @@ class GroupsTab(Tab):
         if self.report:
             self._group_by(following(list(self._sizes), self._asked.column, step))
 
+    def action_view(self) -> None:
+        views = ["contrasts", "effects", "coordination"][: 3 if self.state.study.as_read.conversations else 2]
+        self._view = following(views, self._view)
+        if not self.rates.has_focus_within:
+            self.groups.enter()
+        self.between.display = self.sides.display = self._view == "contrasts"
+        self.estimates.display = not self.between.display
+        self._estimate()
+
+    def _estimate(self) -> None:
+        """Fill the view that stands in place of the contrasts."""
+        self.state.jobs.cancel("estimates")
+        self._estimated = {}
+        if self.report is None or self._view == "contrasts":
+            return
+        study, column, queries = self.state.study, self._answered.column, self._answered.queries
+        name, _ = rates_of(self.report.found.groups[0])[self.rates.rows.cursor]
+        query = name if self.rates.rows.cursor < len(queries) else query_for(name)
+        title = f"{name if self._view == 'effects' else 'Coordination'} by {column}"
+
+        def show_effects(groups: list[InGroup]) -> None:
+            self.estimates.show_effects(title, differing(study.p_differs(groups)), groups)
+            self._estimated = {title: lambda _: OneContrast.of(study, [study.compare(query, by=column)], 0)}
+
+        def show_coordination(found: list[Coordination]) -> None:
+            self.estimates.show_coordination(title, found)
+            self._estimated = {title: lambda _: CoordinationReport(study, found)}
+
+        def refuse(error: Exception) -> None:
+            self.estimates.say(title, message_of(error))
+
+        self.estimates.say(title, "Testing…")
+        if self._view == "effects":
+            self.state.jobs.run(
+                "estimates", lambda: study.by_group(study.search(query), column), show_effects, refuse
+            )
+        else:
+            work = partial(study.coordination, column, queries=queries)
+            self.state.jobs.run("estimates", work, show_coordination, refuse)
+
     def action_drop_query(self) -> None:
         shown, cursor = self._answered.queries, self.rates.rows.cursor
         if cursor < len(shown):
@@ -267,7 +318,7 @@ class GroupsTab(Tab):
 
     def on_rows_chosen(self) -> None:
         if self.groups.has_focus_within or self.rates.has_focus_within:
-            self.between.enter()
+            (self.between if self.between.display else self.estimates).enter()
         elif self.between.has_focus_within:
             self.sides.panes[0].enter()
 
@@ -336,6 +387,8 @@ class GroupsTab(Tab):
         chosen = [rates_of(group)[self.rates.rows.cursor] for group in self.report.found.groups]
         rate = chosen[0][0], [rate for _, rate in chosen]
         self.groups.show(self.report, rate, self.groups.rows.cursor if cursor is None else cursor)
+        if cursor is not None or self._view == "effects":
+            self._estimate()
 
     def _follow_group(self) -> None:
         assert self.report is not None

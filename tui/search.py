@@ -17,6 +17,7 @@ from polite_tui.analysis.cues.phrases import query_of
 from polite_tui.analysis.errors import QueryError
 from polite_tui.export.texts import SearchReport, headline, listed_likeness
 from polite_tui.study import Ranking, Search, Subject, UsesFilter, UsesOrder
+from polite_tui.tui.dialogs.base import AskDialog
 from polite_tui.tui.draw.contrasts import about_lines
 from polite_tui.tui.draw.nodes import note_signs
 from polite_tui.tui.draw.text import plain, pointing_at
@@ -39,6 +40,7 @@ _FORMS = (
     ("would _ please", "any one word"),
     ("lemma:ask", "ask, asks, asked and asking"),
     ("@hedges", "a strategy"),
+    ("list:hedges", "a word list; L on the hits puts a query in one"),
     ("please_2", "a cluster; please_b is a sense"),
     ("so where:team=a", "only in those rows"),
     ("why with:please", "only in texts that have that too; also without:"),
@@ -80,6 +82,7 @@ class SearchTab(Tab):
         Binding("v", "against", "against", tooltip="Type a second query to compare with", priority=True),
         Binding("r", "sort", "sort", tooltip="Sort hits by line, left or right context, or label"),
         Binding("w", "concordance", "Switch between a concordance and sentences", show=False),
+        Binding("L", "list", "list", tooltip="Add the query to a word list, or take it out again"),
         Binding("down", "results", "to the hits"),
         Binding("escape", "leave", "Leave the query for its hits", show=False),
     ]
@@ -93,6 +96,7 @@ class SearchTab(Tab):
         self.order: UsesOrder | None = None
         self.answer: _Answer | None = None
         self.ranking: Ranking | None = None
+        self._list = ""
         self._asked: tuple[object, ...] = ()
         self._answered: tuple[object, ...] = ()
 
@@ -188,6 +192,22 @@ class SearchTab(Tab):
     def action_against(self) -> None:
         self.fields[1].select_all()
         move_focus(self.fields[1])
+
+    def action_list(self) -> None:
+        if not self.subject:
+            return
+        query, study = self.fields[0].value.strip(), self.state.study
+
+        def tell(is_added: bool) -> None:
+            self.notify(f"“{query}” is {'now' if is_added else 'no longer'} in {self._list}.", markup=False)
+
+        def change(name: str) -> None:
+            self._list = name
+            self.state.jobs.run("lists", partial(study.add_or_take_back, name, query), tell)
+
+        known = f" There are: {', '.join(list(study.lists)[:12])}." if study.lists else ""
+        question = f"The list's name. Doing this again takes the query out.{known}"
+        AskDialog(f"Add “{query}” to a list", question, self._list).open_over(self, change)
 
     def action_sort(self) -> None:
         self.order = following(_ORDERS, self.order)

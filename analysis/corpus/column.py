@@ -293,7 +293,7 @@ class Binning:
 
     cuts: tuple[float, ...] = ()
     """Each cut is the lowest number of a bin."""
-    period: Literal["day", "month", "year"] | None = None
+    period: Literal["day", "month", "quarter", "year"] | None = None
 
     @classmethod
     def suited_to(cls, column: Column) -> "Binning":
@@ -322,7 +322,8 @@ class Binning:
             if self.cuts and not math.isnan(number):
                 merged.append(bins[bisect_right(self.cuts, number)])
             elif self.period and (date := date_of.get(number)):
-                period = date.isoformat()[: _CHARACTERS[self.period]]
+                quarter = f"{date.year} Q{(date.month + 2) // 3}"
+                period = quarter if self.period == "quarter" else date.isoformat()[: _CHARACTERS[self.period]]
                 merged.append((period, period, number))
             else:
                 merged.append((key, name, number))

@@ -74,6 +74,8 @@ class Origin:
     has_stanford_columns: bool = False
     outcome_column: str | None = None
     """The scores or the labels were read from the column of this name."""
+    amounts: Array | None = None
+    """These are that column's numbers, where only whether they are zero counts."""
     speaker_column: str | None = None
     conversation_column: str | None = None
     """Where only the replies tell the conversations, this is a name that no column has."""

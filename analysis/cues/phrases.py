@@ -258,6 +258,14 @@ def in_order(first: Array, last: Array) -> Runs:
     return (both >> 32).astype(np.int32), both.astype(np.int32)
 
 
+def merged(first: Array, last: Array) -> Runs:
+    """Join the runs that share a word."""
+    first, last = first[first <= last], last[first <= last]  # A hit of only spaces has no word.
+    reach = np.maximum.accumulate(last)
+    is_apart = np.append(True, first[1:] > reach[:-1])[: len(first)]
+    return first[is_apart], reach[np.roll(is_apart, -1)]
+
+
 def _followed_by(cues: Cues, before: Runs, after: Runs) -> Runs:
     if _are_single_words(before) and _are_single_words(after) and len(after[0]) < len(before[0]):
         right, left = matching_places(after[0] - 1, before[1])  # The fewer are looked up among the more.

@@ -4,7 +4,9 @@ import difflib
 import fnmatch
 import glob
 import math
+import sys
 import time
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,7 +23,16 @@ from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.uses import Uses
 from polite_tui.analysis.corpus.words import unsegmented_spans, word_key
 from polite_tui.analysis.cues.cues import Cues
-from polite_tui.analysis.cues.phrases import Runs, any_of, either, in_order, one_after_another, spelling_out
+from polite_tui.analysis.cues.lists import WordLists, list_name
+from polite_tui.analysis.cues.phrases import (
+    Runs,
+    any_of,
+    either,
+    in_order,
+    merged,
+    one_after_another,
+    spelling_out,
+)
 from polite_tui.analysis.cues.spelling import forms_of
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.errors import PoliteError, QueryError
@@ -38,7 +49,7 @@ _QUALIFIER = regex.compile(
 )
 _QUOTATION_MARK = regex.compile(r'\\.(*SKIP)(*FAIL)|"')
 """A backslash keeps a quotation mark plain."""
-_LEMMA = "lemma:"
+_LEMMA, _LIST = "lemma:", "list:"
 _CLUSTER_ID = regex.compile(r"[^\\*]+_(?:[0-9]+|[a-z])")
 _Term = tuple[int, str]
 """A term is typed at a place in the query, and has no space in it."""
@@ -73,7 +84,7 @@ class Word:
 
 @dataclass(frozen=True)
 class Alternative:
-    kind: Literal["words", "any", "lemma", "strategy", "cluster"]
+    kind: Literal["words", "any", "lemma", "list", "strategy", "cluster"]
     """The last two are only what it looks like: `@name` may be a word of the corpus."""
     words: tuple[Word, ...]
     """`I've` and `:)` are several words each."""
@@ -238,6 +249,8 @@ def _option(text: str, place: int, characters: list[str]) -> Alternative:
         if len(lemma.words) != 1 or len(lemma.words[0].parts) != 1:
             raise QueryError("lemma: takes one plain word, as in lemma:ask.", text, lemma.place)
         return Alternative("lemma", lemma.words, typed, place)
+    if typed.lower().startswith(_LIST) and len(typed) > len(_LIST):
+        return Alternative("list", (), typed, place)
     if not typed.strip("*"):
         raise QueryError("* needs letters beside it. _ is any word, and \\* the sign itself.", text, place)
     # A star counts as a letter, so that it stays within its word.
@@ -281,6 +294,7 @@ class Matcher:
         self, corpus: Corpus, lexicon: Lexicon, cues: Cues, language: str, uses_of_cluster: UsesOfCluster
     ) -> None:
         self._corpus, self._lexicon, self._cues = corpus, lexicon, cues
+        self._lists: WordLists = {}
         self._language, self._uses_of_cluster = language, uses_of_cluster
 
     @classmethod
@@ -290,6 +304,10 @@ class Matcher:
         corpus = Corpus(name="", texts=texts, lines=unset, labels=Labels(()), label_of=unset, split_of=unset)
         lexicon = Lexicon.of(texts)
         return cls(corpus, lexicon, Cues.of(texts, lexicon), language, uses_of_cluster)
+
+    def with_lists(self, lists: WordLists) -> "Matcher":
+        self._lists = lists
+        return self
 
     def find(self, query: Query) -> Uses:
         """The hits come in reading order. Of the hits that start at one word, the longest counts."""
@@ -323,6 +341,8 @@ class Matcher:
             return every_use, every_use
         if option.kind == "lemma":
             return any_of(self._lexicon, forms_of(option.words[0].parts[0], self._lexicon, self._language))
+        if option.kind == "list":
+            return self._list(query, option)
         name = option.typed.casefold().replace("-", "_")
         if option.kind == "strategy" and name in _STRATEGY_QUERIES:
             return in_order(*self._cues.matches_of(_STRATEGY_QUERIES.index(name)))
@@ -340,13 +360,33 @@ class Matcher:
             raise QueryError(f"{error} Write \\_ for a plain underscore.", query.text, option.place) from None
         return uses, uses
 
+    def _list(self, query: Query, option: Alternative) -> Runs:
+        """Entries that overlap make one hit."""
+        if (name := list_name(option.typed[len(_LIST) :])) not in self._lists:
+            near = difflib.get_close_matches(name, self._lists, 8, 0)
+            cure = f"Try {', '.join(near)}." if near else "Give a file of them with --lists."
+            raise QueryError(f"There is no word list {name!r}. {cure}", query.text, option.place)
+        found = []
+        for entry in map(parse_query, self._lists[name]):
+            try:
+                if names_a_cluster(entry, self._lexicon):
+                    raise QueryError("A list holds no clusters. Write \\_ for an underscore.", entry.text)
+                found.append(self.find(entry).runs_in(self._lexicon))
+            except QueryError as error:
+                problem = f"The list's entry “{entry.text}” is wrong. {error.problem}"
+                raise QueryError(problem, query.text, option.place) from None
+        return merged(*either(found))
+
     def _word(self, word: Word) -> Runs:
         if len(word.parts) == 1:
             if word.parts[0] not in self._lexicon.numbers and UNSPACED_LETTER.search(word.parts[0]):
                 return spelling_out(self._lexicon, self._cues, word.parts[0])
             return any_of(self._lexicon, word.parts)
-        pattern = "*".join(map(glob.escape, word.parts))
-        return any_of(self._lexicon, fnmatch.filter(self._lexicon.words, pattern))
+        words, start = self._lexicon.words, word.parts[0]
+        starting_so = words[bisect_left(words, start) : bisect_left(words, start + chr(sys.maxunicode))]
+        if word.parts[1:] == ("",):  # A dictionary has thousands of these, and a pattern is slow to make.
+            return any_of(self._lexicon, starting_so)
+        return any_of(self._lexicon, fnmatch.filter(starting_so, "*".join(map(glob.escape, word.parts))))
 
     def _by_pattern(self, query: Query) -> Uses:
         assert query.pattern is not None

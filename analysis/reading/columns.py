@@ -13,7 +13,7 @@ from polite_tui.analysis.settings import option
 USUAL_NAMES = {
     "text": (
         *("text", "texts", "request", "sentence", "utterance", "message", "comment"),
-        *("content", "body", "tweet", "review", "post", "document"),
+        *("content", "body", "tweet", "review", "post", "document", "headline"),
     ),
     "label": (
         *("label", "labels", "class", "category", "target", "gold", "tag"),

@@ -163,6 +163,7 @@ class _Reader:
                 conversation_column=self._conversation_column() if conversations else None,
                 strip=tuple(self._how.strip),
                 originals_column=self._originals,
+                amounts=self._amounts(),
                 read_columns=self._read_columns(labelling),
                 set_aside=self._set_aside(),
             ),
@@ -200,6 +201,11 @@ class _Reader:
         if names := self._given_names():
             rename_classes(labelling, names, self._sheet.class_names.get(title, ()))
         return labelling
+
+    def _amounts(self) -> Array | None:
+        if self._how.cut != BY_ZERO or self._outcome_title is None:
+            return None
+        return self._outcomes(self._outcome_title, self._with_text).numbers()[self._kept]
 
     def _outcomes(self, title: str, entries: list[CheckedRow]) -> Column:
         return Column.of(title, [entry.value for entry in entries], self._sheet.notation(self._how), "scores")

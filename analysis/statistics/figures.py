@@ -197,3 +197,30 @@ def corrected(p: Array) -> Array:
     scaled = p[order] * (len(p) / np.arange(1, len(p) + 1))
     q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
     return q
+
+
+def error_of(interval: tuple[float, float]) -> float:
+    """Give the standard error that a 95% interval stands for."""
+    return (interval[1] - interval[0]) / (2 * _Z_95)
+
+
+def p_of_differing(effects: Array, errors: Array) -> float:
+    """Test whether the effects of separate groups lie further apart than their errors allow: Cochran's Q."""
+    from scipy.special import chdtrc
+
+    weights = 1 / errors**2
+    return float(chdtrc(len(effects) - 1, weights @ (effects - np.average(effects, weights=weights)) ** 2))
+
+
+def share_interval(has: Array, groupings: Sequence[Array]) -> tuple[float, float]:
+    """Give Wilson's interval, as much wider as the units of one group are alike."""
+    deviations = has - has.mean()
+    alike = [(np.bincount(group_of, deviations) ** 2).sum() for group_of in groupings]
+    design_effect = max([1, *(each / max(deviations @ deviations, 1e-9) for each in alike)])
+    return wilson_interval(has.sum() / design_effect, len(has) / design_effect)
+
+
+def mean_of(effects: Array, errors: Array, correlations: Array) -> tuple[float, tuple[float, float], float]:
+    """Give the mean of some effects, with its interval and p."""
+    mean, error = float(effects.mean()), math.sqrt(errors @ correlations @ errors) / len(effects)
+    return mean, (mean - _Z_95 * error, mean + _Z_95 * error), 2 * NormalDist().cdf(-abs(mean) / error)

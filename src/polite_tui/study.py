@@ -4,6 +4,7 @@ It also hands on the classes of its answers. What writes files is imported on us
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from polite_tui.analysis.classify.accuracy import Evaluation, StrategyShare, str
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.uses import Example, Uses
+from polite_tui.analysis.cues.lists import joined_lists
 from polite_tui.analysis.errors import PoliteError, warn_caller
 from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_input
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
@@ -28,10 +30,12 @@ from polite_tui.build.recipe import OPTIONS, READING, Recipe
 from polite_tui.build.steps import Steps, step
 from polite_tui.present.contrast_wording import why_no_rows, why_nothing
 from polite_tui.questions import classify as classifying
-from polite_tui.questions import growing
+from polite_tui.questions import effects, growing
 from polite_tui.questions.classify import WordMap
 from polite_tui.questions.coding import USUAL_COUNT, CodesInView, Ranking, rank_by_likeness
-from polite_tui.questions.contrasts import CandidateKind, Contrast, ContrastOrder, Side, Subject
+from polite_tui.questions.contrasts import CandidateKind, Contrast, ContrastOrder, InGroup, Side, Subject
+from polite_tui.questions.coordination import Coordination, find_coordination
+from polite_tui.questions.counts import count_table
 from polite_tui.questions.findings import ContrastFilter, Findings, FoldedRow, Folding
 from polite_tui.questions.groups import Group, Groups, find_groups
 from polite_tui.questions.node_selections import all_uses_of
@@ -52,8 +56,16 @@ from polite_tui.questions.search import (
 from polite_tui.questions.selection import Everything, NodeAddress, Selection, label_named
 from polite_tui.questions.trees import Branch, Node, WordTree, require_word
 from polite_tui.questions.vocabulary import Vocabulary, WordOrder, uses_of_rung, words_beside
+from polite_tui.userdata.lists import add_or_take_back, own_lists
 from polite_tui.userdata.notes import CorpusNotes, PlacedNote, open_notes
-from polite_tui.userdata.study_file import SUFFIX, merge_work, resolved, study_text, with_saved_design
+from polite_tui.userdata.study_file import (
+    SUFFIX,
+    merge_work,
+    resolved,
+    saved_lists,
+    study_text,
+    with_saved_design,
+)
 
 if TYPE_CHECKING:
     from polite_tui.build.preview import Preview
@@ -68,11 +80,11 @@ __all__ = [  # noqa: RUF022
     "Branch", "Node", "NodeAddress", "Vocabulary", "WordMap", "WordOrder", "WordTree", "FigureName",
     "CandidateKind", "Contrast", "ContrastFilter", "ContrastOrder", "Findings", "FoldedRow", "Folding",
     "Everything", "Selection", "Side", "Subject", "UsesFilter", "UsesOrder", "Search", "Summary",
-    "Group", "Groups", "Overview", "OverviewRow", "CorpusNotes", "PlacedNote",
+    "Coordination", "InGroup", "Group", "Groups", "Overview", "OverviewRow", "CorpusNotes", "PlacedNote",
     "Coder", "CodesInView", "CodeTable", "Ranking", "Evidence", "USUAL_COUNT", "USUAL_ROWS",
 ]  # fmt: skip
 
-FigureName = Literal["tree", "map", "forest", "overview"]
+FigureName = Literal["tree", "map", "forest", "overview", "trend"]
 FilePath = str | PathLike[str]
 
 
@@ -91,6 +103,7 @@ class Study(Steps):
         study = cls(
             with_saved_design(recipe.read_through(store), recipe), recipe.settings, store, warn, recipe
         )
+        study.lists = joined_lists(saved_lists(recipe), study.lists, own_lists(recipe))
         merged = merge_work(study, recipe.study_file) if recipe.study_file else []
         for notice in (*study.as_read.notices, *merged):
             warn(notice)
@@ -167,11 +180,27 @@ class Study(Steps):
         *,
         label: str | None = None,
         cross: "Study | None" = None,
+        by: str | None = None,
     ) -> Contrast:
-        """Test one query's texts against another's, or against all other texts. It is a single test."""
+        """Test one query's texts against another's, or against all other texts. It is a single test.
+
+        With a column as `by`, it is also tested within each group or period.
+        """
         self.corpus.require_outcomes("A comparison needs")
         found = self.search(query, against, label=label)
+        if by:
+            found = replace(found, contrast=effects.with_groups(found, by))
         return replicate_search(found, cross) if cross else found.require_contrast()
+
+    def coordination(self, by: str | None = None, *, queries: str | Sequence[str] = ()) -> list[Coordination]:
+        """Test how far replies echo the function words, or your queries, of the turns that they answer."""
+        return find_coordination(self, by, _names(queries))
+
+    def table(self, *, queries: str | Sequence[str] = ()) -> list[dict[str, Any]]:
+        """Give each row with its columns, its `words`, and a count of each list, query, strategy and code."""
+        from polite_tui.export.counts import as_rows
+
+        return as_rows(self.count_table(_names(queries)))
 
     def groups(self, by: str | Sequence[str], *, queries: str | Sequence[str] = ()) -> Groups:
         """Compare the groups of a column, or of several crossed, and give each query's rate in them.
@@ -307,22 +336,32 @@ class Study(Steps):
         path: FilePath | None = None,
         kind: TreeKind = "gain",
         rows: int = USUAL_ROWS,
+        by: str | None = None,
         grey: bool = False,
         overwrite: bool = False,
     ) -> str:
-        """Draw the `overview`, a `forest` plot of the strongest contrasts, or a word's `tree` or `map`."""
+        """Draw the `overview`, a `forest` plot, a word's `tree` or `map`, or a query's `trend`."""
         from polite_tui.export.figures import Figure, draw_figure
+        from polite_tui.export.trend import trend_figure
 
         require_choice("The figure", name, get_args(FigureName))
         if name in ("forest", "overview"):
             self._require_testable("A plot needs")
-        draw = partial(draw_figure, self, name, word, kind, rows, grey)
+        if by and name != "trend":
+            raise PoliteError("Only a trend is drawn by a column.")
+
+        def draw() -> str:
+            if name == "trend":
+                return trend_figure(self.search(word), by or effects.time_column(self.as_read))
+            return draw_figure(self, name, word, kind, rows, grey)
+
         return Figure(draw() if path is None else self._write(path, overwrite, ".svg", lambda _: draw()))
 
     # The shell and the screen also ask these. Each is a function that takes the study first.
     word_tree, early_tree, tested_clusters = growing.find_tree, growing.grow_early, growing.find_patterns
     uses_of_word, uses_of_rung, uses_on_sides, select = all_uses_of, uses_of_rung, sides_of, select
-    words_beside = words_beside
+    words_beside, count_table, add_or_take_back = words_beside, count_table, add_or_take_back
+    by_group, p_differs = staticmethod(effects.by_group), staticmethod(effects.p_differs)
     fullest_leaves, contrasts_within, groupable_columns = fullest_leaves, contrasts_within, groupable_columns
     classify_as_given, verdicts, classify_known = (
         classifying.classify,

@@ -89,7 +89,9 @@ class Recipe:
         sources = [source for source in self.sources if source not in NAMED_CORPORA]
         model = [self.settings.model] if os.path.isdir(os.path.expanduser(self.settings.model)) else []
         return [
-            str(path) for path in (*sources, *self.reading.labels_file, self.reading.join, *model) if path
+            str(path)
+            for path in (*sources, *self.reading.labels_file, self.reading.join, *self.settings.lists, *model)
+            if path
         ]
 
     def with_paths(self, new: Mapping[str, str]) -> "Recipe":
@@ -99,6 +101,7 @@ class Recipe:
             "labels_file": [new.get(file, file) for file in how.labels_file],
             "join": how.join and new.get(str(how.join), how.join),
             "model": new.get(model, model),
+            "lists": [new.get(file, file) for file in self.settings.lists],
         }
         sources = [source if source in NAMED_CORPORA else new.get(source, source) for source in self.sources]
         return Recipe.of(sources, how, self.settings).with_options(files)
@@ -108,7 +111,8 @@ class Recipe:
         """A build reads these files and folders, so no output may replace one of them."""
         given = [Path(os.path.expanduser(each)) for each in (*self.sources, self.settings.model) if each]
         named = [file for name in NAMED_CORPORA for file in named_files(name, corpora_folder())]
-        return [*given, *self._files_beside(given), *filter(Path.exists, named)]
+        lists = (Path(each).expanduser() for each in self.settings.lists)
+        return [*given, *self._files_beside(given), *lists, *filter(Path.exists, named)]
 
     def _files_beside(self, files: list[Path]) -> list[Path]:
         """List what is read along with the corpus's files: labels, a joined table and ConvoKit's metadata."""

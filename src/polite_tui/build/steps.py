@@ -21,6 +21,7 @@ from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.lexicon import Lexicon
 from polite_tui.analysis.corpus.sample import Sample, draw_rows
 from polite_tui.analysis.cues.cues import Cues
+from polite_tui.analysis.cues.lists import read_lists
 from polite_tui.analysis.cues.spelling import Anonymity, Name, Speller
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.progress import Progress, report_progress, reporting_to
@@ -95,6 +96,7 @@ class Steps:
         """This says what is worth knowing but is no fault, such as how long a build will take."""
         self.why_unbuilt: str | None = None
         """If this is set, a question that needs the trees is refused so, and does not wait for a build."""
+        self.lists = read_lists(settings.lists, warn)
         self.embedder = Embedder(self.settings, store)
         self.design_key = kinds.DESIGN.key(as_read.fingerprint, as_read.plan.digest)
         self._locks: dict[str, threading.RLock] = {}

@@ -9,7 +9,7 @@ from contextlib import closing
 
 _COMMANDS = {
     "corpus": "explore info build save report figure strategies evaluate cache",
-    "questions": "overview contrasts search compare similar groups",
+    "questions": "overview contrasts search compare similar groups coordination table",
     "words": "tree patterns notes export",
     "verdicts": "classify score rewrite",
     "codes": "codes",

@@ -147,19 +147,20 @@ def report(
 def figure(
     study: Study,
     name: Annotated[
-        FigureName, Argument(help="A word's tree or map, the strongest contrasts, or the overview.")
+        FigureName, Argument(help="A word's tree or map, the strongest contrasts, the overview, or a trend.")
     ],
-    word: Annotated[str, Argument(help="For a forest plot, only this word's.", show_default=False)] = "",
+    word: Annotated[str, Argument(help="The word, or a trend's query.", show_default=False)] = "",
     output: Output = None,
     kind: Annotated[TreeKind, Option(help="Of the tree or the map.")] = "gain",
     rows: Annotated[int, Option(min=1, help="Of a forest plot or the overview.")] = USUAL_ROWS,
+    by: Annotated[str | None, Option(metavar="COLUMN", help="Of a trend. Default: the dates.")] = None,
     grey: Annotated[bool, Option("--grey", "--gray", help="Without colour.")] = False,
     force: Force = False,
 ) -> None:
     """Draw a figure for a paper, as SVG."""
     if output:
         require_suffix(output, ".svg")
-    deliver(study.figure(name, word, kind=kind, rows=rows, grey=grey), output)
+    deliver(study.figure(name, word, kind=kind, rows=rows, by=by, grey=grey), output)
 
 
 @cache.command("info")

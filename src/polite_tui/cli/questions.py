@@ -1,5 +1,6 @@
 """Commands that ask what goes with the labels: the product's own findings, and the user's questions."""
 
+import io
 import shutil
 import sys
 from typing import Annotated, Literal
@@ -7,9 +8,18 @@ from typing import Annotated, Literal
 from rich.console import Group
 from typer import Argument, Option
 
-from polite_tui.cli.options import command
-from polite_tui.cli.output import show, warn
-from polite_tui.export.findings import ContrastReport, GroupsReport, OneContrast, OverviewReport, left_out
+from polite_tui.analysis.files import writing
+from polite_tui.cli.options import AsJson, Force, Output, command
+from polite_tui.cli.output import show, warn, write
+from polite_tui.export.counts import counts_format_of, write_counts
+from polite_tui.export.findings import (
+    ContrastReport,
+    CoordinationReport,
+    GroupsReport,
+    OneContrast,
+    OverviewReport,
+    left_out,
+)
 from polite_tui.export.formats import Exportable, Format
 from polite_tui.export.texts import SearchReport, headline, listed_likeness
 from polite_tui.present.contrast_wording import Units
@@ -29,8 +39,9 @@ from polite_tui.tui.draw.uses import concordance_line, tagged
 TypedQuery = Annotated[
     str, Argument(help="Such as 'could|can you', '^ so', 'thank*', '@hedges' or '/regex/'.")
 ]
+Queries = Annotated[list[str] | None, Option("--query", metavar="QUERY", help="One to count. Repeatable.")]
 _ORDERS: dict[str, UsesOrder | None] = {"file": None, "left": "left context", "right": "right context"}
-_PIPE_WIDTH = 120
+_PIPE_WIDTH, _LINES_AT_ONCE = 120, 200
 
 
 @command
@@ -103,15 +114,19 @@ def search(
         return report
     palette, units = Palette(study.corpus.labels), Units.of(study.corpus)
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPE_WIDTH
-    hits = map(report.hits.example, range(len(report.hits)))
-    lines = [
-        concordance_line(hit, palette, width, tagged(hit, palette, units, report.origin_of(index)))
-        for index, hit in enumerate(hits)
-    ]
-    for line in lines:
-        line.truncate(width)
+    for start in range(0, len(report.hits), _LINES_AT_ONCE):
+        lines = []
+        for index in range(start, min(start + _LINES_AT_ONCE, len(report.hits))):
+            hit = report.hits.example(index)
+            if hit.previous_turn:
+                lines.append(plain(f"in answer to: {hit.previous_turn[: 4 * width]}", "dim"))
+            lines.append(
+                concordance_line(hit, palette, width, tagged(hit, palette, units, report.origin_of(index)))
+            )
+        for line in lines:
+            line.truncate(width)
+        show(Group(*lines))
     show(
-        Group(*lines),
         "",
         plain(f"{found.query}: {headline(found)}", "bold"),
         *about_lines(report, palette, units),
@@ -130,9 +145,12 @@ def compare(
     ] = None,
     examples: Annotated[int, Option(min=0, help="Sentences for each side.")] = 2,
     cross: Annotated[str | None, Option(metavar="CORPUS", help="Also measure it in this corpus.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Also test it in each group or period, and between them.")
+    ] = None,
 ) -> Exportable:
     """Test whether two queries' texts differ in their labels or scores. Loads no model."""
-    contrast = study.compare(query, against, label=label, cross=study.second(cross))
+    contrast = study.compare(query, against, label=label, cross=study.second(cross), by=by)
     if contrast.untested and study.warns_of_results:
         warn(f"This is not tested, since {contrast.untested}.")
     return OneContrast.of(study, [contrast], examples)
@@ -157,11 +175,32 @@ def groups(
         list[str],
         Option(metavar="COLUMN", help="The column whose values are the groups. Give a second to cross them."),
     ],
-    query: Annotated[
-        list[str] | None,
-        Option("--query", metavar="QUERY", help="Also compare the rate of this query. Repeatable."),
-    ] = None,
+    query: Queries = None,
 ) -> Exportable:
     """Compare groups of texts by their labels or scores, their strategies and your queries."""
     study.warns_of_results = True  # Under the first of several tables, they would be missed.
     return GroupsReport(study, study.groups(by, queries=query or []))
+
+
+@command
+def coordination(
+    study: Study,
+    by: Annotated[str | None, Option(metavar="COLUMN", help="Roles or speakers. Default: everyone.")] = None,
+    query: Queries = None,
+) -> Exportable:
+    """Test how far replies echo the function words, or your queries, of the turns that they answer."""
+    return CoordinationReport(study, study.coordination(by, queries=query or []))
+
+
+@command
+def table(
+    study: Study, query: Queries = None, output: Output = None, force: Force = False, as_json: AsJson = False
+) -> None:
+    """Count each list, query, strategy and code in each row. -o takes .csv, .tsv, .xlsx or .parquet."""
+    format = "json" if as_json else counts_format_of(output)
+    with writing(output) if output else io.BytesIO() as file:
+        write_counts(file, study.count_table(query or []), format)
+        if isinstance(file, io.BytesIO):
+            write(file.getvalue().decode())
+    if output:
+        warn(str(output), "Wrote")

@@ -144,7 +144,7 @@ def _plot(lines: list[_Line], key: str, labels: Labels, units: Units, grey: bool
         {} if grey else fills(labels.names, False),
     )
     estimates = [line.measured for line in lines]
-    reach = _round_up(max(abs(bound) for each in estimates for bound in (*each.interval, each.effect)))
+    reach = round_up(max(abs(bound) for each in estimates for bound in (*each.interval, each.effect)))
 
     def place(value: float) -> float:
         return _MIDDLE + _HALF * value / reach
@@ -187,7 +187,7 @@ def _key(first: Measured, unit: str, controls: Sequence[str], labels: Labels) ->
     return f"Difference in {measure}{given}, with its 95% interval{side}. {unit.capitalize()}s in brackets."
 
 
-def _round_up(value: float) -> float:
+def round_up(value: float) -> float:
     step = 10.0 ** math.floor(math.log10(value or 1)) / 2
     return max(math.ceil(value / step), 1) * step
 

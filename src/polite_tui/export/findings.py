@@ -13,7 +13,9 @@ from polite_tui.export.formats import Exportable, Worksheet, beside
 from polite_tui.present import contrast_wording, wording
 from polite_tui.present.columns import (
     CONTRAST,
+    COORDINATION,
     GROUP,
+    IN_GROUP,
     NODE,
     OVERVIEW_ROW,
     VERDICT,
@@ -27,7 +29,8 @@ from polite_tui.present.records import sample_record
 from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Cell, Table, beside_first
 from polite_tui.present.wording import checked_in_full, percent
-from polite_tui.questions.contrasts import Contrast
+from polite_tui.questions.contrasts import Contrast, InGroup
+from polite_tui.questions.coordination import FEWEST_REPLIES, Coordination
 from polite_tui.questions.findings import Findings
 from polite_tui.questions.groups import MOST_IN_PAIRS, Group, Groups
 from polite_tui.questions.overview import Overview, OverviewRow
@@ -187,6 +190,48 @@ class OneContrast(ContrastReport):
     def record(self) -> object:
         return self.records()[0]
 
+    def tables(self) -> list[Table]:
+        (whole,) = self.contrasts
+        if not whole.by_column:
+            return [self.table()]
+        keys = dict.fromkeys(("value", "n", "rate", "effect", "interval", "p")) | {"value": whole.by_column}
+        title = f"Within each {whole.by_column}: {contrast_wording.differing(whole.p_differs)}"
+        note = "Each group is tested on its own. A dash means that it has too little on one side."
+        return [self.table(), IN_GROUP.table(title, keys, whole.by, Units.of(self.steps.corpus), [note])]
+
+    def sheets(self) -> list[Worksheet]:
+        """With groups, each has a row, which repeats the figures of the whole."""
+        (whole,) = self.contrasts
+        beside_each = {f"whole_{key}": value for key, value in flat_contrast(whole).items()}
+        flats = [IN_GROUP.flat(each) | {"p_differs": whole.p_differs} | beside_each for each in whole.by]
+        return [IN_GROUP.sheet(flats)] if flats else super().sheets()
+
+
+@dataclass(frozen=True)
+class CoordinationReport(Exportable):
+    steps: Steps
+    rows: Sequence[Coordination]
+
+    def tables(self) -> list[Table]:
+        keys = dict.fromkeys(
+            ("replier", "addressee", "marker", "n", "effect", "interval", "above_usual", "q")
+        )
+        confirmed, corpus = sum(each.confirmed for each in self.rows), self.steps.corpus
+        title = f"Coordination in {corpus.title}: {confirmed} confirmed among {len(self.rows)}"
+        notes = [
+            as_sentences(COORDINATION.key("effect", "above_usual", "q")),
+            f"“all” is the mean of a pair's markers. A pair with under {FEWEST_REPLIES} replies is left out, "
+            "and so is a marker that is too rare or too common to test.",
+            self.steps.describe(with_model=False),
+        ]
+        return [COORDINATION.table(title, keys, self.rows, Units.of(corpus), notes)]
+
+    def sheets(self) -> list[Worksheet]:
+        return [COORDINATION.sheet(list(map(COORDINATION.flat, self.rows)))]
+
+    def record(self) -> list[Record]:
+        return list(map(COORDINATION.record, self.rows))
+
 
 def method(steps: Steps, corrected_over: str | None) -> str:
     key = as_sentences(
@@ -326,11 +371,15 @@ class GroupsReport(Exportable):
         ).filled()
 
     def _queries(self) -> Table:
-        groups = self.found.groups
-        rows: list[list[Cell]] = [
-            [group.name, *(percent(rate, 1) for rate in group.queries.values())] for group in groups
+        groups, queries = self.found.groups, list(self.found.groups[0].queries)
+
+        def rates(group: Group, query: str) -> list[Cell]:
+            return [percent(group.queries[query], 1), f"{group.per_thousand[query]:.1f}"]
+
+        rows = [
+            [group.name, *(cell for query in queries for cell in rates(group, query))] for group in groups
         ]
-        columns = ["Group", *(f">{query}" for query in groups[0].queries)]
+        columns = ["Group", *(heading for query in queries for heading in (f">{query}", ">in 1,000 words"))]
         return Table(f"{self._units_heading} with each query", columns, rows, [])
 
     def _strategies(self) -> Table:
@@ -362,7 +411,8 @@ def why_no_contrast(steps: Steps) -> str:
 def to_table(results: object) -> list[Record]:
     """Flat rows, as `pandas.DataFrame`, `polars.DataFrame` and `Dataset.from_list` take them.
 
-    It takes an overview, a search, groups, or a list of contrasts, examples, nodes or classifications.
+    It takes an overview, a search, groups, or a list of contrasts, examples, nodes, classifications
+    or rows of coordination.
     """
     if isinstance(results, Search):
         results = results.hits
@@ -387,6 +437,10 @@ def _flat(result: object) -> Record:
             return OVERVIEW_ROW.flat(result)
         case Group():
             return GROUP.flat(result)
+        case InGroup():
+            return IN_GROUP.flat(result)
+        case Coordination():
+            return COORDINATION.flat(result)
         case Node():
             return NODE.flat(result)
         case Classification():

@@ -173,12 +173,12 @@ def beside(ours: Sequence[str], theirs: Iterable[str]) -> list[str]:
 def spreadsheet_row(cells: Iterable[object], separator: str, keep_lines: bool = False) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=separator, lineterminator="\n").writerow(
-        _spreadsheet_cell(cell, keep_lines) for cell in cells
+        spreadsheet_cell(cell, keep_lines) for cell in cells
     )
     return line.getvalue()
 
 
-def _spreadsheet_cell(value: object, keep_lines: bool) -> object:
+def spreadsheet_cell(value: object, keep_lines: bool) -> object:
     if not isinstance(value, str):
         return value
     text = _NO_BREAK.sub(lambda run: harmless(run[0]), value) if keep_lines else harmless(value)

@@ -9,7 +9,8 @@ from polite_tui.present import wording
 from polite_tui.present.contrast_wording import Units, caveats, side_name
 from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import checked_in_full, percent, probability
-from polite_tui.questions.contrasts import Contrast
+from polite_tui.questions.contrasts import Contrast, InGroup
+from polite_tui.questions.coordination import Coordination
 from polite_tui.questions.groups import Group
 from polite_tui.questions.overview import OverviewRow
 from polite_tui.questions.trees import Node
@@ -238,8 +239,54 @@ CONTRAST = Columns[Contrast](
 )
 
 
+def _in_group(key: str) -> Callable[[InGroup, Units], str]:
+    return lambda row, units: CONTRAST[key].cell(row.contrast, units) if row.contrast else "–"
+
+
+IN_GROUP = Columns[InGroup](
+    Column("value", "Group"),
+    Column("n", ">With it", lambda row, _: f"{row.n:,}"),
+    Column("rate", ">Share", lambda row, _: percent(row.rate, 1)),
+    "rate_interval",
+    Column("effect", ">Effect", _in_group("effect")),
+    Column("interval", ">95%", _in_group("interval")),
+    Column("p", ">p", _in_group("p"), source="contrast.p"),
+)
+
+COORDINATION = Columns[Coordination](
+    Column("replier", "Replier"),
+    Column("addressee", "To"),
+    Column("marker", "Marker"),
+    Column("n", ">Replies", lambda row, _: f"{row.n:,}"),
+    Column(
+        "effect",
+        ">Effect",
+        lambda row, units: units.difference(row, row.effect),
+        "By how many points a reply is likelier to have the marker when the turn that it answers had it. "
+        "The lengths of both are held constant.",
+    ),
+    Column("interval", ">95%", lambda row, units: units.interval(row)),
+    Column(
+        "above_usual",
+        ">Above usual",
+        lambda row, units: units.difference(row, row.above_usual),
+        "The same against all replies, as Danescu-Niculescu-Mizil et al. (2012) measure it.",
+    ),
+    "p",
+    Column(
+        "q",
+        ">q",
+        lambda row, _: probability(row.q),
+        "A p-value, corrected over the rows of this table. At most 0.05 is confirmed.",
+    ),
+    "confirmed",
+)
+
+
 def contrast_record(contrast: Contrast) -> Record:
     record, there = CONTRAST.record(contrast), contrast.cross
+    if contrast.by_column:
+        record |= {"by": list(map(IN_GROUP.record, contrast.by)), "p_differs": contrast.p_differs}
     if contrast.cross_corpus:
         record |= {"cross": there and CONTRAST.record(there), "replication": contrast.replication}
     return record
@@ -304,6 +351,7 @@ GROUP = Columns[Group](
         "The mean number of words in a text, punctuation marks included.",
     ),
     Column("queries", flat="rate_"),
+    Column("per_thousand", flat="per_thousand_"),
     Column("values", flat="by_"),
 )
 

@@ -263,3 +263,9 @@ def why_no_rows(overview: Overview) -> str | None:
         "No confirmed word or phrase accounts for enough of this outcome to make a row. "
         "The list of contrasts has all that is confirmed."
     )
+
+
+def differing(p: float | None) -> str:
+    if p is None:
+        return "too few groups can be tested to compare them"
+    return f"{'the effect differs' if p <= 0.05 else 'no sure difference in the effect'}, p {probability(p)}"

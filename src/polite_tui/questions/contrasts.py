@@ -130,6 +130,11 @@ class Contrast:
     """This many of the codes that it is about are on texts that the corpus no longer has."""
     candidates: int = field(default=1, repr=False)
     """q is corrected over this many contrasts."""
+    by_column: str | None = None
+    by: tuple["InGroup", ...] = ()
+    """This is the same contrast within each group or period of that column."""
+    p_differs: float | None = None
+    """This tests whether the effect differs between them."""
 
     @property
     def is_sure(self) -> bool:
@@ -188,6 +193,25 @@ class Contrast:
             raw=-self.raw,
             cross=self.cross and self.cross.swapped(labels),
         )
+
+
+@dataclass(frozen=True)
+class InGroup:
+    value: str
+    n: int
+    """This many of the group's units have the wording."""
+    rate: float
+    rate_interval: tuple[float, float]
+    contrast: Contrast | None
+    """It is None where a side has too few units to be tested."""
+
+    @property
+    def effect(self) -> float | None:
+        return self.contrast.effect if self.contrast else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.contrast.interval if self.contrast else None
 
 
 def measures_of(

@@ -16,9 +16,9 @@ from polite_tui.analysis.cues.query import cure_for
 from polite_tui.analysis.cues.strategies import STRATEGIES, query_for
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.build.steps import Steps
-from polite_tui.questions.coding import with_code_column
 from polite_tui.questions.contrasts import Contrast, Side, measures_of
-from polite_tui.questions.partition import Keys, Partition, partition
+from polite_tui.questions.counts import hits_by_row, words_by_row
+from polite_tui.questions.partition import Keys, Partition, partition, rows_with
 from polite_tui.questions.queries import QuerySelection
 from polite_tui.questions.search import Summariser, Summary, require_speakers
 from polite_tui.questions.selection import Everything, Selection, Selections
@@ -106,7 +106,7 @@ class GroupSelection(Selection):
         return self._partition(steps).name_of(self.keys)
 
     def uses(self, steps: Steps) -> Uses:
-        rows = self._partition(steps).rows_of(self.keys, _rows_with(steps, self.columns))
+        rows = self._partition(steps).rows_of(self.keys, rows_with(steps, self.columns))
         return Uses.whole_texts(steps.as_read, rows)
 
     def needs_trees(self, steps: Steps) -> bool:
@@ -129,7 +129,7 @@ class GroupSelection(Selection):
         return None
 
     def _partition(self, steps: Steps) -> Partition:
-        return partition(_rows_with(steps, self.columns), self.columns, self.binnings)
+        return partition(rows_with(steps, self.columns), self.columns, self.binnings)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +147,8 @@ class Group(Summary):
     """This share of what `n` counts has each strategy in the group's own rows."""
     queries: dict[str, float]
     """This share of what `n` counts has a hit of each query in the group's own rows."""
+    per_thousand: dict[str, float]
+    """Each query has this many hits in 1,000 of the group's words. Punctuation marks are no words."""
 
     @property
     def of_rows(self) -> Summary:
@@ -182,30 +184,27 @@ class Groups:
 
 def find_groups(steps: Steps, columns: Sequence[str], queries: Sequence[str] = ()) -> Groups:
     """A group's figures come from its own rows, whatever other groups made of the same texts."""
-    grouped = Partition.by(_rows_with(steps, columns), columns)
+    grouped = Partition.by(rows_with(steps, columns), columns)
     return _groups_of(steps, grouped, tuple(dict.fromkeys(query.strip() for query in queries)))
-
-
-def _rows_with(steps: Steps, columns: Sequence[str]) -> Corpus:
-    """The codes are read only for a grouping that may need them."""
-    return steps.as_read if set(columns) <= steps.as_read.columns.keys() else with_code_column(steps)
 
 
 def _groups_of(steps: Steps, grouped: Partition, queries: tuple[str, ...]) -> Groups:
     require_speakers(steps)
     as_read = steps.as_read
     design = steps.design.about(as_read, grouped.columns).parted_by(as_read, grouped.group_of)
-    has_strategy, has_query = steps.cues.strategies[as_read.analysed_row], _hits_by_row(steps, queries)
+    counts = np.column_stack([words_by_row(steps), *(hits_by_row(steps, query) for query in queries)])
+    has_strategy, has_query = steps.cues.strategies[as_read.analysed_row], counts[:, 1:] > 0
 
     # A pool such as a conversation may lie in several groups. Each group counts only its own part of it.
     parts = design.pools.parted_by(grouped.group_of)
     texts = parts.parted_by(as_read.distinct.of_row)
     lengths = _means(grouped, texts, steps.lexicon.lengths[as_read.analysed_row, None])
     of_strategies, of_queries = (_means(grouped, parts, has) for has in (has_strategy, has_query))
+    mean_counts = _means(grouped, texts, counts)
     summariser, rows_of = Summariser(as_read, design), grouped.rows_of_each()
     groups = {}
     for number, (keys, rows) in enumerate(rows_of.items()):
-        of_rows = _summary_of_rows(as_read, rows)
+        of_rows, (words, *hits) = _summary_of_rows(as_read, rows), mean_counts[number]
         groups[keys] = Group(
             **vars(summariser.of(rows)),
             name=grouped.name_of(keys),
@@ -216,6 +215,9 @@ def _groups_of(steps: Steps, grouped: Partition, queries: tuple[str, ...]) -> Gr
             length=lengths[number][0],
             strategies=dict(zip(_STRATEGIES, of_strategies[number], strict=True)),
             queries=dict(zip(queries, of_queries[number], strict=True)),
+            per_thousand={
+                query: 1000 * each / (words or 1) for query, each in zip(queries, hits, strict=True)
+            },
         )
     if not grouped.is_ordered:
         groups = dict(sorted(groups.items(), key=lambda each: (-each[1].n, each[1].name)))
@@ -255,13 +257,6 @@ def _groups_of(steps: Steps, grouped: Partition, queries: tuple[str, ...]) -> Gr
         bool(of_copies),
         selections,
     )
-
-
-def _hits_by_row(steps: Steps, queries: Sequence[str]) -> Array:
-    has = np.zeros((len(steps.as_read.texts), len(queries)), bool)
-    for number, query in enumerate(queries):
-        has[QuerySelection(query).uses(steps).rows, number] = True
-    return has
 
 
 def _means(grouped: Partition, pools: Pools, values: Array) -> list[list[float]]:

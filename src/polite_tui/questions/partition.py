@@ -134,3 +134,8 @@ def _places(categories: Categories) -> Array:
     )  # 2.9 comes before 2.10.
     places = list(zip(_positions(categories), later_numbers, strict=True))
     return np.argsort(sorted(range(len(places)), key=places.__getitem__))
+
+
+def rows_with(steps: Steps, columns: Sequence[str]) -> Corpus:
+    """The codes are read only for a grouping that may need them."""
+    return steps.as_read if set(columns) <= steps.as_read.columns.keys() else with_code_column(steps)

@@ -143,7 +143,7 @@ def _hits(steps: Steps, query: Query) -> Uses:
     else:
         of_cluster = partial(_uses_of_cluster, steps)
         matcher = Matcher(steps.corpus, steps.lexicon, steps.cues, steps.settings.language, of_cluster)
-        hits = matcher.find(query).in_each_copy(steps.as_read)
+        hits = matcher.with_lists(steps.lists).find(query).in_each_copy(steps.as_read)
     for uses in coded:
         hits = hits[touches(hits, uses)]
     for name, rows_of in _ROWS_OF_QUALIFIER.items():
@@ -204,7 +204,9 @@ def _turns_with(steps: Steps, conversations: Conversations, query: Query) -> Arr
         return np.take(conversations.turn_of_row, _hits(steps, query).rows)
     if query.qualifiers:
         raise QueryError(_ONLY_WORDS, query.text, query.qualifiers[0].place)
-    return _matcher_of_all_turns(conversations, steps.settings.language).find(query).rows
+    return (
+        _matcher_of_all_turns(conversations, steps.settings.language).with_lists(steps.lists).find(query).rows
+    )
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,8 @@ import msgspec
 
 from polite_tui.analysis.corpus.corpus import Corpus, Plan
 from polite_tui.analysis.corpus.uses import moved
-from polite_tui.analysis.errors import PoliteError
+from polite_tui.analysis.cues.lists import require_entry
+from polite_tui.analysis.errors import PoliteError, QueryError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.formats.convokit import metadata_files
@@ -58,13 +59,14 @@ class _Saved:
     descriptions: dict[str, str]
     renamed: dict[str, str]
     codes: list[_Code]
+    lists: dict[str, list[str]]
 
 
 def study_text(steps: Steps, target: Path) -> str:
     """The model, the language and the number format are saved as they were decided."""
     if steps.recipe is None:
         raise PoliteError("A study names its data by file. Save the texts as a table, and open that.")
-    settings = steps.settings
+    settings = replace(steps.settings, lists=())  # The lists themselves are saved.
     if settings.precision == "auto":
         known = steps.embedder.recall()
         settings = replace(settings, precision=known.precision if known else steps.embedder.precision())
@@ -81,6 +83,7 @@ def study_text(steps: Steps, target: Path) -> str:
         options={name: value for name, value in recipe.options.items() if name != "device"},
         design=replace(steps.as_read.plan, digest=""),
         notes={each.subject.note_id or "": _to_hand_on(each, steps) for each in open_notes(steps).all()},
+        lists=steps.lists,
         descriptions=book.descriptions(),
         renamed=book.renamed(),
         codes=[
@@ -106,13 +109,19 @@ def resolved(recipe: Recipe) -> Recipe:
     saved = _read(path)
     found = {name: _find_data(name, checksum, path) for name, checksum in saved.checksums.items()}
     theirs = _recipe_of(saved, path)
-    if unchecked := {*theirs.sources, *theirs.reading.labels_file, theirs.reading.join} - {
+    if unchecked := {
+        *theirs.sources,
+        *theirs.reading.labels_file,
+        theirs.reading.join,
+        *theirs.settings.lists,
+    } - {
         *found,
         *NAMED_CORPORA,
         None,
     }:
         raise _damaged(path, f"{unchecked.pop()} has no checksum")
-    return replace(theirs.with_paths(found).with_options({"device": recipe.settings.device}), study_file=path)
+    own = {"device": recipe.settings.device, "lists": recipe.settings.lists}
+    return replace(theirs.with_paths(found).with_options(own), study_file=path)
 
 
 def with_saved_design(as_read: Corpus, recipe: Recipe) -> Corpus:
@@ -129,6 +138,10 @@ def with_saved_design(as_read: Corpus, recipe: Recipe) -> Corpus:
             recipe.study_file, f"its design names the column {unknown.pop()!r}, which the data lacks"
         )
     return as_read.but(plan=replace(saved.design, digest=_digest(f"{plan.digest} {saved.design}")))
+
+
+def saved_lists(recipe: Recipe) -> dict[str, list[str]]:
+    return _read(recipe.study_file).lists if recipe.study_file else {}
 
 
 def merge_work(steps: Steps, path: Path) -> list[str]:
@@ -148,7 +161,7 @@ def merge_work(steps: Steps, path: Path) -> list[str]:
 def _opening(written: bytes, steps: Steps) -> str:
     """Name one study's merge into one corpus's rows."""
     assert steps.recipe
-    content, recipe = hashlib.sha256(written).hexdigest(), steps.recipe
+    content, recipe = hashlib.sha256(written).hexdigest(), steps.recipe.with_options({"lists": ()})
     return _digest(f"{content} {list(map(os.path.realpath, recipe.paths))} {recipe.reading.where}")
 
 
@@ -189,7 +202,10 @@ def _read(path: Path) -> _Saved:
         saved = msgspec.convert(content, _Saved)
         for note in saved.notes.values():
             restored(note.selections)[0]
-    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        for first, *others in saved.lists.values():
+            for query in (first, *others):
+                require_entry(query)
+    except (QueryError, ValueError, LookupError, TypeError, RecursionError) as error:
         raise _damaged(path, error) from error
     if saved.design.unit not in (*get_args(Unit), "group"):
         raise _damaged(path, f"there is no unit {saved.design.unit!r}")

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from markupsafe import escape
 
 from polite_tui.analysis.corpus.uses import Example
 from polite_tui.analysis.cues.spelling import Anonymity, Name
+from polite_tui.analysis.errors import CorpusError
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.analysis.progress import report_progress
 from polite_tui.analysis.reading.named import NAMED_CORPORA, names_of
@@ -21,7 +23,7 @@ from polite_tui.build.embedder import Encoding
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.steps import Steps
 from polite_tui.export.figures import named_tree_figure
-from polite_tui.export.findings import GroupsReport
+from polite_tui.export.findings import CoordinationReport, GroupsReport
 from polite_tui.export.page.findings import (
     ContrastTable,
     contrast_anchor,
@@ -37,6 +39,7 @@ from polite_tui.present.summaries import cautions, evaluation_tables
 from polite_tui.present.tables import Table, around, harmless
 from polite_tui.present.wording import joined
 from polite_tui.questions.contrasts import Contrast
+from polite_tui.questions.coordination import find_coordination
 from polite_tui.questions.findings import Findings
 from polite_tui.questions.groups import Groups, find_groups
 from polite_tui.questions.overview import Overview
@@ -223,6 +226,7 @@ def render_page(steps: Steps, options: PageOptions) -> str:
         table=table,
         marked=marked_sections(notes, anonymity),
         groups=[table for each in groups for table in _group_tables(steps, each, warnings)],
+        coordination=_coordination_tables(steps, options.by),
         accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
         accuracy=evaluation_tables(steps.sample.corpus, evaluation)[0] if evaluation else None,
         made=Provenance.of(steps, options.arguments),
@@ -237,6 +241,17 @@ def _group_tables(steps: Steps, groups: Groups, warnings: list[str]) -> list[Tab
         replace(table, notes=[note for note in table.notes if note not in elsewhere])
         for table in GroupsReport(steps, groups).tables()
     ]
+
+
+def _coordination_tables(steps: Steps, columns: Sequence[str]) -> list[Table]:
+    """A corpus without conversations, or with too few replies, gets no such section."""
+    tables = []
+    for column in columns or [""]:
+        with suppress(CorpusError):
+            (table,) = CoordinationReport(steps, find_coordination(steps, column)).tables()
+            title = f"By {column}" if column else "All replies"
+            tables.append(replace(table, title=title, notes=table.notes[:-1]))
+    return tables
 
 
 def _environment(steps: Steps, options: PageOptions) -> "Environment":
