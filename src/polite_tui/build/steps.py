@@ -184,6 +184,11 @@ class Steps:
     def is_built(self) -> bool:
         return self._build is not None
 
+    @property
+    def has_build(self) -> bool:
+        """What needs the trees can be answered without a wait."""
+        return self.is_built or (not self.why_unbuilt and self.is_cached())
+
     def is_cached(self) -> bool:
         """Say whether `build` has only to load its results."""
         return self._finished_encoding() is not None
