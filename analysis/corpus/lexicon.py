@@ -13,7 +13,7 @@ from polite_tui.analysis.arrays import Array, batches, in_batches, joined_ranges
 from polite_tui.analysis.corpus.language import UNSPACED_LETTER
 from polite_tui.analysis.corpus.words import Span, word_key, word_spans
 
-_TEXTS_AT_ONCE = 5000
+_TEXTS_AT_ONCE = 500
 _KEPT_SPACE = b"\xff"
 """UTF-8 never has this byte, so it can stand for a space at which a text is not to be cut."""
 
@@ -44,28 +44,15 @@ def find_words(
 
 def _numbered(texts: Sequence[str], keep_whole: bool) -> tuple[list[str], Array, Array]:
     """Give the different stretches, the numbers of all in reading order, and the offsets of the texts."""
-    import pyarrow
-
-    chunks, sizes = [], []
+    number_of: defaultdict[bytes, int] = defaultdict(count().__next__)
+    numbers, sizes = array("i"), []
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
         encoded = [_encoded(text, keep_whole) for text in texts[start : start + _TEXTS_AT_ONCE]]
-        data = b" ".join([*encoded, b""])
-        bounds = np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == ord(" ")) + 1).astype(np.int32)
-        buffers = [None, pyarrow.py_buffer(bounds), pyarrow.py_buffer(data)]
-        chunks.append(pyarrow.Array.from_buffers(pyarrow.binary(), len(bounds) - 1, buffers))
-        text_bounds = offsets_of(map(len, encoded)) + np.arange(len(encoded) + 1)
-        sizes.append(np.diff(np.searchsorted(bounds, text_bounds)))
-    if not chunks:
-        return [], np.zeros(0, np.int32), offsets_of([])
-    numbered = pyarrow.chunked_array(chunks).dictionary_encode().chunks
-    stretches = [
-        each[:-1].replace(_KEPT_SPACE, b" ").decode(errors="surrogatepass")
-        for each in numbered[-1].dictionary.to_pylist()
-    ]
-    numbers = np.concatenate([np.from_dlpack(chunk.indices) for chunk in numbered])
-    del numbered
-    pyarrow.default_memory_pool().release_unused()
-    return stretches, numbers, offsets_of(np.concatenate(sizes))
+        found = b" ".join(encoded).split(b" ")
+        numbers.frombytes(np.fromiter(map(number_of.__getitem__, found), np.int32, len(found)).tobytes())
+        sizes += [each.count(b" ") + 1 for each in encoded]
+    stretches = [each.replace(_KEPT_SPACE, b" ").decode(errors="surrogatepass") for each in number_of]
+    return stretches, np.frombuffer(numbers, np.int32), offsets_of(sizes)
 
 
 def _encoded(text: str, keep_whole: bool) -> bytes:

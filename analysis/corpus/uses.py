@@ -17,6 +17,7 @@ from polite_tui.analysis.corpus.words import Span, sentences, word_spans
 
 _TOKEN = re.compile(r"\w+|\S")
 _DIGEST_BYTES = 6
+_LONG_TEXT, _CONTEXT = 2000, 200
 
 
 def moved(span: Span, before: str, after: str) -> Span | None:
@@ -51,6 +52,10 @@ def _pieces(before: str, after: str) -> list[tuple[Span, Span]]:
     return pieces
 
 
+def _cut_short(text: str) -> str:
+    return text if len(text) <= _LONG_TEXT else f"{text[:_CONTEXT]}…"
+
+
 @dataclass(frozen=True)
 class Example:
     """An example is one use of a word or a phrase, which is `text[start:end]`."""
@@ -72,6 +77,19 @@ class Example:
     @property
     def digest(self) -> str:
         return use_digest(self.text, self.start, self.end)
+
+    def shortened(self) -> "Example":
+        """Cut a very long text down to the stretch around the use, so that a list of hits stays linear."""
+        cells = [self.text, self.previous_turn or "", self.next_turn or "", *self.columns.values()]
+        if max(map(len, cells)) <= _LONG_TEXT:
+            return self
+        before, after = (each and _cut_short(each) for each in (self.previous_turn, self.next_turn))
+        columns = {name: _cut_short(cell) for name, cell in self.columns.items()}
+        first, stop = max(self.start - _CONTEXT, 0), self.end + _CONTEXT
+        if len(self.text) <= _LONG_TEXT or not self.end:  # A use without words is the text's only one.
+            first, stop = 0, len(self.text)
+        stretch = replace(self, text=self.text[first:stop], start=self.start - first, end=self.end - first)
+        return replace(stretch, columns=columns, previous_turn=before, next_turn=after)
 
     def sentence(self) -> "Example":
         """Cut the text down to the sentences that the use lies in."""

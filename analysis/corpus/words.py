@@ -131,7 +131,8 @@ def _is_abbreviation(text: str, stop: int) -> bool:
     if _goes_on(before[0], following):
         return not (before[0] in ("etc", "usw") and following.istitle())
     # Telling the language takes long, so it is done only where that could matter.
-    languages = [each for each in _OTHER_LANGUAGES if _goes_on(before[0], following, each)]
+    alike = "Xyz" if following.istitle() else following  # One word stands for many, which spares the library.
+    languages = [each for each in _OTHER_LANGUAGES if _goes_on(before[0], alike, each)]
     return bool(languages) and language_of(text) in languages
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import lapack
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.statistics.controls import Grouping
@@ -18,7 +19,7 @@ from polite_tui.analysis.statistics.figures import FEWEST_GROUPS
 from polite_tui.analysis.statistics.sets import Pairs, Summands, TextSets, sets_of_sorted
 
 NO_SPREAD = 1e-9
-_MOST_DENSE = 16
+_MOST_DENSE, _DEPENDENT = 16, 1e-10
 _LEAST_RATIO, _MOST_RATIO = 1e-6, 1e4
 _MOST_ROUNDS, _TOLERANCE = 30, 0.003
 FEWEST_TO_MEASURE = 10
@@ -70,12 +71,10 @@ class MixedModel:
             self._lone_pull = 1 / (1 + levels[0].penalty)
             left_alone = sparse.diags(1 - self._lone_pull * ~grouping.has_company) @ self._terms
         self._summands = Summands(_dense_if_narrow(left_alone))
-        sizes, axes = np.linalg.eigh(products / np.outer(scale, scale))
-        is_independent = sizes > 1e-11
         # The terms times this matrix are orthonormal, like the Q of a QR factorisation.
-        self._whitening = axes[:, is_independent] / np.sqrt(sizes[is_independent]) / scale[:, None]
+        self._whitening = _inverse_root(products / np.outer(scale, scale)) / scale[:, None]
         absorbed = levels[0].grouping.count if levels and not levels[0].penalty else 0
-        self.rank = int(is_independent.sum() - np.count_nonzero(penalties) + absorbed)
+        self.rank = int(self._whitening.shape[1] - np.count_nonzero(penalties) + absorbed)
         """It has this many fixed terms."""
 
     def residuals(self, values: Array) -> Array:
@@ -113,6 +112,16 @@ class MixedModel:
         columns = values.reshape(self.units, -1).T
         levels = [(np.bincount(of_unit, each) * self._pull).take(of_unit) for each in columns]
         return np.asarray(values - np.reshape(levels, columns.shape).T.reshape(values.shape))
+
+
+def _inverse_root(products: Array) -> Array:
+    """Give a column for each independent term. Eigenvectors would take several times as long."""
+    if products.diagonal().max() <= _DEPENDENT:
+        return np.zeros((len(products), 0))
+    factor, order, rank, _ = lapack.dpstrf(products, tol=_DEPENDENT)
+    root = np.zeros((len(products), rank))
+    root[order[:rank] - 1] = lapack.dtrtri(np.triu(factor[:rank, :rank]))[0]
+    return root
 
 
 def first_share_of(shared: Array, of_whole: Array, n: Array) -> Array:

@@ -85,6 +85,7 @@ __all__ = [  # noqa: RUF022
 ]  # fmt: skip
 
 FigureName = Literal["tree", "map", "forest", "overview", "trend"]
+_JOINS = "joins wordings of like meaning in one row"
 FilePath = str | PathLike[str]
 
 
@@ -133,11 +134,13 @@ class Study(Steps):
         return tree.root.drawn_by(partial(tree_figure, tree))
 
     def overview(self, *, rows: int = USUAL_ROWS, label: str | None = None) -> Overview:
-        """Find the few ways of wording that together account for most of the label."""
+        """Find the few ways of wording that together account for most of the label. It starts no build."""
         wanted = label_named(self.as_read.labels, label)
         require_at_least("rows", rows, 1)
         self._require_testable("An overview needs")
-        found = Overview.of(self, rows, with_alternatives=self._may_use_trees).of_label(wanted)
+        found = Overview.of(self, rows, with_alternatives=self.has_build).of_label(wanted)
+        if found.rows:
+            self._tell_if_unbuilt(_JOINS)
         self._remark(why_no_rows(found))
         return found
 
@@ -347,6 +350,7 @@ class Study(Steps):
         require_choice("The figure", name, get_args(FigureName))
         if name in ("forest", "overview"):
             self._require_testable("A plot needs")
+            self._tell_if_unbuilt(_JOINS if name == "overview" else "has contrasts between senses")
         if by and name != "trend":
             raise PoliteError("Only a trend is drawn by a column.")
 
@@ -434,9 +438,9 @@ class Study(Steps):
             self.warn,
         )
 
-    @property
-    def _may_use_trees(self) -> bool:
-        return self.is_built or not self.why_unbuilt
+    def _tell_if_unbuilt(self, what_it_adds: str) -> None:
+        if not (self.has_build or self.why_unbuilt):
+            self.tell(f"This is from words and phrases alone. After `build`, it also {what_it_adds}.")
 
     def _require_testable(self, who_needs: str) -> None:
         self.corpus.require_outcomes(who_needs)

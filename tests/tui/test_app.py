@@ -105,7 +105,7 @@ async def test_a_dialogs_key_pressed_twice_opens_it_once(using, key):
 
 
 async def test_help_and_the_palette_come_from_the_bindings(using):
-    async with using(size=(140, 160)) as user:
+    async with using(size=(140, 180)) as user:
         await user.press("f1")
         assert all(command.name in user.screen_text for command in user.app.main.commands)
         assert "Wilson interval" in user.screen_text

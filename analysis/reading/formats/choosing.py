@@ -178,9 +178,9 @@ def _read_packed(source: Source, how: Reading) -> Sheet:
         from polite_tui.analysis.reading.formats.workbook import read_workbook
 
         return read_workbook(source, how)
-    except CorpusError:
+    except (CorpusError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # Zip, XML and Arrow errors share no base class.
+    except BaseException as error:  # Errors of Zip and XML, and Rust's panics, share no other base class.
         raise CorpusError(f"{source.name} is not a readable {source.suffix} file ({error}).") from error
 
 

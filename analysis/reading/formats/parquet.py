@@ -2,10 +2,11 @@
 
 import io
 import json
+from collections.abc import Iterator
 from typing import Any
 
-import pyarrow
-from pyarrow import parquet, types
+from arro3.core import DataType, Table
+from arro3.io import read_parquet as read_batches
 
 from polite_tui.analysis.corpus.limits import check_size
 from polite_tui.analysis.reading.columns import Reading
@@ -15,45 +16,49 @@ from polite_tui.analysis.reading.sheet import Sheet
 
 
 def read_parquet(source: Source, how: Reading) -> Sheet:
-    file = parquet.ParquetFile(io.BytesIO(source.data))
-    groups = (file.metadata.row_group(index) for index in range(file.num_row_groups))
-    check_size(source.name, size=sum(group.total_byte_size for group in groups), rows=file.metadata.num_rows)
-    table = file.read()
-    while any(types.is_struct(kind) for kind in table.schema.types):
-        table = table.flatten()
-    class_names = _class_names(file.schema_arrow.metadata or {})
+    if not source.data.endswith(b"PAR1"):  # The library would print a panic of its own.
+        raise ValueError("it is cut short, or of another format")
+    reader, batches, size, rows = read_batches(io.BytesIO(source.data)), [], 0, 0
+    schema = reader.schema
+    for batch in reader:
+        batches.append(batch)
+        size, rows = size + batch.nbytes, rows + batch.num_rows
+        check_size(source.name, size=size, rows=rows)
+    table, class_names = Table.from_batches(batches, schema=schema), _class_names(schema.metadata)
     columns: dict[str, list[object]] = {}
     notices = []
-    for name, column in zip(table.column_names, table.columns, strict=True):
+    for outer, column in zip(table.column_names, table.columns, strict=True):
         try:
-            values = _values(column, how.encoding or "utf-8")
-        except UnicodeDecodeError:
-            values = [None] * len(column)
-            notices.append(f"Column {name!r} is left empty: its bytes are no text, or they need --encoding.")
+            found = list(_flattened(outer, column.type, list(column.to_pylist())))
         except (ValueError, OverflowError) as error:  # Python has no value for a date after 9999, for one.
-            values = [None] * len(column)
-            notices.append(f"Column {name!r} is left empty, since its values cannot be read ({error}).")
-        title = f"{name} (column {len(columns) + 1})" if name in columns else name
-        columns[title] = name_ids(values, class_names[name]) if name in class_names else values
-    rows = sheet_of_lists(columns, source.name).rows
-    return Sheet(list(columns), rows, ["Parquet; a line is a row number."], notices, class_names)
+            found = [(outer, [None] * rows)]
+            notices.append(f"Column {outer!r} is left empty, since its values cannot be read ({error}).")
+        for name, values in found:
+            try:
+                values = [
+                    each.decode(how.encoding or "utf-8") if isinstance(each, bytes) else each
+                    for each in values
+                ]
+            except UnicodeDecodeError:
+                values = [None] * rows
+                notices.append(
+                    f"Column {name!r} is left empty: its bytes are no text, or they need --encoding."
+                )
+            title = f"{name} (column {len(columns) + 1})" if name in columns else name
+            columns[title] = name_ids(values, class_names[name]) if name in class_names else values
+    found_rows = sheet_of_lists(columns, source.name).rows
+    return Sheet(list(columns), found_rows, ["Parquet; a line is a row number."], notices, class_names)
 
 
-def _values(column: Any, encoding: str) -> list[object]:
-    if (readable := _without_nanoseconds(column.type)) != column.type:
-        column = column.cast(readable, safe=False)
-    return [value.decode(encoding) if isinstance(value, bytes) else value for value in column.to_pylist()]
-
-
-def _without_nanoseconds(kind: Any) -> Any:
-    """Python's times have nothing finer than microseconds, however deep in a column they lie."""
-    if types.is_struct(kind):
-        return pyarrow.struct([field.with_type(_without_nanoseconds(field.type)) for field in kind])
-    if types.is_list(kind) or types.is_large_list(kind):
-        return pyarrow.large_list(_without_nanoseconds(kind.value_type))
-    if getattr(kind, "unit", None) != "ns":
-        return kind
-    return pyarrow.timestamp("us", kind.tz) if types.is_timestamp(kind) else pyarrow.string()
+def _flattened(name: str, kind: DataType, values: list[Any]) -> Iterator[tuple[str, list[Any]]]:
+    """Each field of a record becomes a column, such as `user.name`."""
+    if not DataType.is_struct(kind):
+        yield name, values
+        return
+    for field in kind.fields:
+        yield from _flattened(
+            f"{name}.{field.name}", field.type, [each and each[field.name] for each in values]
+        )
 
 
 def _class_names(metadata: dict[bytes, bytes]) -> dict[str, list[str]]:

@@ -26,7 +26,7 @@ from polite_tui.folders import cache_folder
 CORPUS = Kind("corpus", 14, codec_of(Corpus))
 LEXICON = Kind("lexicon", 5, codec_of(Lexicon))
 SAMPLE = Kind("sample", 1, ARRAY)
-CUES = Kind("cues", 7, codec_of(Cues))
+CUES = Kind("cues", 8, codec_of(Cues))
 
 REVISION = Kind("revision", 1, JSON)
 PRECISION = Kind("precision", 2, JSON)

@@ -117,7 +117,7 @@ def search(
     for start in range(0, len(report.hits), _LINES_AT_ONCE):
         lines = []
         for index in range(start, min(start + _LINES_AT_ONCE, len(report.hits))):
-            hit = report.hits.example(index)
+            hit = report.hits.example(index).shortened()
             if hit.previous_turn:
                 lines.append(plain(f"in answer to: {hit.previous_turn[: 4 * width]}", "dim"))
             lines.append(

@@ -26,9 +26,7 @@ def as_rows(table: Counts) -> list[dict[str, Any]]:
 
 def write_counts(file: IO[bytes], table: Counts, format: str) -> None:
     if format == "parquet":
-        import pyarrow.parquet
-
-        pyarrow.parquet.write_table(pyarrow.table(table), file)
+        file.write(_as_parquet(table))
     elif format == "xlsx":
         from polite_tui.export.workbook import write_workbook
 
@@ -42,6 +40,19 @@ def write_counts(file: IO[bytes], table: Counts, format: str) -> None:
             zip(*columns, strict=True)
         )
         file.write(lines.getvalue().encode())
+
+
+def _as_parquet(table: Counts) -> bytes:
+    from arro3.core import Array, DataType, Table
+    from arro3.io import write_parquet
+
+    kinds = {str: DataType.string(), int: DataType.int64(), float: DataType.float64()}
+    columns: dict[str, Any] = {
+        name: Array(cells, kinds[next((type(each) for each in cells if each is not None), str)])
+        for name, cells in table.items()
+    }
+    write_parquet(Table.from_pydict(columns), packed := io.BytesIO(), compression="snappy")
+    return packed.getvalue()
 
 
 def _for_a_spreadsheet(cells: list[Any]) -> list[Any]:

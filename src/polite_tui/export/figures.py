@@ -323,12 +323,12 @@ def draw_figure(steps: Steps, name: str, word: str, kind: TreeKind, rows: int, g
     if word:
         require_word(steps, word)
     if name == "overview":
-        overview = Overview.of(steps, rows)
+        overview = Overview.of(steps, rows, steps.has_build)
         if reason := why_no_rows(overview):
             raise PoliteError(f"There is nothing to plot. {reason}")
         return overview_plot(overview, grey)
     if name == "forest":
-        findings = Findings(steps)
+        findings = Findings(steps, None if steps.has_build else "phrase")
         if not (folded := Folding(steps, findings.listed()).folded(ContrastFilter(word=word))):
             cause = "No contrast of these words is confirmed. `contrasts --all` lists the others."
             raise PoliteError(f"There is nothing to plot. {why_nothing(findings) or cause}")

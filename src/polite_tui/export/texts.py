@@ -71,7 +71,7 @@ class SearchReport(Exportable):
             ]
         if self._needs_trees:
             record |= sample_record(search.steps.sample)
-        hits = [vars(hit) | self._origin(index) for index, hit in enumerate(self._examples())]
+        hits = [_hit_record(hit) | self._origin(index) for index, hit in enumerate(self._examples())]
         return record | {"hint": search.hint, "hits": hits}
 
     def about(self) -> list[tuple[str, str]]:
@@ -91,7 +91,7 @@ class SearchReport(Exportable):
                 hit.label or "",
                 "" if hit.score is None else units.score(hit.score),
                 self.origin_of(index),
-                hit,
+                hit.shortened(),
             ]
             for index, hit in enumerate(self._examples())
         ]
@@ -159,6 +159,11 @@ class SearchReport(Exportable):
                 *self._origin(index).values(),
                 *hit.columns.values(),
             ]
+
+
+def _hit_record(hit: Example) -> Record:
+    shown = hit.shortened()
+    return vars(shown) | ({"offset": hit.start - shown.start} if shown.text != hit.text else {})
 
 
 def search_record(search: Search) -> Record:
