@@ -172,7 +172,7 @@ def keys_in(value):
         ("info", {"n", "example"}),
         ("build", set()),
         ("overview", set()),
-        ("search map", {"origin"}),
+        ("search map", {"origin", "offset"}),
         ("similar thanks", set()),
         ("groups --by team --query map", set()),
         ("tree please", {"patterns", "contrast"}),
