@@ -109,6 +109,9 @@ def test_latex_compiles_and_fits_the_page(report, layout):
     contrasts = ContrastReport.of_findings(findings, findings.listed())
     body = report.render("latex") + contrasts.render("latex")
     body += to_latex([Table("Thanks 🙏 « »", ["c", ">n"], [[text, "1"] for text in texts])])
+    body += to_latex(
+        [Table("Wide", ["c", *[">customer-relations"] * 9, *[">n"] * 20], [["a", *["1.5"] * 29]])]
+    )
     preamble = rf"\documentclass[{layout}]{{article}}\usepackage{{booktabs}}\begin{{document}}"
     Path("a.tex").write_text(f"{preamble}\n{body}\\end{{document}}")
     done = subprocess.run(
@@ -116,6 +119,18 @@ def test_latex_compiles_and_fits_the_page(report, layout):
     )
     assert done.returncode == 0, done.stdout[-800:]
     assert not re.findall(rb"(?:Overfull|Float too large).*", done.stdout)
+
+
+def test_a_wide_latex_table_is_continued_and_each_has_its_own_label():
+    columns = ["Strategy", *(f">department{number}" for number in range(12))]
+    wide = Table("Rates in 100% of teams", columns, [["hedges", *(f"{n}.5" for n in range(12))]], ["A note."])
+    text = to_latex([wide, Table(wide.title, ["Group"], [["north"]])])
+    assert (
+        len(set(re.findall(r"\\label\{tab:rates-in-of-teams-\w{4}\}", text))) == text.count(r"\caption") == 2
+    )
+    assert (r"\tiny" in text, text.count("A note.")) == (False, 1)
+    assert text.count("hedges") == text.count("(continued)") + 1 > 1
+    assert re.findall(r"& (\d+)\.5", text) == [str(n) for n in range(12)]
 
 
 def test_what_a_font_lacks_is_replaced_with_a_notice():

@@ -363,7 +363,11 @@ class GroupsReport(Exportable):
             ("rows", "row_outcome") if self.shows_rows else (),
         )
         keys = dict.fromkeys(("name", "n", "outcome", *of_rows, "length")) | {"n": f">{self._units_heading}"}
-        notes = [as_sentences(GROUP.key("length")), *found.warnings]
+        notes = [
+            _about_outcomes(self.steps, self.shows_rows),
+            as_sentences(GROUP.key("length")),
+            *found.warnings,
+        ]
         if not found.contrasts:
             notes.append(why_no_contrast(self.steps))
         return GROUP.table(
@@ -400,6 +404,18 @@ class GroupsReport(Exportable):
         return ContrastReport(
             self.steps, confirmed if only_confirmed else tested, caption, [remark], 0
         ).table()
+
+
+def _about_outcomes(steps: Steps, with_rows: bool) -> str:
+    corpus = steps.corpus
+    if not corpus.has_outcome.any():
+        return ""
+    mean = "" if corpus.scores is None else "The group's mean score. "
+    labelled = f"labelled {steps.unit_noun}"
+    if corpus.in_middle.any():
+        labelled += ", which leaves out those with a middling score"
+    rows = " Of the rows, every copy of a text counts." if with_rows else ""
+    return f"Outcome: {mean}A percentage is the label's share of the group's {labelled}.{rows}"
 
 
 def why_no_contrast(steps: Steps) -> str:

@@ -3,7 +3,10 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
 
 import regex
 
@@ -36,9 +39,9 @@ _FONT = (
 )
 _WRAPS_FROM, _WIDEST = 12, 90
 _EMS_A_CHARACTER, _EMS_BETWEEN_COLUMNS = 0.55, 0.8
-_EMS_A_LINE = {r"\footnotesize": 40, r"\scriptsize": 43, r"\tiny": 50}
+_EMS_A_LINE = {r"\footnotesize": 40, r"\scriptsize": 43}
 """In the narrowest usual page, a plain article's."""
-_EMS_TO_WRAP_IN = 5
+_MOST_REPEATED = 3
 _LINES_A_PAGE, _FLOATS_AT_ONCE = 44, 10
 
 
@@ -65,7 +68,12 @@ def _missing(character: str) -> str:
 def to_latex(tables: Iterable[Table]) -> str:
     """Floats, since a two-column paper has no other way to a full-width table. A long table takes several."""
     lines = [_PREAMBLE]
-    floats = (each for table in tables for each in _floats(table))
+    floats = (
+        each
+        for table in tables
+        for number, panel in enumerate(_panels(table))
+        for each in _floats(panel, None if number else _label(table))
+    )
     for number, each in enumerate(floats):
         if number and number % _FLOATS_AT_ONCE == 0:
             lines.append(r"\clearpage")  # LaTeX keeps only so many floats waiting.
@@ -73,7 +81,35 @@ def to_latex(tables: Iterable[Table]) -> str:
     return "\n".join(lines)
 
 
-def _floats(table: Table) -> Iterator[list[str]]:
+def _label(table: Table) -> str:
+    """The checksum tells tables of one title apart. It leaves out the figures, since they may change."""
+    words = re.findall("[a-z]+", table.title.lower())
+    names = [list(compress(row, [not each for each in table.is_numeric])) for row in table.plain_rows]
+    return "-".join([*words[:4], f"{zlib.crc32(ascii([words, names]).encode()) % 0x10000:04x}"])
+
+
+def _panels(table: Table) -> Iterator[Table]:
+    """Columns that do not fit go to a further table, which repeats those that name the rows."""
+
+    def panel(columns: Sequence[int]) -> Table:
+        rows = ([row[at] for at in columns] for row in table.rows)
+        return Table(table.title, [table.columns[at] for at in columns], [row for row in rows if any(row)])
+
+    naming = range(min([*table.is_numeric, True].index(True) or 1, _MOST_REPEATED))
+    columns: list[int] = []
+    for at in range(len(table.columns)):
+        # The columns after a sentence are about it, and stay beside it.
+        has_sentences = not all(isinstance(row[at], str) for row in table.rows)
+        joining = range(at, len(table.columns) if has_sentences else at + 1)
+        if len(columns) > len(naming) and not _Layout(panel([*columns, *joining])).fits:
+            yield panel(columns)
+            columns = [*naming]
+        columns.append(at)
+    yield replace(panel(columns), notes=table.notes)
+
+
+def _floats(table: Table, label: str | None) -> Iterator[list[str]]:
+    """A table without a label continues the one before it."""
     layout = _Layout(table)
     rows = [_row(row) for row in table.rows]
     notes = [*table.notes]
@@ -82,8 +118,10 @@ def _floats(table: Table) -> Iterator[list[str]]:
     heights = [*map(layout.height, table.rows), *(1 + len(note) // 90 for note in notes)]
     for page in _pages(heights):
         lines = [r"\begin{table*}[tp]", rf"{layout.size}\setlength{{\tabcolsep}}{{0.4em}}{_FONT}"]
-        if page.start == 0:
-            lines.append(rf"\caption[]{{{_cell(table.title)}}}")
+        if label and page.start == 0:
+            lines.append(rf"\caption[]{{{_cell(table.title)}}}\label{{tab:{label}}}")
+        else:
+            lines.append(rf"\noindent {_cell(table.title)} (continued)\par\smallskip")
         if page.start < len(rows) or page.start == 0:
             lines += [rf"\noindent\begin{{tabular}}{{@{{}}{layout.column_types}@{{}}}}", r"\toprule"]
             lines += [_row(table.headings), r"\midrule"]
@@ -110,30 +148,40 @@ class _Layout:
     """Short columns get the room that they need; the others wrap, and share the rest of the line."""
 
     def __init__(self, table: Table) -> None:
-        widths = [max(map(_length, column)) for column in zip(table.headings, *table.rows, strict=True)]
+        columns = list(zip(table.headings, *table.rows, strict=True))
+        widths = [max(map(_length, column)) for column in columns]
         self._weights = {
             at: min(width, _WIDEST) ** 0.7 for at, width in enumerate(widths) if width > _WRAPS_FROM
         }
         short = sum(width for width in widths if width <= _WRAPS_FROM)
         taken = _EMS_A_CHARACTER * short + _EMS_BETWEEN_COLUMNS * (len(widths) - 1)
-        needed = taken + _EMS_TO_WRAP_IN * len(self._weights)
-        self.size = next((size for size, ems in _EMS_A_LINE.items() if needed <= ems), r"\tiny")
-        if needed > _EMS_A_LINE[self.size]:
-            self._weights = {at: min(width, _WIDEST) ** 0.7 for at, width in enumerate(widths)}
-            taken = _EMS_BETWEEN_COLUMNS * (len(widths) - 1)
-        self._room = _EMS_A_LINE[self.size] - taken
+        self._least = {at: _ems_to_wrap_in(columns[at]) for at in self._weights}
+        needed = taken + sum(self._least.values())
+        self.size = r"\footnotesize" if needed <= _EMS_A_LINE[r"\footnotesize"] else r"\scriptsize"
+        self._spare = _EMS_A_LINE[self.size] - needed
+        self.fits = self._spare >= 0
         types = ["r" if is_numeric else "l" for is_numeric in table.is_numeric]
         for at in self._weights:
-            types[at] = rf"p{{{self._share(at):.3f}\dimexpr\linewidth-{taken + 0.2:.1f}em\relax}}"
+            spare = rf"{self._share(at):.3f}\dimexpr\linewidth-{needed + 0.2:.1f}em\relax"
+            types[at] = rf"p{{\dimexpr {self._least[at]}em+{spare}\relax}}"
         self.column_types = "".join(types)
 
     def height(self, row: list[Cell]) -> int:
         """In lines, with room for the breaks between words."""
         ems = {at: _EMS_A_CHARACTER * _length(row[at]) for at in self._weights}
-        return max([1, *(math.ceil(size / (self._share(at) * self._room)) for at, size in ems.items())])
+        lines = (size / (self._least[at] + self._share(at) * self._spare) for at, size in ems.items())
+        return max([1, *map(math.ceil, lines)])
 
     def _share(self, column: int) -> float:
         return float(self._weights[column] / sum(self._weights.values()))
+
+
+def _ems_to_wrap_in(column: Sequence[Cell]) -> int:
+    """A column has room for its longest word, and one of sentences for several words."""
+    if not all(isinstance(cell, str) for cell in column):
+        return 15
+    longest = max((len(word) for cell in column for word in re.split("[ -]", str(cell))), default=0)
+    return max(5, math.ceil(_EMS_A_CHARACTER * min(longest, 17)))
 
 
 def _length(cell: Cell) -> int:
