@@ -39,8 +39,10 @@ def test_a_saved_scorer_has_no_name_number_or_rare_phrase(run, encoder):
     assert [word for word in secrets if word.encode() in Path("s").read_bytes().lower()] == []
 
 
-def test_a_report_without_sentences_has_no_name_or_snippet(run, encoder):
+@pytest.mark.parametrize("first", ["info", "build"])
+def test_a_report_without_sentences_has_no_name_or_snippet(run, encoder, own_cache, first):
     write_csv("reviews.csv", reviews(), ("text", "score"))
+    run(first, "-c", "reviews.csv", *encoder)
     asked = ("report", "-c", "reviews.csv", *encoder, "--force", "-o", "a.html")
     run(*asked)
     assert "Dubois" in Path("a.html").read_text()

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+from polite_tui.build.steps import Steps
 from tests.export.planted import HEADER, TEAMS
 from tests.support import write_csv
 
@@ -11,7 +12,10 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @pytest.fixture
-def page_of(run, options):
+def page_of(run, options, monkeypatch):
+    """Write the page of a built corpus."""
+    monkeypatch.setattr(Steps, "has_build", True)
+
     def write(*arguments, rows=TEAMS, header=HEADER):
         write_csv("rows.csv", rows, header)
         return run("report", "-c", "rows.csv", *options[2:], *arguments)

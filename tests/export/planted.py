@@ -40,7 +40,7 @@ def three_labels():
     return {"rows": rows, "header": ("text", "label")}
 
 
-def conversations():
+def conversations(with_articles=False):
     """Two people write two turns each. A person's score is higher if they say thanks."""
     rng, rows = np.random.default_rng(0), []
     for talk in range(80):
@@ -48,5 +48,6 @@ def conversations():
         for turn in range(4):
             thanks, noise, age = people[turn % 2]
             text = _text(rng, ["thanks"] if thanks and turn > 1 else [])
+            text += " The end." if with_articles and rng.random() < 0.5 else ""
             rows.append((text, 2 * thanks + noise, f"talk{talk}", f"person{talk}-{turn % 2}", age))
     return {"rows": rows, "header": ("text", "score", "talk", "speaker", "age")}

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import polite_tui
+from polite_tui.build.embedder import Embedder
+from polite_tui.build.steps import Steps
 from polite_tui.questions.growing import find_clusters
 from polite_tui.questions.queries import selections_of
 from polite_tui.questions.search import search
@@ -60,19 +62,60 @@ def test_other_columns_appear_only_when_asked_for(page_of):
     assert ("team0" in grouped, "secret" in grouped) == (True, False)
 
 
-def test_its_command_names_no_folder_and_makes_the_same_page_beside_it(run, options, model, tmp_path):
-    asked = ["--seed", "2", "--min-count", "5", "--no-sentences", "--by", "team", "--title", "Ann's study"]
+@pytest.mark.parametrize("is_built", [False, True])
+def test_its_command_names_no_folder_and_makes_the_same_page_beside_it(
+    run, options, model, tmp_path, own_cache, is_built
+):
     Path("private").mkdir()
-    corpus = write_csv(tmp_path / "private" / "my rows.csv", TEAMS, HEADER)
-    page = run("report", "-c", corpus, *options[2:], *asked)
-    assert all(part in page for part in ("The seed was 2.", "5 training uses or more", "@article{benjamini"))
+    file = write_csv(tmp_path / "private" / "my rows.csv", TEAMS, HEADER)
+    corpus = ["-c", file, *options[2:], "--seed", "2", "--min-count", "5"]
+    if is_built:
+        run("build", *corpus)
+    page = run("report", *corpus, "--no-sentences", "--by", "team", "--title", "Ann's study")
+    assert all(part in page for part in ("seed was 2.", "@article{benjamini"))
+    assert ("5 training uses or more" in page, "words and phrases alone" in page) == (is_built, not is_built)
     assert not any(folder in page for folder in ("private", str(model.parent)))
     assert "a folder that holds my rows.csv and tiny." in page
-    shutil.move(corpus, ".")
+    shutil.move(file, ".")
     shutil.copytree(model, model.name)
-    (command,) = re.findall(r'<pre id="command">polite-tui (.*)</pre>', page)
-    run(*shlex.split(html.unescape(command)))
+    shutil.rmtree(own_cache)
+    (commands,) = re.findall(r'<pre id="command">(.*?)</pre>', page, re.DOTALL)
+    for command in html.unescape(commands).splitlines():
+        run(*shlex.split(command)[1:])
     assert Path("repeated.html").read_text(encoding="utf-8") == page
+
+
+def test_without_a_build_it_loads_no_encoder_and_says_what_one_would_add(run, own_cache, monkeypatch):
+    monkeypatch.setattr(Steps, "build", lambda _: pytest.fail("It built."))
+    monkeypatch.setattr(Embedder, "load", lambda _: pytest.fail("It loaded the encoder."))
+    write_csv("rows.csv", **scored())
+    said = run("report", "-c", "rows.csv", "--by", "team", "-o", "a.html", stderr=True)
+    page = Path("a.html").read_text(encoding="utf-8")
+    assert said.count("polite-tui build") == 1
+    for added in ("wordings of like meaning", "between a word", "accuracy of classifiers"):
+        assert (added in said, page.count(added)) == (True, 1)
+    assert re.findall(r'<section id="(\w+)"', page) == ["findings", "contrasts", "groups", "corpus", "made"]
+    assert not re.search("language model|bert-base|devlin", page, re.IGNORECASE)
+
+
+def test_a_marked_tree_is_built_again_rather_than_lost(run, recipe, options, monkeypatch, tmp_path):
+    study = open_rows(recipe, TEAMS, HEADER)
+    notes_of(study).change(find_clusters(study.build(), "please_0")[0].subject, marked=True, note="my note")
+    monkeypatch.setenv("POLITE_TUI_CACHE", str(tmp_path / "emptied"))
+    page = run("report", "-c", study.recipe.source, *options[2:])
+    assert all(part in page for part in ("my note", "“IG” is how well", "polite-tui build -c"))
+
+
+def test_the_page_needs_no_manual(page_of, browse):
+    page = browse(page_of("--by", "team", **scored()))
+    prose = " ".join(page.locator("p, dl, table").all_inner_texts())
+    assert not re.findall(r"--\w+|[Dd]ev\b|[Dd]esign|publ\.|calibration|quartiles|out of fold", prose)
+    models = page.locator("#accuracy tbody tr")
+    assert "strategies" in models.filter(has_text="clusters-best").locator("td").nth(1).inner_text()
+    for explained in ("Macro-F1 gives", "Length is the number of words", "Outcome: The group's mean score."):
+        assert explained in prose
+    strategies = page.locator("#groups td[data-title=Strategy]").all_inner_texts()
+    assert set() < set(strategies) <= set(page.locator("#groups dt").all_inner_texts())
 
 
 def test_the_citation_has_the_year_of_the_release(page_of):
@@ -125,7 +168,7 @@ def test_mistakes(run, options, arguments, cause):
 
 def test_a_study_of_lists_names_its_settings_and_takes_a_title(settings):
     study = polite_tui.from_texts(*zip(*ROWS, strict=True), settings=settings)
-    study.report("study.html", title="Our requests", description="A model wrote them.")
+    study.build().report("study.html", title="Our requests", description="A model wrote them.")
     page = html.unescape(Path("study.html").read_text(encoding="utf-8"))
     assert "polite_tui.Settings(model='tiny'" in page
     assert all(part in page for part in ("<title>Our requests<", ">A model wrote them.<"))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from polite_tui.questions.findings import Findings
 from polite_tui.questions.overview import Overview
 from tests.export.planted import EFFECTS, conversations, scored, three_labels
 
@@ -70,14 +71,40 @@ def test_a_finding_opens_the_contrast_whose_number_it_gives(page_of, browse):
     for link in links:
         link.click()
         page.wait_for_selector("tr:target + .opened")
-        assert page.inner_text("tbody:has(tr:target) .lead .place") == link.inner_text().split()[-1]
+        assert page.inner_text("tr:target .place") == link.inner_text().split()[-1]
+
+
+def test_sides_that_no_name_tells_apart_come_last_and_say_so(page_of, browse, monkeypatch):
+    listed = Findings.listed
+
+    def with_the_first_alike(*given):
+        first, *others = listed(*given)
+        return [replace(first, b=replace(first.b, wording=first.a.wording)), *others]
+
+    monkeypatch.setattr(Findings, "listed", with_the_first_alike)
+    page = browse(page_of(**scored()))
+    says_so = ["no phrase tells these sides apart" in row for row in texts_of(page, ".lead")]
+    assert (says_so[0], says_so[-1], says_so) == (False, True, sorted(says_so))
+
+
+def test_punctuation_is_in_the_table_and_the_filter_finds_it(page_of, browse):
+    corpus = scored()
+    corpus["rows"] = [
+        (text + (" :)" if score > 1 else "??" if score < -1 else "?"), score, team)
+        for text, score, team in corpus["rows"]
+    ]
+    page = browse(page_of(**corpus))
+    assert page.inner_text("#download") == f"Download all {page.locator('#listed summary').count()} as CSV"
+    for mark in ("??", ")"):
+        page.fill("input", mark)
+        assert {mark in names for names in texts_of(page, "#listed td.names:visible")} == {True}
 
 
 def test_the_opening_leaves_out_a_finding_that_is_unsteady(page_of, browse, monkeypatch):
     chosen = Overview.of
 
-    def with_unsteady_thanks(*given):
-        found = chosen(*given)
+    def with_unsteady_thanks(*given, **named):
+        found = chosen(*given, **named)
         rows = [replace(row, stability=0.4) if row.query == "thanks" else row for row in found.rows]
         return replace(found, rows=rows)
 

@@ -90,9 +90,9 @@ async def test_a_contrast_a_group_and_an_overview_row(corpus, run, using):
     (flat,) = (
         each
         for each in csv.DictReader(io.StringIO(download))
-        if each["a"] == contrast.a.name and each["kind"] == "phrase"
+        if (each["Wording"], each["Wording, against"]) == (contrast.a.wording, contrast.b.wording)
     )
-    assert float(flat["effect"]) == contrast.effect
+    assert float(flat["Effect"]) == contrast.effect
 
     async with using(corpus) as user:
         await user.press("2")

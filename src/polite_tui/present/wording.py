@@ -271,10 +271,15 @@ def about_design(steps: Steps) -> str:
     sentences = [f"Design: {in_one_line(steps.as_read)}.", f"The unit is {unit}."]
     if design.is_pooled and not steps.settings.unit:
         sentences.append("It is the largest unit within which the outcome never varies.")
+    return " ".join([*sentences, *safeguards(steps)])
+
+
+def safeguards(steps: Steps) -> list[str]:
+    design, plan, sentences = steps.design, steps.as_read.plan, []
     if names := [each.name for each in design.groupings if each.kind in ("named", "found", "partners")]:
         sentences.append(f"Units that share a value of {' or '.join(names)} are not taken to be independent.")
     if any(each.kind == "template" for each in design.groupings):
         sentences.append("Near copies count as one piece of evidence.")
     if names := plan.columns("checked"):
         sentences.append(f"Each test is made with and without {joined(names)}, and the weaker result stands.")
-    return " ".join(sentences)
+    return sentences

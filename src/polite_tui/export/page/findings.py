@@ -5,6 +5,7 @@ import json
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from polite_tui.analysis.corpus.words import word_key
 from polite_tui.build.steps import Steps
 from polite_tui.export.figures import overview_plot
 from polite_tui.export.formats import spreadsheet
-from polite_tui.present.columns import CONTRAST, flat_contrast
+from polite_tui.export.page.prose import Prose, is_told_apart, remarks
+from polite_tui.present.contrast_wording import side_name
 from polite_tui.questions.contrasts import Contrast, Subject
 from polite_tui.questions.findings import ContrastFilter, Findings, FoldedRow, Folding
 from polite_tui.questions.overview import Overview, OverviewRow, contrasts_within
@@ -46,12 +48,8 @@ def _digest(*names: str | None) -> str:
 @dataclass(frozen=True)
 class ContrastTable:
     candidates: int
-    confirmed: list[Contrast]
-    """The CSV file has all of these."""
-    shown: list[Contrast]
-    """The table has these. Some are folded under others."""
-    folded_rows: list[FoldedRow]
-    with_punctuation: int
+    confirmed: list[FoldedRow]
+    """The CSV file has all of these, and the table the first of them."""
     withheld: int
     """So many more are confirmed, but their wording could identify someone."""
 
@@ -59,39 +57,68 @@ class ContrastTable:
     def of(cls, findings: Findings, may_show: Callable[[Contrast], bool]) -> "ContrastTable":
         listed = findings.listed()
         confirmed = [each for each in listed if may_show(each)]
-        wanted = [each for each in findings.listed(ContrastFilter()) if may_show(each)]
-        shown = wanted[:_MOST_CONTRASTS]
-        folded_rows = Folding(findings.steps, shown).folded(ContrastFilter())
-        withheld = len(listed) - len(confirmed)
-        return cls(findings.candidates, confirmed, shown, folded_rows, len(confirmed) - len(wanted), withheld)
-
-    def number_of(self, contrast: Contrast) -> int:
-        """Give the number of the row that the contrast leads, or is folded under."""
-        return next(
-            number
-            for number, folded in enumerate(self.folded_rows, 1)
-            if any(each is contrast for each in (folded.contrast, *folded.echoes))
-        )
+        of_words = [each for each in confirmed if ContrastFilter().passes(each)][:_MOST_CONTRASTS]
+        rows = Folding(findings.steps, of_words).folded(ContrastFilter())
+        folded = set(map(id, of_words))
+        rows += [FoldedRow(each) for each in confirmed if id(each) not in folded]
+        rows.sort(key=lambda row: not is_told_apart(row.contrast))
+        return cls(findings.candidates, rows, len(listed) - len(confirmed))
 
     @property
-    def too_many(self) -> int:
-        return len(self.confirmed) - self.with_punctuation - len(self.shown)
+    def folded_rows(self) -> list[FoldedRow]:
+        return self.confirmed[:_MOST_CONTRASTS]
+
+    @cached_property
+    def shown(self) -> list[Contrast]:
+        return [each for row in self.folded_rows for each in (row.contrast, *row.echoes)]
+
+    @property
+    def count(self) -> int:
+        return sum(1 + len(row.echoes) for row in self.confirmed)
 
     @property
     def reach(self) -> float:
         """This effect lies at the edge of a row's small plot."""
         return max((abs(bound) for each in self.shown for bound in each.interval), default=0) or 1
 
-    @property
-    def csv_address(self) -> str:
+    def csv_address(self, prose: Prose) -> str:
         """The address holds the file itself. Excel needs the byte order mark to read it as UTF-8."""
-        anchors = set(map(contrast_anchor, self.shown))
-        flats = [
-            flat_contrast(each) | {"link": f"#{anchor}" if anchor in anchors else ""}
-            for each, anchor in zip(self.confirmed, map(contrast_anchor, self.confirmed), strict=True)
+        records = [
+            {"No.": f"↳{number}" if place else number}
+            | _in_a_sheet(each, prose.steps.unit_noun.capitalize())
+            | {"Link": f"#{contrast_anchor(each)}" if number <= _MOST_CONTRASTS else None}
+            for number, row in enumerate(self.confirmed, 1)
+            for place, each in enumerate((row.contrast, *row.echoes))
         ]
-        rows = CONTRAST.sheet(flats)
-        return f"data:text/csv;base64,{b64encode(spreadsheet(rows, 'csv').encode('utf-8-sig')).decode()}"
+        # The key has a column, since lines above or below the table would trip a statistics package.
+        key = prose.key(self.shown) | {
+            "Mean": "A side's plain mean score, or its share of the label in per cent.",
+            "Link": "Add this to the report's address to open the row.",
+        }
+        lines = np.array_split([f"{title}: {meaning}" for title, meaning in key.items()], len(records))
+        records = [each | {"Key": " ".join(line) or None} for each, line in zip(records, lines, strict=True)]
+        names = [name for name in records[0] if any(each[name] is not None for each in records)]
+        sheet = spreadsheet([names, *([each[name] for name in names] for each in records)], "csv")
+        return f"data:text/csv;base64,{b64encode(sheet.encode('utf-8-sig')).decode()}"
+
+
+def _in_a_sheet(contrast: Contrast, units: str) -> dict[str, object]:
+    """The names and the scale are the page's, but no figure is rounded."""
+    a, b, scale = contrast.a, contrast.b, 1 if contrast.label is None else 100
+    record: dict[str, object] = {
+        "Word": contrast.word,
+        "Wording": side_name(a),
+        "Wording, against": side_name(b),
+        units: a.n,
+        f"{units}, against": b.n,
+        "Label": contrast.label,
+        "Mean": scale * a.mean,
+        "Mean, against": scale * b.mean,
+    }
+    for title, found in (("Effect", contrast), ("Beyond", contrast.beyond)):
+        figures = [scale * each for each in (found.effect, *found.interval)] if found else [None] * 3
+        record |= dict(zip((title, f"{title}, 95% from", f"{title}, 95% to"), figures, strict=True))
+    return record | {"q": contrast.q, "Note": "; ".join(remarks(contrast)) or None}
 
 
 @dataclass(frozen=True)
@@ -108,13 +135,17 @@ class MainFinding:
     def of(cls, steps: Steps, row: OverviewRow, table: ContrastTable) -> "MainFinding":
         found = row.search(steps)
         uses = sides_of(steps, found.contrast)[0] if found.contrast else found.uses
-        within: dict[int, Contrast] = {}
-        for each in contrasts_within(steps, row, table.shown):
-            # A single test has no row to link to, and a word against all other texts repeats the finding.
-            if each.confirmed and each.b.selection.words and len(within) < _MOST_WITHIN:
-                within.setdefault(table.number_of(each), each)
+        # Only a numbered row can be cited, and a word against all other texts would repeat the finding.
+        leads = [each.contrast for each in table.folded_rows]
+        number_of = {id(each): number for number, each in enumerate(leads, 1)}
+        cited = [
+            (number_of[id(each)], each)
+            for each in contrasts_within(steps, row, leads)
+            if id(each) in number_of and each.b.selection.words and is_told_apart(each)
+        ]
+        within = dict(sorted(cited[:_MOST_WITHIN]))
         wordings = list(map(steps.speller.phrase, row.phrases))
-        return cls(row, wordings, found.contrast, _two_examples(row, uses), dict(sorted(within.items())))
+        return cls(row, wordings, found.contrast, _two_examples(row, uses), within)
 
     @property
     def is_steady(self) -> bool:

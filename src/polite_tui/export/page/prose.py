@@ -4,10 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polite_tui.analysis.classify.accuracy import Evaluation, is_the_papers, published
+from polite_tui.analysis.corpus.corpus import LENGTH, Corpus
 from polite_tui.analysis.corpus.uses import Example
+from polite_tui.analysis.cues.strategies import STRATEGIES, Strategy
+from polite_tui.analysis.reading.labelling import BY_VERDICT, BY_ZERO
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.build.steps import Steps
-from polite_tui.present.contrast_wording import Measured, Units
+from polite_tui.present import wording
+from polite_tui.present.columns import CONTRAST
+from polite_tui.present.contrast_wording import Measured, Units, caveats
+from polite_tui.present.tables import Cell, Table
 from polite_tui.present.wording import count_conversations, count_speakers, joined
 from polite_tui.questions.contrasts import Contrast, Side
 from polite_tui.questions.trees import Node
@@ -19,6 +26,36 @@ _COUNTING = {
     "group": "{}, each of texts that have one outcome",
     "conversation": "{}",
 }
+_MODELS = {
+    "majority": "nothing: it always guesses the commonest label",
+    "unigrams": "single words",
+    "strategies": "21 politeness strategies, such as greetings and hedges",
+    "clusters-politeness": "the nearest clusters of the strategies' words",
+    "unigrams+strategies": "single words and the strategies",
+    "unigrams+clusters-politeness": "single words and the nearest clusters of the strategies' words",
+    "clusters-nearest": "the nearest clusters of all words",
+    "clusters+strategies": "the nearest clusters of all words, and the strategies",
+    "clusters": "the clusters of all words, as polite-tui assigns them",
+    "clusters-best": "the clusters found down the trees, and the strategies with more weight",
+    "context": "a language model's picture of the whole text",
+    "combined": "words, phrases and that picture",
+}
+_PLACES = {
+    "anywhere": "",
+    "start": " as a sentence's first word",
+    "later": " after a sentence's first word",
+    "opening": " as a sentence's first or second word",
+}
+
+
+def _illustration(strategy: Strategy) -> str:
+    if not strategy.patterns:
+        return f"words that {'approve' if strategy.sentiment > 0 else 'disapprove'}"
+    words = ("/".join(place.split("|")[:3]) for place in strategy.patterns[0].split())
+    return f"such as “{' '.join(words)}”{_PLACES[strategy.where]}"
+
+
+STRATEGY_KEY = {strategy.name: _illustration(strategy) for strategy in STRATEGIES}
 
 
 @dataclass(frozen=True)
@@ -74,8 +111,77 @@ class Prose:
         """Say what the unit is and what is held constant."""
         design = self.steps.design
         held = f" They allow for {joined(self.controls)}." if self.controls else ""
+        if LENGTH in self.controls:
+            held += " Length is the number of words."
         units = _COUNTING[design.unit].format(self.steps.unit_noun)
         return f"The figures rest on {design.units:,} {units}.{held}"
+
+    @property
+    def cut(self) -> str:
+        """Say how the labels were made from the scores, if they were."""
+        corpus = self.steps.as_read
+        if not (cut := corpus.origin.cut):
+            return ""
+        low, high = (f"“{name}”" for name in corpus.labels.names)
+        if cut == "quartiles":
+            return f"The lowest quarter of the scores were labelled {low}, and the highest quarter {high}."
+        if cut == BY_ZERO:
+            return f"A score of zero was labelled {low}, and any other {high}."
+        edge = {"median": "the median", "sign": "zero", BY_VERDICT: "zero"}.get(cut, cut)
+        return f"Scores below {edge} were labelled {low}, and those above it {high}."
+
+    @property
+    def figures_key(self) -> dict[str, str]:
+        """Explain the figures that every table of contrasts has."""
+        corpus = self.steps.corpus
+        what = wording.outcome(corpus) if len(corpus.labels) <= 2 else "the share of the label named"
+        points = ", in percentage points" if corpus.scores is None else ""
+        allowing = f", allowing for {joined(self.controls)}" if self.controls else ""
+        return {
+            "Effect": f"The first side less the second in {what}{points}{allowing}. "
+            "Its 95% interval is the range in which the true difference is likely to lie.",
+            "Beyond": f"{CONTRAST['adjusted'].meaning} It is missing if the other words alone tell the sides "
+            "apart.",
+            "q": CONTRAST["q"].meaning,
+        }
+
+    def notes_key(self, notes: str) -> dict[str, str]:
+        """Explain those kinds of note on a contrast that occur."""
+        meanings = {
+            "no phrase tells": "Where no phrase tells the sides apart, only their sentences show how they "
+            "differ. Such rows come last.",
+            "varying in": "“Within X, varying in 20” means that the sides are compared only where X is the "
+            "same, and that 20 values of X have both sides.",
+            "goes with": "“Goes with X” means that allowing for X weakens the effect, and that the weaker "
+            "one is shown.",
+            "cannot be told apart": "“Cannot be told apart from X” means that the effect may as well be X's.",
+        }
+        found = " ".join(meaning for note, meaning in meanings.items() if note in notes)
+        return {"Note": found} if found else {}
+
+    def key(self, contrasts: list[Contrast]) -> dict[str, str]:
+        """Explain the table of contrasts, for the page and for its CSV file."""
+        noun = self.steps.unit_noun
+        names = (
+            "“Please …” is “please” at the start of a sentence, “other please” is every other use of it, "
+            "and “(80%)” means that a name fits 80% of its side."
+        )
+        if any(each.kind == "sense" for each in contrasts):
+            names += (
+                " Some sides are senses, which are groups of a word's uses that a language model "
+                "finds alike. In their names, “/” and “·” mean “or”."
+            )
+        if any(each.a.wording.startswith("e.g.") or each.b.wording.startswith("e.g.") for each in contrasts):
+            names += " “e.g.” gives one typical use of a side that no phrase describes."
+        return {
+            "No.": "The surest contrasts that have clear names come first. A row marked ↳5 shares most of "
+            f"one side's {noun} with row 5, so it is no separate finding, and its sign may differ.",
+            "Word": "The word whose uses are compared.",
+            "Wording": f"The first side, against the second. {names}",
+            noun.capitalize(): CONTRAST["sizes"].meaning,
+            **self.figures_key,
+            **self.notes_key(" ".join(note for each in contrasts for note in remarks(each))),
+        }
 
     @property
     def those_with(self) -> str:
@@ -118,6 +224,43 @@ class Prose:
         if not node.counts:
             return uses
         return f"{uses} in the {'training' if node.kind == 'gain' else 'labelled'} {self.steps.corpus.noun}"
+
+
+def is_told_apart(contrast: Contrast) -> bool:
+    """Say whether the names of the sides are enough to tell what is compared."""
+    a, b = contrast.a, contrast.b
+    return bool(a.query or b.query) and a.wording != b.wording
+
+
+def remarks(contrast: Contrast) -> list[str]:
+    unnamed = [] if is_told_apart(contrast) else ["no phrase tells these sides apart"]
+    return [*unnamed, *caveats(contrast)]
+
+
+def accuracy_table(corpus: Corpus, evaluation: Evaluation) -> Table:
+    """The first row always guesses the commonest label, and the last is the one that ships."""
+    rows: list[list[Cell]] = [
+        [
+            row.model,
+            _MODELS[row.model],
+            wording.percent(row.test, 1),
+            wording.interval(row.test_interval),
+            wording.percent(row.macro_f1, 1),
+            wording.percent(paper[0], 1) if (paper := published(corpus, row.model)) else "",
+        ]
+        for row in evaluation.rows
+    ]
+    columns = ["Model", "What it reads", ">Right", ">95% interval", ">Macro-F1", ">Published"]
+    notes = [
+        "Macro-F1 gives each label the same weight, and is high only if the model finds a label's texts and "
+        "gives it to few others. Go by it where one label is much commoner than the rest."
+    ]
+    if is_the_papers(corpus):
+        notes.append("Published is the share that Aljanaideh et al. (2020) got right with the like model.")
+    tested = np.sum(evaluation.rows[0].confusion, axis=1)
+    if absent := [f"“{name}”" for name, count in zip(corpus.labels.names, tested, strict=True) if not count]:
+        notes.append(f"The figures say nothing about {joined(absent)}, which no test text has.")
+    return Table("How often each model gives the right label", columns, rows, notes).filled()
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,6 +1,7 @@
 """From a study to the page, which says how to make it again and names none of the author's folders."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
@@ -32,10 +33,10 @@ from polite_tui.export.page.findings import (
     note_anchor,
     summaries,
 )
-from polite_tui.export.page.prose import Prose, counted
+from polite_tui.export.page.prose import STRATEGY_KEY, Prose, accuracy_table, counted, remarks
 from polite_tui.present import contrast_wording, wording
 from polite_tui.present.columns import CONTRAST
-from polite_tui.present.summaries import cautions, evaluation_tables
+from polite_tui.present.summaries import cautions
 from polite_tui.present.tables import Table, around, harmless
 from polite_tui.present.wording import joined
 from polite_tui.questions.contrasts import Contrast
@@ -53,6 +54,7 @@ RELEASE_YEAR = 2026
 """A test compares this with CITATION.cff, which the wheel does not have."""
 _REPEATED_PAGE = "repeated.html"
 """The command is run beside the page, so it must write another file."""
+_BREAK = re.compile(r" |(?<=[a-z]-)(?=[a-z])")
 _SENTENCES = 3
 _CONTEXT = 240
 """This many characters are shown to each side of a use."""
@@ -62,25 +64,28 @@ _CONTEXT = 240
 class Provenance:
     version: str
     year: int
-    encoding: Encoding
+    encoding: Encoding | None
+    """A page of words and phrases alone has none."""
     settings: Settings
     """They have the number format that `auto` came to, and only the name of a model's folder."""
-    command: str | None
-    """A corpus that came from no file has no command."""
+    commands: list[str]
+    """A corpus that came from no file has none."""
     files: list[str]
-    """The command needs these files and folders where it is run."""
+    """The commands need these files and folders where they are run."""
 
     @classmethod
     def of(cls, steps: Steps, arguments: list[str]) -> Self:
-        settings = replace(steps.settings, precision=steps.encoding.precision)
+        encoding = steps.encoding if steps.is_built else None
+        settings = replace(steps.settings, precision=(encoding or steps.settings).precision)
         recipe = replace(steps.recipe or Recipe(), settings=settings)
         names = _short_names(recipe.paths)
         recipe = recipe.with_paths(names)
-        corpora = [word for source in recipe.sources for word in ("-c", source)]
-        words = ["polite-tui", "report", *corpora, *recipe.flags, *arguments, "-o", _REPEATED_PAGE]
-        command = shlex.join(words) if steps.recipe else None
+        corpus = [*(word for source in recipe.sources for word in ("-c", source)), *recipe.flags]
+        lines = [["build", *corpus]] if encoding else []
+        lines.append(["report", *corpus, *arguments, "-o", _REPEATED_PAGE])
+        commands = [shlex.join(["polite-tui", *line]) for line in lines if steps.recipe]
         return cls(
-            version("polite-tui"), RELEASE_YEAR, steps.encoding, recipe.settings, command, [*names.values()]
+            version("polite-tui"), RELEASE_YEAR, encoding, recipe.settings, commands, [*names.values()]
         )
 
 
@@ -185,32 +190,36 @@ class PageOptions:
 
 
 def render_page(steps: Steps, options: PageOptions) -> str:
-    """It builds and evaluates if need be."""
+    """Without a build, it keeps to words and phrases. Only a note on a tree makes it build."""
     as_read = steps.as_read
     options = replace(options, columns=[as_read.title_of(name) for name in options.columns])
     groups = [find_groups(steps, [column]) for column in options.by]
-    steps.build()
-    overview = None
+    if steps.has_build:
+        steps.build()
+    notes, overview = open_notes(steps, may_build=True), None
     if steps.corpus.has_outcome.any():
         require_speakers(steps)
-        overview = Overview.of(steps, USUAL_ROWS)
+        overview = Overview.of(steps, USUAL_ROWS, with_alternatives=steps.is_built)
     anonymity = None if options.sentences else steps.anonymity()
-    if anonymity:
+    if anonymity and overview:
+        overview = with_anonymous_rows(overview, anonymity)
+    if anonymity and steps.is_built:
         steps = with_anonymous_senses(steps, anonymity)
-        overview = overview and with_anonymous_rows(overview, anonymity)
+        notes = open_notes(steps)
 
     def may_show(contrast: Contrast) -> bool:
         return not anonymity or is_anonymous(contrast, anonymity)
 
-    evaluation = None if steps.corpus.untrainable else evaluate(steps)
-    notes = open_notes(steps)
+    evaluation = evaluate(steps) if steps.is_built and not steps.corpus.untrainable else None
+    if lacking := _what_a_build_adds(steps) if overview else "":
+        steps.tell(lacking)
     if warning := unmarked_warning(notes):
         steps.warn(warning)
     report_progress("Writing the report", 0, 0)
     # The notices about a user's own file may quote its cells, so only those of a published one are shown.
     notices = as_read.notices if as_read.as_published else ()
     warnings = [*cautions(as_read), *notices]
-    findings = Findings(steps)
+    findings = Findings(steps, None if steps.is_built else "phrase")
     table = ContrastTable.of(findings, may_show) if overview and findings.confirmed else None
     outcomes = main_findings(overview, table) if overview and overview.rows and table else []
     template = _environment(steps, options).get_template("report.html")
@@ -218,6 +227,7 @@ def render_page(steps: Steps, options: PageOptions) -> str:
         corpus=as_read,
         steps=steps,
         cautions=warnings,
+        lacking=lacking,
         is_tested=overview is not None,
         why_no_findings=overview
         and (contrast_wording.why_nothing(findings) or contrast_wording.why_no_rows(overview)),
@@ -227,18 +237,28 @@ def render_page(steps: Steps, options: PageOptions) -> str:
         marked=marked_sections(notes, anonymity),
         groups=[table for each in groups for table in _group_tables(steps, each, warnings)],
         coordination=_coordination_tables(steps, options.by),
-        accuracy_of={row.model: row.test for row in evaluation.rows} if evaluation else {},
-        accuracy=evaluation_tables(steps.sample.corpus, evaluation)[0] if evaluation else None,
+        accuracy=evaluation and accuracy_table(steps.sample.corpus, evaluation),
         made=Provenance.of(steps, options.arguments),
     )
     return without_folders(page, steps.recipe) if steps.recipe else page
 
 
+def _what_a_build_adds(steps: Steps) -> str:
+    if steps.is_built:
+        return ""
+    added = ["findings that join wordings of like meaning", "contrasts between a word's senses"]
+    added += [] if steps.corpus.untrainable else ["the accuracy of classifiers"]
+    return (
+        f"This report is from words and phrases alone. After `polite-tui build`, it also has "
+        f"{joined(added)}. Trees of a word's uses can then be marked for it."
+    )
+
+
 def _group_tables(steps: Steps, groups: Groups, warnings: list[str]) -> list[Table]:
-    """Drop the notes that the page has elsewhere. One of them would name the model's folder."""
-    elsewhere = {steps.describe(with_model=True), steps.describe(with_model=False), *warnings}
+    """Drop the notes that the page has elsewhere: the corpus, the key and the cautions."""
+    elsewhere = (f"Corpus: {steps.corpus.title}", CONTRAST["effect"].meaning, *warnings)
     return [
-        replace(table, notes=[note for note in table.notes if note not in elsewhere])
+        replace(table, notes=[note for note in table.notes if not any(each in note for each in elsewhere)])
         for table in GroupsReport(steps, groups).tables()
     ]
 
@@ -267,11 +287,12 @@ def _environment(steps: Steps, options: PageOptions) -> "Environment":
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
     units = contrast_wording.Units.of(steps.corpus)
-    environment.filters |= {"grouped": "{:,}".format, "counted": counted, "joined": joined}
+    environment.filters |= {"grouped": "{:,}".format, "counted": counted, "joined": joined, "ems": _ems}
     environment.globals |= {
         "options": options,
         "units": units,
         "columns": CONTRAST,
+        "strategies": STRATEGY_KEY,
         "prose": Prose(steps, units),
         "wording": wording,
         "contrast_wording": contrast_wording,
@@ -280,10 +301,22 @@ def _environment(steps: Steps, options: PageOptions) -> "Environment":
         "contrast_anchor": contrast_anchor,
         "finding_anchor": finding_anchor,
         "note_anchor": note_anchor,
+        "remarks": remarks,
         "excerpt": _excerpt,
         "most_sentences": _SENTENCES,
     }
     return environment
+
+
+def _ems(table: Table) -> int:
+    """Give the least width at which no word and no figure is broken, in a wide font."""
+    letters = 0
+    for is_numeric, (heading, *cells) in zip(
+        table.is_numeric, zip(*table.plain_rows, strict=True), strict=True
+    ):
+        words = _BREAK.split(" ".join([heading] if is_numeric else [heading, *cells]))
+        letters += max(map(len, [*words, *cells] if is_numeric else words))
+    return round(0.68 * letters) + len(table.columns)
 
 
 def _excerpt(example: Example) -> tuple[str, str, str]:

@@ -1,37 +1,55 @@
 const table = document.getElementById("listed");
-const groups = [...table.tBodies];
 const headings = [...table.querySelectorAll("th")];
-const rows = [...table.querySelectorAll("[data-words]")];
+const rows = [...table.querySelectorAll(".lead, .echo")];
+const homes = new Map(
+  rows.map((row) => [row, { group: row.parentNode, lead: row.parentNode.rows[0], sides: row.nextElementSibling }]),
+);
 const controls = document.getElementById("controls");
 const field = controls.querySelector("input");
 
-// Quotation marks around a word do not count, and both kinds of apostrophe are one.
-function wordsIn(text) {
-  const plain = text.normalize("NFKC").toLowerCase().replace(/[’‘ʼ]/g, "'");
-  return plain.match(/[^\s\p{P}]+(?:'[^\s\p{P}]+)*/gu) ?? [];
+function plain(text) {
+  return text.normalize("NFKC").toLowerCase().replace(/[’‘ʼ]/g, "'");
 }
 
-// It matches the beginnings of words, so that "polite" does not find "impolite".
+// A term finds the beginning of a word, so that "polite" does not find "impolite". One as short as "I" must
+// be the whole word.
+function patternOf(term) {
+  const letter = "[\\p{LC}\\p{N}]";
+  const has = (pattern) => RegExp(pattern, "u").test(term);
+  const before = has(`^${letter}`) ? `(?<!${letter})` : "";
+  const after = has(`^'?${letter}{1,2}$`) ? `(?!${letter})` : "";
+  return RegExp(before + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + after, "u");
+}
+
 function filter() {
-  const wanted = wordsIn(field.value);
+  const unquoted = plain(field.value).trim().replace(/^["“„«'](.+)["”“»']$/, "$1");
+  const wanted = (unquoted.match(/\S+/g) ?? []).map(patternOf);
   for (const row of rows) {
-    const words = wordsIn(row.dataset.words);
-    row.classList.toggle("found", wanted.every((start) => words.some((word) => word.startsWith(start))));
+    const names = plain([...row.querySelectorAll("bdi")].map((each) => each.textContent).join(" "));
+    row.classList.toggle("missed", !wanted.every((pattern) => pattern.test(names)));
   }
-  for (const group of groups) group.hidden = !group.querySelector(".found");
-  table.classList.toggle("filtered", wanted.length > 0);
-  const found = table.querySelectorAll(".found").length;
+  const found = rows.length - table.querySelectorAll(".missed").length;
   controls.querySelector("output").textContent = wanted.length
     ? `The filter “${field.value}” finds ${found} of ${rows.length} contrasts.`
-    : `The table has ${rows.length} contrasts, in ${groups.length} numbered rows.`;
+    : `The table has ${rows.length} contrasts, in ${table.tBodies.length} numbered rows.`;
+  unfold();
+}
+
+// Under a filter or in another order, a folded row stands on its own.
+function unfold() {
+  table.classList.toggle("flat", field.value.trim() !== "" || !headings[0].ariaSort);
 }
 
 function sortBy(heading, direction) {
-  const keyOf = (group) => group.rows[0].cells[heading.cellIndex].dataset.key;
+  const keyOf = (row) => row.cells[heading.cellIndex].dataset.key;
   const compare = heading.matches(".number, .place") ? (a, b) => a - b : (a, b) => a.localeCompare(b);
   const sign = direction === "ascending" ? 1 : -1;
   for (const other of headings) other.ariaSort = other === heading ? direction : null;
-  table.append(...[...groups].sort((a, b) => sign * compare(keyOf(a), keyOf(b))));
+  for (const row of [...rows].sort((a, b) => sign * compare(keyOf(a), keyOf(b)))) {
+    const { group, sides } = homes.get(row);
+    (heading === headings[0] ? table.appendChild(group) : table.tBodies[0]).append(row, sides);
+  }
+  unfold();
 }
 
 // The address keeps the filter and the order, so that a reload or a copied link has them too.
@@ -48,7 +66,7 @@ function remember() {
     else address.searchParams.delete(name);
   }
   // A link to a row that the filter now hides would clear the filter on a reload.
-  if (rowNamed(address.hash)?.matches(":not(.found)")) address.hash = "";
+  if (rowNamed(address.hash)?.matches(".missed")) address.hash = "";
   history.replaceState(null, "", address);
 }
 
@@ -58,6 +76,8 @@ function restore() {
   filter();
   const sorted = headings.find((heading) => heading.dataset.sort === state.get("sort")) ?? headings[0];
   sortBy(sorted, state.get("order") === "descending" ? "descending" : "ascending");
+  // A reload closes the open rows, so the position that the browser remembers would be that of another row.
+  history.scrollRestoration = rowNamed(location.hash) ? "manual" : "auto";
   reveal(rowNamed(location.hash));
 }
 
@@ -67,8 +87,8 @@ function rowNamed(hash) {
 
 function reveal(row) {
   if (!row) return;
-  for (const each of [row.parentNode.rows[0], row]) each.querySelector("details").open = true;
-  if (!row.matches(".found")) {
+  for (const each of [homes.get(row).lead, row]) each.querySelector("details").open = true;
+  if (row.matches(".missed")) {
     field.value = "";
     filter();
     remember();
@@ -93,6 +113,6 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (link?.hash === location.hash) reveal(rowNamed(link.hash));
 });
-addEventListener("hashchange", restore);
+addEventListener("popstate", restore);
 controls.hidden = false;
 restore();
