@@ -36,7 +36,7 @@ async def test_mark_name_and_export_across_words(using):
         assert user.app.clipboard == Path("clusters.md").read_text()
         assert "two lines" in user.app.clipboard
         await user.press("e", "ctrl+r", "ctrl+r", "ctrl+t", "enter")
-        assert Path("clusters.tex").read_text().count(" confirmed &") > 10
+        assert Path("clusters.tex").read_text().count(r" confirmed \\") > 10
 
 
 async def test_a_note_whose_texts_are_gone_is_listed_read_edited_and_exported(using, recipe):
