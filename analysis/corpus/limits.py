@@ -1,12 +1,14 @@
 """How large a corpus and a text may be, and how well an encoder's vocabulary covers them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from polite_tui.analysis.errors import CorpusError
+from polite_tui.analysis.errors import CorpusError, PoliteError
 
+T = TypeVar("T")
 MAX_CHARACTERS = 100_000
 MAX_ROWS = 1_000_000
 MAX_CELLS = 50_000_000
@@ -64,3 +66,19 @@ class Coverage:
 
 def spread_sample(texts: Sequence[str]) -> list[str]:
     return [texts[row] for row in np.unique(np.linspace(0, len(texts) - 1, _SAMPLE_TEXTS, dtype=int))]
+
+
+def texts_of(given: Iterable[str]) -> list[str]:
+    """Check that a caller's texts are strings of an allowed length, and list them."""
+    if isinstance(given, str):
+        raise PoliteError("Give a list of texts, not one string.")
+    texts = list(given)
+    for number, text in enumerate(texts, start=1):
+        if not isinstance(text, str):
+            raise PoliteError(f"Text {number} is {text!r:.40}, not a string.")
+        check_length(text, f"Text {number}")
+    return texts
+
+
+def in_portions(items: list[T], size: int = 512) -> Iterator[list[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -136,6 +137,7 @@ class Query:
         return own + [value for each in self.qualifiers if each.query for value in each.query.values_of(name)]
 
 
+@lru_cache(maxsize=256)
 def parse_query(typed: str) -> Query:
     text = typed.strip()
     qualifiers, rest = _take_qualifiers(text)

@@ -4,9 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from polite_tui.analysis.corpus.limits import MAX_CHARACTERS, check_length, check_size
+from polite_tui.analysis.corpus.limits import MAX_CHARACTERS, check_length, check_size, in_portions
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import is_compressed, plain_suffix, reading
 from polite_tui.analysis.reading.columns import Reading, ReadingError, count_names
@@ -16,7 +15,6 @@ from polite_tui.analysis.reading.formats.transcripts import TRANSCRIPT_SUFFIXES
 from polite_tui.analysis.reading.reader import other_columns
 from polite_tui.analysis.reading.usable_rows import text_column
 
-T = TypeVar("T")
 _BATCH_ROWS = 512
 _BATCH_BYTES = 1 << 16
 
@@ -62,22 +60,6 @@ class TextsToScore:
 
     def other_cells(self, row: TextRow) -> dict[str, str]:
         return {name: cell for name, cell in row.cells.items() if name != self.text_column}
-
-
-def in_portions(items: list[T], size: int = _BATCH_ROWS) -> Iterator[list[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def texts_of(given: Iterable[str]) -> list[str]:
-    """Check that a caller's texts are strings of an allowed length, and list them."""
-    if isinstance(given, str):
-        raise PoliteError("Give a list of texts, not one string.")
-    texts = list(given)
-    for number, text in enumerate(texts, start=1):
-        if not isinstance(text, str):
-            raise PoliteError(f"Text {number} is {text!r:.40}, not a string.")
-        check_length(text, f"Text {number}")
-    return texts
 
 
 def _is_table(path: Path, how: Reading) -> bool:

@@ -18,9 +18,9 @@ from polite_tui.analysis.classify.scorer import (
     score_as_written,
 )
 from polite_tui.analysis.corpus.language import languages_of
+from polite_tui.analysis.corpus.limits import in_portions, texts_of
 from polite_tui.analysis.errors import ModelError, PoliteError, warn_caller
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.reading.texts_to_score import in_portions, texts_of
 from polite_tui.analysis.settings import ForEnglish, Precision, Settings
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.kinds import Warn, open_store

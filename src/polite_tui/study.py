@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 from polite_tui.analysis.classify.accuracy import Evaluation, StrategyShare, strategy_shares
 from polite_tui.analysis.classify.explain import Classification
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.limits import in_portions, texts_of
 from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.cues.lists import joined_lists
 from polite_tui.analysis.errors import PoliteError, warn_caller
@@ -20,7 +21,6 @@ from polite_tui.analysis.files import refuse_to_overwrite, refuse_to_replace_inp
 from polite_tui.analysis.overview.chosen import USUAL_ROWS
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.reading.texts_to_score import in_portions, texts_of
 from polite_tui.analysis.settings import Classifier, Settings, TreeKind, require_at_least, require_choice
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import Evidence

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from polite_tui.analysis.corpus.limits import texts_of
 from polite_tui.analysis.files import digest_of
-from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import require_at_least
 
 if TYPE_CHECKING:

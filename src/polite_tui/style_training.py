@@ -8,10 +8,10 @@ import numpy as np
 
 from polite_tui.analysis.arrays import Array
 from polite_tui.analysis.corpus.corpus import Corpus
+from polite_tui.analysis.corpus.limits import in_portions
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import digest_of
 from polite_tui.analysis.progress import report_progress
-from polite_tui.analysis.reading.texts_to_score import in_portions
 from polite_tui.analysis.settings import Settings
 from polite_tui.analysis.style import enrich
 from polite_tui.analysis.style.enrich import WordNet

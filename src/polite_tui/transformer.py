@@ -15,10 +15,9 @@ from polite_tui.analysis.clusters.tree import Routers
 from polite_tui.analysis.corpus.corpus import Corpus
 from polite_tui.analysis.corpus.labels import Labels
 from polite_tui.analysis.corpus.language import main_language
-from polite_tui.analysis.corpus.limits import MAX_LABELS, spread_sample
+from polite_tui.analysis.corpus.limits import MAX_LABELS, spread_sample, texts_of
 from polite_tui.analysis.corpus.pools import TRAIN
 from polite_tui.analysis.errors import CorpusError, warn_caller
-from polite_tui.analysis.reading.texts_to_score import texts_of
 from polite_tui.analysis.settings import Assign, Precision, Settings
 from polite_tui.build.embedder import spool_of_texts
 

@@ -26,7 +26,7 @@ TEAMS = [(text, label, "ab"[n % 3 == 0]) for n, (text, label) in enumerate(ROWS)
 
 @dataclass(frozen=True)
 class Long(Selection):
-    """This is the example of docs/architecture.md."""
+    """docs/architecture.md points here, as an example of a new selection."""
 
     KIND = "long"
 

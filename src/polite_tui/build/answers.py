@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polite_tui.analysis.classify.accuracy import CrossTest, Evaluation, ModelScore, folds_of
 from polite_tui.analysis.classify.model import Combined
-from polite_tui.analysis.classify.scorer import PROBE, SavedScorer
 from polite_tui.analysis.classify.training import Trainer
 from polite_tui.analysis.clusters.spool import Spool
 from polite_tui.analysis.corpus.corpus import Corpus
@@ -19,6 +19,9 @@ from polite_tui.analysis.statistics.figures import Figures
 from polite_tui.build import kinds
 from polite_tui.build.embedder import Embedder
 from polite_tui.build.steps import Steps
+
+if TYPE_CHECKING:
+    from polite_tui.analysis.classify.scorer import SavedScorer
 
 
 def evaluate(
@@ -153,7 +156,7 @@ def matching_outcomes_of(steps: Steps, other: Steps) -> dict[int, int]:
     return matching_outcomes(steps.corpus, steps.design, other.corpus, other.design)
 
 
-def scorer_of(steps: Steps) -> SavedScorer:
+def scorer_of(steps: Steps) -> "SavedScorer":
     """Fit `combined` again without the phrases that could identify anyone."""
     corpus = steps.sample.corpus
     corpus.require_training("A scorer needs")
@@ -168,7 +171,9 @@ def scorer_of(steps: Steps) -> SavedScorer:
     return with_encoder(combined, corpus.labels, credit, steps.embedder)
 
 
-def with_encoder(combined: Combined, labels: Labels, credit: str, embedder: Embedder) -> SavedScorer:
+def with_encoder(combined: Combined, labels: Labels, credit: str, embedder: Embedder) -> "SavedScorer":
+    from polite_tui.analysis.classify.scorer import PROBE, SavedScorer
+
     (probe,) = embedder.of_corpus([PROBE])
     encoding = embedder.encoding()
     source = encoding.source

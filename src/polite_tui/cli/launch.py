@@ -3,20 +3,19 @@
 import gc
 import os
 import sys
-from dataclasses import replace
 from typing import Any, NoReturn
 
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import locate
 from polite_tui.analysis.settings import Settings
-from polite_tui.study import READING, Recipe, resolved
+from polite_tui.study import Recipe, resolved
 from polite_tui.style import VectorsFile
 from polite_tui.userdata.history import History
 
 
 def launch(sources: list[str], options: dict[str, Any], vectors: VectorsFile | None = None) -> NoReturn:
-    """Without a source, the last corpus opens. Any typed option replaces all earlier ones of its kind."""
+    """Without a source, the last corpus opens. Its options stay, but for those that are typed anew."""
     gc.disable()  # The explorer turns it on again.
     for source in sources:
         locate(source)
@@ -27,11 +26,8 @@ def launch(sources: list[str], options: dict[str, Any], vectors: VectorsFile | N
     except PoliteError:
         history = History()  # The explorer says why when it tries to save, and leaves the file alone.
     recipe = resolved(Recipe.of(sources, Reading(), Settings())) if sources else history.last_recipe()
-    if not sources and options.keys() & READING:
-        recipe = replace(recipe, reading=Reading())
-    if not sources and options.keys() - READING.keys():
-        recipe = replace(recipe, settings=Settings())
-    recipe = recipe.with_options(options)
+    # The layers that were chosen for one model do not suit another.
+    recipe = recipe.with_options(({"layers": None} if "model" in options else {}) | options)
     from polite_tui.tui.app import Explorer
 
     gc.freeze()  # The imported modules are here to stay; no collection need look at them again.

@@ -13,13 +13,14 @@ from rich.text import Text
 from typer import Argument, Option
 
 from polite_tui.analysis.classify.scorer import Scored
+from polite_tui.analysis.corpus.limits import texts_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import writing
 from polite_tui.analysis.progress import report_progress, reporting_to, silent
 from polite_tui.analysis.reading.columns import Reading
 from polite_tui.analysis.reading.named import NAMED_CORPORA
 from polite_tui.analysis.reading.own_words import Stripping
-from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore, texts_of
+from polite_tui.analysis.reading.texts_to_score import TextRow, TextsToScore
 from polite_tui.analysis.settings import Classifier, Precision, Settings
 from polite_tui.cli.options import AsJson, Force, Output, command, flag
 from polite_tui.cli.output import BAR, check_output, open_study, show, warn, write, write_json

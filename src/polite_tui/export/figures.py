@@ -39,7 +39,7 @@ WIDTH = 219
 """7.7 cm, the column of the ACL's style."""
 LINE, SIZE = 8.6, 7
 INK, SOFT, FAINT = "#111111", "#555555", "#bbbbbb"
-_CELL = 0.5
+_CELL = 0.54
 """A generous mean width of a letter, in ems. The reader's font is not known here."""
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "�")
 _NAMES_END, _MIDDLE, _HALF = 118, 157, 35
