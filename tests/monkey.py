@@ -14,7 +14,7 @@ from tests.terminal import KEYS, Display, terminal
 
 _BETWEEN_CHECKS = 125
 _DEEP_CHANCE, _STEP_SECONDS = 0.1, 1.5
-_LETTERS = "0123456/?[]abBcCdefgGhijklmMnoOprsStTuUvwxyz^$|*@"
+_LETTERS = "0123456/?[]abBcCdefgGhijklLmMnoOprsStTuUvwxyz^$|*@"
 _TEXTS = [
     *AWKWARD,
     POLITE,
@@ -25,6 +25,7 @@ _TEXTS = [
     f"like: {POLITE}",
     "like: like:",
     "code:one",
+    "list:a",
     "suggested:one",
     "please after:thanks",
     "/(a+)+$/",

@@ -30,7 +30,7 @@ KEYS = {
     "PageDown": "\x1b[6~",
     "Shift+Tab": "\x1b[Z",
     "F1": "\x1bOP",
-    **{f"Ctrl+{letter}": chr(ord(letter) - 64) for letter in "ACFGKLNOPRSTUWY"},
+    **{f"Ctrl+{letter}": chr(ord(letter) - 64) for letter in "ACFGKLNOPRSTUWYZ"},
     **{f"Alt+{digit}": f"\x1b{digit}" for digit in "123456"},
 }
 _OVERLAP = 2000

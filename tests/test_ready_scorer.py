@@ -79,6 +79,8 @@ def test_rewrites_name_their_edits_and_gain(run):
     scores = [record["score"], *(each["score"] for each in record["rewrites"])]
     assert scores == sorted(scores)
     assert "No rewrite is offered." in run("rewrite", "The train leaves at six.")
+    foreign = json.loads(run("rewrite", "Cierra la puerta ahora mismo, que hace frío.", "--json"))
+    assert (foreign["label"], foreign["score"], foreign["rewrites"]) == (None, None, [])
 
 
 def test_no_courtesy_is_offered_while_an_insult_stands(scorer, study):

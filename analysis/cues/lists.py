@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.errors import PoliteError, QueryError
 
 WordLists = Mapping[str, Sequence[str]]
@@ -15,7 +16,7 @@ _WITH_CONDITION = re.compile(r"\(\w+\)\s|\s\(\w+\)")
 
 def list_name(typed: str) -> str:
     """A name is typed in a query, and so has no spaces."""
-    return re.sub(r"[\s|\\*\"]+", "_", typed.strip().casefold())
+    return re.sub(r"[\s|\\*\"]+", "_", word_key(typed.strip()))
 
 
 def joined_lists(*sources: WordLists) -> dict[str, list[str]]:

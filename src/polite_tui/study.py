@@ -353,6 +353,8 @@ class Study(Steps):
             self._tell_if_unbuilt(_JOINS if name == "overview" else "has contrasts between senses")
         if by and name != "trend":
             raise PoliteError("Only a trend is drawn by a column.")
+        if name == "trend" and not word:
+            raise PoliteError("Say which query's trend to draw.")
 
         def draw() -> str:
             if name == "trend":

@@ -85,7 +85,9 @@ def test_crossed_groups_have_lengths_and_a_family_of_query_rates(run):
     expected = false_discovery_control([each["p"] for each in family])
     assert [each["q"] for each in family] == pytest.approx(expected, rel=1e-6, abs=0)
     assert "Differences in queries, in points: 8 confirmed among 11" in run(*command)
-    assert "length,rate_sorry,rate_^ send,per_thousand_sorry,per_thousand_^ send,by_team,by_shift" in run(*command, "--format", "csv")
+    assert "length,rate_sorry,rate_^ send,per_thousand_sorry,per_thousand_^ send,by_team,by_shift" in run(
+        *command, "--format", "csv"
+    )
 
 
 def test_a_query_may_name_a_cluster(recipe):

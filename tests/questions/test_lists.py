@@ -16,7 +16,7 @@ ROWS = [
     ("No.", "", "014", "40", "2024-03-04", "b"),
 ]
 ENTRIES = [("Hedges", each) for each in ("maybe", "kind of", "of think", "たぶん")]
-ENTRIES += [("good will", "thank*"), ("good will", "thank you"), ("good will", "/so much/")]
+ENTRIES += [("good will", "thank*"), ("good will", "thank you"), ("ＧＯＯＤ  will", "/so much/")]
 OPEN = ("-c", "own.csv", "--lists", "lists.csv", "--language", "en")
 
 

@@ -32,6 +32,12 @@ def test_the_last_corpus_is_the_latest_that_still_exists(recipe):
     assert History.load().last_recipe() == recipe
 
 
+def test_a_typed_option_leaves_the_last_corpus_its_others(built, recipe):
+    History().visit(recipe, None)
+    with terminal(sys.executable, "-m", "polite_tui", "--ignore", "length") as screen:
+        screen.wait_for("requests.csv", "· tiny", "Examples · please")
+
+
 @pytest.mark.parametrize("stop", [signal.SIGHUP, signal.SIGTERM])
 def test_history_is_saved_when_the_terminal_closes(built, options, stop):
     with terminal(sys.executable, "-m", "polite_tui", *options) as screen:

@@ -13,6 +13,7 @@ from rich.text import Text
 from typer import Argument, Option
 
 from polite_tui.analysis.classify.scorer import Scored
+from polite_tui.analysis.corpus.language import language_of
 from polite_tui.analysis.corpus.limits import texts_of
 from polite_tui.analysis.errors import PoliteError
 from polite_tui.analysis.files import writing
@@ -205,11 +206,16 @@ def rewrite(
     palette = Palette(scorer.saved.labels)
     for rows in _source(texts, file, Reading()).batches(_BATCH_ROWS):
         for result in scorer.scored([row.text for row in rows], stripping):
-            rewrites = scorer.rewrite(result.scored_text)
+            if language_of(result.scored_text) != "en":  # The English scorer's verdict would mean nothing.
+                warn(f"This is not English, and gets no verdict or rewrite: {result.scored_text:.60}")
+                result = replace(result, label=None, probabilities={})
+            rewrites = scorer.rewrite(result.scored_text) if result.label else []
             if as_json:
                 write_json(VERDICT.record(result) | {"rewrites": list(map(asdict, rewrites))})
             else:
-                heading = Text.assemble(plain(result.scored_text, "bold"), "  ", verdict(result, palette))
+                heading = Text.assemble(
+                    plain(result.scored_text, "bold"), "  ", verdict(result, palette) if result.label else ""
+                )
                 show(
                     heading, *rewrite_lines(rewrites, palette) or [Text("No rewrite is offered.", "dim")], ""
                 )
