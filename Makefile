@@ -30,6 +30,7 @@ bench: .venv/.installed-dev
 
 screenshot: .venv/.installed
 	$(BIN)/python scripts/screenshot.py
+	$(BIN)/polite-tui build -c wikipedia --precision float32
 	$(BIN)/polite-tui figure overview -c wikipedia --precision float32 -o docs/overview.svg --force
 
 .venv/.installed: pyproject.toml

@@ -16,7 +16,7 @@ _WITH_CONDITION = re.compile(r"\(\w+\)\s|\s\(\w+\)")
 
 def list_name(typed: str) -> str:
     """A name is typed in a query, and so has no spaces."""
-    return re.sub(r"[\s|\\*\"]+", "_", word_key(typed.strip()))
+    return "_".join(map(word_key, re.split(r"[\s|\\*\"_]+", typed.strip())))
 
 
 def joined_lists(*sources: WordLists) -> dict[str, list[str]]:
