@@ -246,7 +246,7 @@ def test_shuffled_scores_seldom_confirm_a_phrase(study):
 def test_the_readmes_accuracy_and_the_sum_behind_each_score(study):
     tested = [row for row in rows_of(study) if row.split == "test" and row.label]
     results = study.classify_many([row.text for row in tested], classifier="combined")
-    right = [result.label == row.label for result, row in zip(results, tested, strict=True)]
+    right = [(each.score > 0) == (row.label == "polite") for each, row in zip(results, tested, strict=True)]
     assert [100 * np.mean(right)] == pytest.approx(stated("is right on #% of the test set"), abs=1)
     sums = [result.bias + result.wording + result.tone for result in results]
     assert [result.score for result in results] == pytest.approx(sums, abs=1e-4)
