@@ -232,6 +232,17 @@ class Design:
 
     def parted_by(self, corpus: Corpus, part_of: Array) -> "Design":
         """Tell apart the copies of a text that lie in different parts, so that each has its own outcome."""
+        latest = self._latest_parting  # Each contrast between groups asks for the same one.
+        if (parted := latest.get(key := part_of.tobytes())) is None:
+            latest.clear()
+            parted = latest[key] = self._parted_by(corpus, part_of)
+        return parted
+
+    @cached_property
+    def _latest_parting(self) -> dict[bytes, "Design"]:
+        return {}
+
+    def _parted_by(self, corpus: Corpus, part_of: Array) -> "Design":
         pools = self.pools.parted_by(part_of) if self.unit == "text" else self.pools
         if len(pools) == len(self.pools):
             return self

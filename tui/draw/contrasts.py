@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-import regex
 from rich.cells import cell_len
 from rich.text import Text
 
+from polite_tui.analysis.corpus.words import unsegmented_spans, word_key
 from polite_tui.present.columns import CONTRAST, Column
 from polite_tui.present.contrast_wording import Measured, Units, caveats, side_name, verdict
 from polite_tui.study import Contrast, Side
@@ -120,11 +120,9 @@ def _side_name(side: Side, word: str | None) -> Text:
 
 def standing_out_word(name: str, word: str | None) -> Text:
     text = plain(name)
-    if not word:
-        return text
-    letter_before = r"(?<!\w)" if word[0].isalnum() else ""
-    for match in regex.finditer(rf"(?i){letter_before}{regex.escape(word)}(?![\w'])", text.plain):
-        text.stylize("bold", *match.span())
+    for start, end in unsegmented_spans(text.plain):
+        if word_key(text.plain[start:end]) == word:
+            text.stylize("bold", start, end)
     return text
 
 

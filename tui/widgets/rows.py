@@ -186,6 +186,7 @@ class _Painter:
         self.width = rows.size.width
         self._usual, self._at_cursor = rows.rich_style, rows.get_component_rich_style("rows--cursor")
         self._filters, self._background = rows.get_line_filters(), rows.background_colors[1]
+        self._filtered: dict[Style | None, Style | None] = {}
         self._painted: dict[tuple[int, bool, bool], tuple[Text, Strip]] = {}
         """A line goes by its id, and is kept here so that no other line can get that id."""
 
@@ -205,9 +206,16 @@ class _Painter:
             *Segment.adjust_line_length(segments_of(line, style), room, style),
             Segment("▐", style + _DIM) if has_thumb else Segment(" ", style),
         ]
+        shown = [Segment(text, self._filtered.get(its) or self._filter(its)) for text, its, _ in segments]
+        return Strip(shown, room + _MARGINS).adjust_cell_length(self.width)
+
+    def _filter(self, style: Style | None) -> Style | None:
+        """Textual's filters change only styles, and take long to look each one up."""
+        segments = [Segment("", style)]
         for line_filter in self._filters:
             segments = line_filter.apply(segments, self._background)
-        return Strip(segments, room + _MARGINS).adjust_cell_length(self.width)
+        self._filtered[style] = segments[0].style
+        return segments[0].style
 
 
 def segments_of(line: Text, base: Style) -> list[Segment]:

@@ -183,7 +183,7 @@ def _key(first: Measured, unit: str, controls: Sequence[str], labels: Labels) ->
     measure = "mean score" if first.share_of is None else "points"
     is_named = len(labels) == 2 and (first.share_of is not None or labels.is_politeness)
     side = f"; right of 0 is more {labels.names[1]}" if is_named else ""
-    given = f", allowing for {', '.join(controls)}" if controls else ""
+    given = f", allowing for {wording.joined(controls)}" if controls else ""
     return f"Difference in {measure}{given}, with its 95% interval{side}. {unit.capitalize()}s in brackets."
 
 
