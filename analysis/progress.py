@@ -13,6 +13,7 @@ def silent(stage: str, done: int, total: int) -> None:
 
 
 _LISTENER = ContextVar[Progress]("listener", default=silent)
+_CHECK = ContextVar[Callable[[], None]]("check", default=lambda: None)
 
 
 def report_progress(stage: str, done: int, total: int) -> None:
@@ -20,10 +21,17 @@ def report_progress(stage: str, done: int, total: int) -> None:
     _LISTENER.get()(stage, done, total)
 
 
+def stop_if_unwanted() -> None:
+    """Work that is too short to report on may still be overtaken, as a query is by the next keystroke."""
+    _CHECK.get()()
+
+
 @contextmanager
-def reporting_to(listener: Progress) -> Iterator[None]:
-    before = _LISTENER.set(listener)
+def reporting_to(listener: Progress, check: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """`check` raises once nobody waits for the result."""
+    listening, checking = _LISTENER.set(listener), _CHECK.set(check)
     try:
         yield
     finally:
-        _LISTENER.reset(before)
+        _LISTENER.reset(listening)
+        _CHECK.reset(checking)

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -50,6 +51,8 @@ QUERIES = {
 }
 """Each query has the regular expression that asks nearly the same. `the` is in two texts of five."""
 _ROUNDS = 3
+_WARNING_SECONDS = 13
+"""For this long, the warnings about the corpus cover the count of hits that the benchmark waits for."""
 
 
 class Cost(NamedTuple):
@@ -130,6 +133,7 @@ def typed_queries(utterances, count=MOST_TEXTS):
             screen.wait_for(*TREE_DRAWN)
             screen.press("5", "Queries")
             screen.press("zzz", "No text has this")
+            time.sleep(_WARNING_SECONDS)
             ours = []
             for query in list(QUERIES) * _ROUNDS:
                 screen.press(f"{SELECT_ALL}\x7f", "within a sentence")

@@ -105,9 +105,12 @@ class Jobs:
             lane.is_working = False
 
     def _work(self, lane: _Lane, job: _Job) -> None:
-        def progress(name: str, done: int, total: int) -> None:
+        def check() -> None:
             if job is not lane.latest:
                 raise _ReplacedError
+
+        def progress(name: str, done: int, total: int) -> None:
+            check()
             started = job.stage.started if job.stage and job.stage.name == name else time.monotonic()
             job.stage = Stage(name, done, total, started)
 
@@ -118,7 +121,7 @@ class Jobs:
 
         outcome: tuple[Callable[[Any], object], object]
         try:
-            with reporting_to(progress):
+            with reporting_to(progress, check):
                 outcome = job.done, job.work()
         except _ReplacedError:
             return

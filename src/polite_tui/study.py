@@ -68,7 +68,7 @@ from polite_tui.userdata.study_file import (
 )
 
 if TYPE_CHECKING:
-    from polite_tui.build.preview import Preview
+    from polite_tui.build.preview import Preview as Preview
     from polite_tui.codes.table import CodeTable
     from polite_tui.export.figures import ContrastList
     from polite_tui.export.formats import Format
@@ -76,7 +76,7 @@ if TYPE_CHECKING:
     from polite_tui.scorer import Rewrite, Scorer
 
 __all__ = [  # noqa: RUF022
-    "Study", "Recipe", "OPTIONS", "READING", "Preview", "open_corpus", "open_store", "preview", "resolved",
+    "Study", "Recipe", "OPTIONS", "READING", "open_corpus", "open_store", "preview", "resolved",
     "Branch", "Node", "NodeAddress", "Vocabulary", "WordMap", "WordOrder", "WordTree", "FigureName",
     "CandidateKind", "Contrast", "ContrastFilter", "ContrastOrder", "Findings", "FoldedRow", "Folding",
     "Everything", "Selection", "Side", "Subject", "UsesFilter", "UsesOrder", "Search", "Summary",

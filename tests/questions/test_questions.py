@@ -5,6 +5,7 @@ import pytest
 
 from polite_tui.analysis.classify.explain import changed_words
 from polite_tui.analysis.corpus.pools import TEST
+from polite_tui.analysis.progress import reporting_to, silent
 from polite_tui.questions.classify import classify, classify_known, similar_uses
 from polite_tui.questions.growing import find_clusters, find_patterns, find_tree
 from polite_tui.questions.search import UsesFilter
@@ -120,3 +121,12 @@ def test_a_held_out_middle_row_is_never_trained_on(recipe):
         return score_with("Thanks, maps", split) != pytest.approx(score_with("Stop it", split), abs=1e-4)
 
     assert [changes_the_score(split) for split in ("train", "dev", "test")] == [True, False, False]
+
+
+def test_a_search_that_nobody_waits_for_stops_before_its_test(study):
+    def give_up():
+        raise InterruptedError
+
+    with reporting_to(silent, give_up), pytest.raises(InterruptedError):
+        study.search("^ please")
+    assert study.search("^ please").contrast

@@ -172,6 +172,8 @@ def require_gain_trees(corpus: Corpus) -> None:
 def _require_gain_tree(steps: Steps, typed: str) -> str:
     require_gain_trees(steps.corpus)
     word = require_word(steps, typed)
+    if steps.is_built and word in steps.model.routers:  # Counting a common word's uses takes long.
+        return word
     uses = all_uses_of(steps, word)
     count = int((uses.in_training & steps.sample.has_row[uses.rows]).sum())
     if count >= steps.settings.min_count:

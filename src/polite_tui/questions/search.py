@@ -16,6 +16,7 @@ from polite_tui.analysis.corpus.uses import Example, Uses
 from polite_tui.analysis.corpus.words import word_key
 from polite_tui.analysis.cues.query import cure_for, hint_for
 from polite_tui.analysis.errors import CorpusError, PoliteError
+from polite_tui.analysis.progress import stop_if_unwanted
 from polite_tui.analysis.statistics.design import Design
 from polite_tui.analysis.statistics.figures import DETERMINED
 from polite_tui.build.answers import matching_outcomes_of
@@ -256,7 +257,11 @@ def _single_test(steps: Steps, pair: Selections, sides: Sides, label: str | None
     from polite_tui.analysis.statistics.sets import Pairs
 
     tries = 1 if label else len(design.labels)
-    figures = contrast(Pairs.of_masks(*sides.is_counted), design, _own_words(steps, sides), tries)
+    stop_if_unwanted()
+    own_words = _own_words(steps, sides)
+    stop_if_unwanted()
+    figures = contrast(Pairs.of_masks(*sides.is_counted), design, own_words, tries)
+    stop_if_unwanted()
     row = corpus.labels.names.index(label) if label and len(figures) > 1 else int(figures.p.argmin())
     named = []
     for side, other in ((0, 1), (1, 0)):
