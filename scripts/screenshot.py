@@ -19,7 +19,7 @@ SENTENCE = "Please stop moving my files. Is that too much to ask?"
 async def draw():
     Study.open(Recipe(), print).build()
     app = Explorer(Recipe(), History(), VectorsFile())
-    async with app.run_test(size=(132, 27)) as pilot:
+    async with app.run_test(size=(132, 32)) as pilot:
         while not (app.main and app.main.is_mounted):
             await pilot.pause(0.1)
         await pilot.press("enter", "j", "j", "c", *SENTENCE)

@@ -90,6 +90,19 @@ def test_no_courtesy_is_offered_while_an_insult_stands(scorer, study):
     assert not any("thank" in each.text.lower() for each in drafts_of("Send it.", lambda _: True))
 
 
+@pytest.mark.parametrize(
+    ("second", "last_draft"),
+    [
+        ("Is that so hard?", "Could you please fix it? Thank you!"),
+        ("How many times do I have to tell you?", "Could you please fix it? Thank you!"),
+        ("Can't you read?", "Fix it. Can't you read?"),
+        ("Is it too hard for one day?", "Could you please fix it? Is it too hard for one day? Thank you!"),
+    ],
+)
+def test_a_stock_taunt_goes_or_else_gets_no_courtesy(second, last_draft):
+    assert list(drafts_of(f"Fix it. {second}", lambda _: False))[-1].text == last_draft
+
+
 def test_no_draft_loses_a_name_a_number_or_a_negation():
     def kept(text):
         negations = len(re.findall(r"(?i)n't\b|\b(?:not|never|no)\b", text))

@@ -24,6 +24,14 @@ _SWEARING = re.compile(
     r"|\b(?P<before>the|your|this|that|these|those|my) "
     r"(?:damn|goddamn|damned|bloody|fucking|freaking|stupid)(?= \w)"
 )
+_TAUNT = re.compile(
+    r"(?i)(?:^|[.!?]\s+)(?:is (?:that|it|this) (?:really )?(?:too much to ask|(?:so|that) (?:hard|difficult))"
+    r"|how (?:hard|difficult) (?:is (?:it|that)|can (?:it|that) be)|can(?:['’]t)? you (?:even |not )?read"
+    r"|how (?:many (?:more )?times|often) (?:do|must) (?:i|we) (?:have to )?(?:ask|tell|say|repeat)[^.!?]*"
+    r"|what part of[^.!?]*understand|do i (?:really )?have to (?:do everything|spell it out)[^.!?]*"
+    r"|what(?:['’]s| is) taking (?:you )?so long|what are you waiting for|do i make myself clear)[?!]"
+)
+"""These questions want no answer. Having no harsh word, they get past the scorer."""
 _LEAD = re.compile(
     r"(?:(?:(?i:if|when|before|after|once|next time|in future|from now on|tomorrow|today|also|first|then)"
     r"\b[^,;]*|(?:(?i:hi|hey|hello) )?(?:[A-Z][\w.]* ?){1,2}), )?"
@@ -58,16 +66,20 @@ class Draft:
 
 def drafts_of(text: str, is_hostile: Callable[[str], bool]) -> Iterator[Draft]:
     """Each draft has the edits of the one before, and more. No courtesy is added while an insult stands."""
+
+    def is_blame(part: str) -> bool:
+        return bool(_TAUNT.search(part)) or is_hostile(part)
+
     edits: list[str] = []
     parts = [_cleaned(each, edits) for each in _sentences_of(text)]
     if any(_as_request(each, False, []) for each in parts):
-        kept = [each for each in parts if _must_stay(each) or not is_hostile(each)]
+        kept = [each for each in parts if _must_stay(each) or not is_blame(each)]
         edits += ["drops the blame"] * (len(kept) < len(parts))
         parts = kept
     cleaned = Draft("".join(parts).strip(), tuple(dict.fromkeys(edits)))
     asked, with_please = (_asked(parts, list(edits), please) for please in (False, True))
     has_request = any(_as_request(each, False, []) for each in parts)
-    if not has_request or is_hostile(asked.text):
+    if not has_request or is_blame(asked.text):
         yield cleaned
         return
     yield from (asked, with_please)

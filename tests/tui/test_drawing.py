@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -28,6 +29,13 @@ def test_a_paragraph_fits_and_always_shows_its_word(before, after, width, most):
     assert len(lines) <= most
     assert all(cell_len(line.rstrip()) <= width for line in lines)
     assert any("WORD" in line for line in lines)
+
+
+@pytest.mark.parametrize("space", [" ", "  "])
+def test_a_paragraph_that_is_cut_says_so(space):
+    example = Example(space.join(["abcd"] * 40), 0, 0, "polite", "train")
+    for width in range(20, 40):
+        assert paragraph(example, PALETTE, width, 2)[-1].plain.rstrip().endswith("…")
 
 
 @given(CONTEXT, CONTEXT)

@@ -78,10 +78,11 @@ def paragraph(
     width = max(width - mark.cell_len - 1, 8)
     room = most_lines * (width - 4) - cell_len(word)
     before = _tail(before, max(room - cell_len(after[:room]) - 8, room // 3, 1))
-    text = joined(before, standing_out(word, example, palette), after[: most_lines * width + 1])
-    lines = _wrapped(text, width)
-    if len(lines) > most_lines:
-        lines[most_lines - 1 :] = [fitted(lines[most_lines - 1] + " …", width)]
+    most = most_lines * (width + 1) + 1  # This only saves time: no more can be shown.
+    lines = _wrapped(joined(before, standing_out(word, example, palette), after[:most]), width)
+    if len(lines) > most_lines or len(after) > most:
+        lines = lines[:most_lines]
+        lines[-1] = fitted(lines[-1] + " …", width)
     indent = " " * mark.cell_len
     return [joined(indent if row else mark, " ", line) for row, line in enumerate(lines)]
 
