@@ -10,6 +10,7 @@ from scipy.stats import false_discovery_control
 
 import polite_tui
 from polite_tui.analysis.corpus.pools import Pools
+from polite_tui.present.contrast_wording import Units
 from polite_tui.questions.contrasts import Subject
 from polite_tui.questions.groups import find_groups
 from polite_tui.questions.search import sides_of
@@ -146,3 +147,9 @@ def test_too_many_crossed_groups_are_refused():
     study = polite_tui.from_frame(columns | {"b": [f"b{n // 40}" for n in range(1200)]})
     with pytest.raises(polite_tui.PoliteError, match="'a' and 'b' gives 1,200 groups"):
         study.groups(["a", "b"])
+
+
+@pytest.mark.parametrize(("lowest", "mean"), [(1, "2.00"), (-1, "+2.00")])
+def test_a_score_has_a_plus_only_on_a_scale_with_a_minus(lowest, mean):
+    study = polite_tui.from_frame({"text": list(map(str, range(30))), "score": [lowest, 3, 5] * 10})
+    assert Units.of(study.corpus).score(2) == mean

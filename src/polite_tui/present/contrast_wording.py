@@ -64,13 +64,20 @@ class Units:
 
     decimals: int
     has_scores: bool
+    is_signed: bool
+    """On a scale of 1 to 5, `+2` would look like praise."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Units":
-        spread = 1 if corpus.scores is None else float(np.nanstd(corpus.scores))
-        return cls(max(0, 2 - math.floor(math.log10(3 * spread))), corpus.scores is not None)
+        if (scores := corpus.scores) is None:
+            return cls(2, has_scores=False, is_signed=True)
+        decimals = max(0, 2 - math.floor(math.log10(3 * float(np.nanstd(scores)))))
+        return cls(decimals, has_scores=True, is_signed=bool(np.nanmin(scores) < 0))
 
     def score(self, value: float) -> str:
+        return self._signed(value).removeprefix("" if self.is_signed else "+")
+
+    def _signed(self, value: float) -> str:
         return f"{value:+z.{self.decimals}f}".replace("-", "−")
 
     def mean(self, contrast: Contrast, value: float) -> str:
@@ -82,7 +89,7 @@ class Units:
         if value is None:
             return "–"
         if contrast.share_of is None:
-            return self.score(value)
+            return self._signed(value)
         return f"{100 * value:+z.{1 if contrast.strategy else 0}f}".replace("-", "−")
 
     def interval(self, contrast: Measured, estimate: Estimate | Contrast | None = None) -> str:
