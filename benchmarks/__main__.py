@@ -26,6 +26,7 @@ from benchmarks import (
 WIKIPEDIA = {
     "embedding": engine.embedding,
     "opening": first.opening,
+    "unbuilt": first.first_overview,
     "build": first.whole_build,
     "busy": first.moving,
     "trees": engine.trees,

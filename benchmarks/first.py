@@ -70,6 +70,15 @@ def opening():
     yield _row("A query a second later, while the model loads, against one after the build", ours, built)
 
 
+def first_overview():
+    def cold_seconds(*question):
+        with cold() as command:
+            return seconds(run, *command, *question, "-c", "casino")
+
+    rounds = [[cold_seconds("overview"), cold_seconds("contrasts", "--kind", "phrase")] for _ in range(7)]
+    yield _row("`overview` of CaSiNo, against its phrases' contrasts", *np.median(rounds, axis=0))
+
+
 def whole_build():
     wikipedia()
     plain = _cold_build()

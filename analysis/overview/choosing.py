@@ -157,7 +157,8 @@ def choose_overviews(
     def choose_without(fold: int) -> list[list[Alternatives]]:
         progress("Choosing the overview", fold, FOLDS)
         is_seen = design.fold_of != fold
-        seen, within = replace(candidates, sets=candidates.sets[:, is_seen]), design.within(is_seen)
+        seen = replace(candidates, sets=candidates.sets[:, is_seen])
+        within = replace(design.within(is_seen), checks_all=False)
         figures, sides = seen.tested(within)
         return choose(seen.sets, within, figures, sides[:, 0])
 

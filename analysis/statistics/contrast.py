@@ -83,6 +83,10 @@ class _Test:
         """Test with each checked column, with all and with none. The weakest result stands."""
         weakest = plain = self._within(pairs, own, controls)
         checked = self._design.checked
+        if checked and not self._design.checks_all and (plain.p > LEVEL).any():
+            if not len(rows := np.flatnonzero(plain.p <= LEVEL)):
+                return plain
+            return plain.with_rows(rows, self._checked(pairs[rows].trimmed(), own[rows], controls))
         trials: list[tuple[int, tuple[Control, ...]]] = [
             (2 << at, (each,)) for at, each in enumerate(checked)
         ]

@@ -96,6 +96,8 @@ class Design:
     controls: tuple[Control, ...] = ()
     checked: tuple[Control, ...] = ()
     """Each contrast is tested with these and without, and the weaker result stands."""
+    checks_all: bool = True
+    """Checking only weakens a result. Whoever asks just what is confirmed can spare it for the others."""
     grouped_by: tuple[str, ...] = ()
     """These columns make up the unit and the groupings."""
     let_go: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from scipy.stats import binom
 
 import polite_tui
 from polite_tui import Reading, Settings
+from polite_tui.analysis.contrasts.phrases import Candidates
 from polite_tui.analysis.reading.formats.frames import sheet_of_lists
 from polite_tui.analysis.reading.reader import corpus_of
 from tests import designs
@@ -76,6 +78,21 @@ def test_a_checked_column_takes_a_finding_away_but_never_gives_one():
     assert (hidden.p > 0.05, hidden.effect) == (True, pytest.approx(hidden.raw.effect))
     turned = compared(noise - has + 4 * source, has, c1=names(source))
     assert (turned.p, "sign turns around when c1" in turned.untested) == (1, True)
+
+
+def test_checking_only_what_could_be_confirmed_confirms_the_same():
+    rng, source = np.random.default_rng(0), ROW % 2
+    has = rng.random((600, 30)) < 0.2 + 0.4 * np.outer(source, np.arange(30) < 10)
+    texts = [" ".join([f"n{row}", *(f"w{each}" for each in np.flatnonzero(has[row]))]) for row in ROW]
+    scores = rng.normal(source + has[:, 8:12].sum(axis=1))
+    study = polite_tui.from_frame({"text": texts, "score": list(scores), "c1": names(source)})
+    candidates = Candidates.of(study.lexicon, study.cues, study.design)
+    in_full, spared, unchecked = (
+        candidates.tested(replace(study.design, **change))[0].confirmed.tolist()
+        for change in ({}, {"checks_all": False}, {"checked": ()})
+    )
+    assert any(in_full)
+    assert in_full == spared != unchecked
 
 
 def test_a_side_that_is_a_condition_or_a_length_keeps_its_plain_result():

@@ -42,7 +42,7 @@ CLASSIFIER = Kind("model", 4, codec_of(LinearModel))
 COMBINED = Kind("combined", 5, codec_of(Combined))
 EVIDENCE = Kind("evidence", 6, codec_of(HeldOut))
 
-DESIGN = Kind("design", 1, codec_of(Design))
+DESIGN = Kind("design", 2, codec_of(Design))
 PHRASES = Kind("phrases", 8, codec_of(TestedPhrases))
 SENSES = Kind("senses", 4, codec_of(SenseForest))
 SENSE_NAMES = Kind("sense-names", 5, lazily(codec_of(list[Name])))
