@@ -8,6 +8,8 @@ TORCH ?= torch>=2.6,<=2.13.0
 run: .venv/.installed
 	$(BIN)/polite-tui $(CORPUS)
 
+# Compiling every installed module takes a minute, and the tests import few of them.
+test: PIP_OPTIONS := --no-compile
 test: .venv/.installed-dev
 	$(MAKE) -j2 lint pytest
 
@@ -35,10 +37,10 @@ screenshot: .venv/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install "$(TORCH)"
-	$(BIN)/pip install -e .
+	$(BIN)/pip install $(PIP_OPTIONS) "$(TORCH)"
+	$(BIN)/pip install $(PIP_OPTIONS) -e .
 	touch $@
 
 .venv/.installed-dev: .venv/.installed
-	$(BIN)/pip install -e ".[dev]"
+	$(BIN)/pip install $(PIP_OPTIONS) -e ".[dev]"
 	touch $@
