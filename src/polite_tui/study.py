@@ -60,9 +60,9 @@ from polite_tui.userdata.lists import add_or_take_back, own_lists
 from polite_tui.userdata.notes import CorpusNotes, PlacedNote, open_notes
 from polite_tui.userdata.study_file import (
     SUFFIX,
+    StudyFile,
     merge_work,
     resolved,
-    saved_lists,
     study_text,
     with_saved_design,
 )
@@ -101,11 +101,12 @@ class Study(Steps):
     @classmethod
     def open(cls, recipe: Recipe, warn: Warn) -> Self:
         recipe, store = resolved(recipe), open_store(warn)
-        study = cls(
-            with_saved_design(recipe.read_through(store), recipe), recipe.settings, store, warn, recipe
-        )
-        study.lists = joined_lists(saved_lists(recipe), study.lists, own_lists(recipe))
-        merged = merge_work(study, recipe.study_file) if recipe.study_file else []
+        as_read = recipe.read_through(store)
+        if file := recipe.study_file and StudyFile(recipe.study_file):
+            as_read = with_saved_design(as_read, recipe, file)
+        study = cls(as_read, recipe.settings, store, warn, recipe)
+        study.lists = joined_lists(file.saved.lists if file else {}, study.lists, own_lists(recipe))
+        merged = merge_work(study, file) if file else []
         for notice in (*study.as_read.notices, *merged):
             warn(notice)
         return study

@@ -62,6 +62,11 @@ class _Saved:
     lists: dict[str, list[str]]
 
 
+class StudyFile:
+    def __init__(self, path: Path) -> None:
+        self.path, self.saved = path, _read(path)
+
+
 def study_text(steps: Steps, target: Path) -> str:
     """The model, the language and the number format are saved as they were decided."""
     if steps.recipe is None:
@@ -124,33 +129,25 @@ def resolved(recipe: Recipe) -> Recipe:
     return replace(theirs.with_paths(found).with_options(own), study_file=path)
 
 
-def with_saved_design(as_read: Corpus, recipe: Recipe) -> Corpus:
+def with_saved_design(as_read: Corpus, recipe: Recipe, file: StudyFile) -> Corpus:
     """The design stays as it was decided, unless the user asks for other rows or another design."""
-    if recipe.study_file is None:
-        return as_read
-    saved, plan = _read(recipe.study_file), as_read.plan
-    ours, theirs = recipe.options, _recipe_of(saved, recipe.study_file).options
+    saved, plan = file.saved, as_read.plan
+    ours, theirs = recipe.options, _recipe_of(saved, file.path).options
     deciding = {*READING, *DESIGN_OPTIONS} - {"join", "labels_file"}
     if any(ours[name] != theirs[name] for name in deciding) or saved.design == replace(plan, digest=""):
         return as_read
     if unknown := {each.column for each in saved.design.parts} - {each.column for each in plan.parts}:
-        raise _damaged(
-            recipe.study_file, f"its design names the column {unknown.pop()!r}, which the data lacks"
-        )
+        raise _damaged(file.path, f"its design names the column {unknown.pop()!r}, which the data lacks")
     return as_read.but(plan=replace(saved.design, digest=_digest(f"{plan.digest} {saved.design}")))
 
 
-def saved_lists(recipe: Recipe) -> dict[str, list[str]]:
-    return _read(recipe.study_file).lists if recipe.study_file else {}
-
-
-def merge_work(steps: Steps, path: Path) -> list[str]:
+def merge_work(steps: Steps, file: StudyFile) -> list[str]:
     """Add the study's notes and codes to the user's own, and say what was left out.
 
     It is done once, or whatever the user deleted would come back at each opening.
     """
-    saved, notebook, book = _read(path), Notebook(), steps.codebook
-    opening = _opening(path.read_bytes(), steps)
+    saved, notebook, book = file.saved, Notebook(), steps.codebook
+    opening = _opening(file.path.read_bytes(), steps)
     is_new = not notebook.has_merged(opening)
     remarks = _merge_codes(saved, steps) if is_new or not book.descriptions() else []
     if is_new and (saved.notes or saved.codes):
