@@ -66,8 +66,8 @@ class Outcome:
         in_model = _solvable(self.groupings, raw)
         self.watched = [each for each in self.groupings if p_of[each] < SURELY or each not in in_model]
         """The variance that these add is also measured for each pair, with no trust in the model."""
-        self._usual_terms = self._terms(design.controls)
-        self.levels = fit_levels(self._usual_terms, in_model, self.values)
+        self._terms_of = cache(lambda control: control.terms(design.unit_of, design.is_pooled))
+        self.levels = fit_levels(self._terms(design.controls), in_model, self.values)
         self.within = [each.grouping for each in self.levels if _is_strong(each)]
         """The groups of these differ so much that a wording is compared within them where it can be."""
         self.fit = cache(self._fit)
@@ -84,16 +84,14 @@ class Outcome:
             for grouping, penalty in self.levels
             if held or grouping.kind != "held"
         ]
-        is_usual = tuple(controls) == self._design.controls
-        return MixedModel(self._usual_terms if is_usual else self._terms(controls), levels)
+        return MixedModel(self._terms(controls), levels)
 
     def _fit(self, controls: tuple[Control, ...], within: bool) -> Fit:
         return Fit(self, self.model(controls, within=within))
 
     def _terms(self, controls: Sequence[Control]) -> Any:
-        design = self._design
-        blocks = (each.terms(design.unit_of, design.is_pooled) for each in controls)
-        return sparse.hstack([sparse.csr_matrix(np.ones((design.units, 1))), *blocks], format="csr")
+        constant = sparse.csr_matrix(np.ones((self._design.units, 1)))
+        return sparse.hstack([constant, *map(self._terms_of, controls)], format="csr")
 
 
 def _solvable(groupings: list[Grouping], values: Array) -> list[Grouping]:
