@@ -12,7 +12,8 @@ from textual.widgets import Static
 
 from polite_tui.analysis.cues.strategies import query_for
 from polite_tui.analysis.errors import PoliteError
-from polite_tui.export.findings import CoordinationReport, GroupsReport, OneContrast
+from polite_tui.export.findings import CoordinationReport, OneContrast
+from polite_tui.export.groups import GroupsReport
 from polite_tui.present.columns import CONTRAST, GROUP
 from polite_tui.present.contrast_wording import differing
 from polite_tui.present.wording import percent

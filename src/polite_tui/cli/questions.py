@@ -15,12 +15,12 @@ from polite_tui.export.counts import counts_format_of, write_counts
 from polite_tui.export.findings import (
     ContrastReport,
     CoordinationReport,
-    GroupsReport,
     OneContrast,
     OverviewReport,
     left_out,
 )
 from polite_tui.export.formats import Exportable, Format
+from polite_tui.export.groups import GroupsReport
 from polite_tui.export.texts import SearchReport, headline, listed_likeness
 from polite_tui.present.contrast_wording import Units
 from polite_tui.present.wording import in_one_line

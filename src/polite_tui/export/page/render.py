@@ -24,7 +24,8 @@ from polite_tui.build.embedder import Encoding
 from polite_tui.build.recipe import Recipe
 from polite_tui.build.steps import Steps
 from polite_tui.export.figures import named_tree_figure
-from polite_tui.export.findings import CoordinationReport, GroupsReport
+from polite_tui.export.findings import CoordinationReport
+from polite_tui.export.groups import GroupsReport
 from polite_tui.export.page.findings import (
     ContrastTable,
     contrast_anchor,
