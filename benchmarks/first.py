@@ -71,11 +71,8 @@ def opening():
 
 
 def first_overview():
-    def cold_seconds(*question):
-        with cold() as command:
-            return seconds(run, *command, *question, "-c", "casino")
-
-    rounds = [[cold_seconds("overview"), cold_seconds("contrasts", "--kind", "phrase")] for _ in range(7)]
+    questions = ["overview"], ["contrasts", "--kind", "phrase"]
+    rounds = [[_cold_command(*each, "-c", "casino") for each in questions] for _ in range(7)]
     yield _row("`overview` of CaSiNo, against its phrases' contrasts", *np.median(rounds, axis=0))
 
 
@@ -95,8 +92,12 @@ def whole_build():
 
 
 def _cold_build(*options):
+    return _cold_command("build", "-c", "wikipedia", *options)
+
+
+def _cold_command(*arguments):
     with cold() as command:
-        return seconds(run, *command, "build", "-c", "wikipedia", *options)
+        return seconds(run, *command, *arguments)
 
 
 def _findings(command, *options):

@@ -72,13 +72,13 @@ def drafts_of(text: str, is_hostile: Callable[[str], bool]) -> Iterator[Draft]:
 
     edits: list[str] = []
     parts = [_cleaned(each, edits) for each in _sentences_of(text)]
-    if any(_as_request(each, False, []) for each in parts):
+    has_request = any(_as_request(each, False, []) for each in parts)
+    if has_request:
         kept = [each for each in parts if _must_stay(each) or not is_blame(each)]
         edits += ["drops the blame"] * (len(kept) < len(parts))
         parts = kept
     cleaned = Draft("".join(parts).strip(), tuple(dict.fromkeys(edits)))
     asked, with_please = (_asked(parts, list(edits), please) for please in (False, True))
-    has_request = any(_as_request(each, False, []) for each in parts)
     if not has_request or is_blame(asked.text):
         yield cleaned
         return

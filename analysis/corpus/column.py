@@ -43,7 +43,7 @@ _MISSING = {"NA", "na", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "<NA>
 NO_VALUE = frozenset({"none", "-", "–", "—", "?", ".", "missing", "unknown", *map(str.casefold, _MISSING)})
 """Among numbers or dates these are missing too. Among names, `none` or `-` may be a class."""
 _MOSTLY, _SAMPLE = 0.8, 200
-_EXACT_BELOW = 2**53
+EXACT_BELOW = 2**53
 _NAMING = {
     *("id", "code", "key", "no", "nr", "speaker", "author", "user", "writer", "participant", "subject"),
     *("subj", "pid", "uid", "worker", "agent", "customer", "rater", "annotator", "coder", "judge"),
@@ -176,7 +176,7 @@ class Column:
         if (key := self._key_of_spelling.get(_folded(typed))) is not None:
             return key
         number = parse_number(typed, ".")
-        return _folded(typed) if number is None or abs(number) >= _EXACT_BELOW else number_name(number)
+        return _folded(typed) if number is None or abs(number) >= EXACT_BELOW else number_name(number)
 
     @cached_property
     def _counts(self) -> Array:
@@ -185,7 +185,7 @@ class Column:
     @cached_property
     def _keys(self) -> list[str]:
         """A long id stays text, since rounding would merge it with its neighbours."""
-        by_number = (np.abs(self.values) < _EXACT_BELOW) & (self.kind != "dates" and not self.doubt)
+        by_number = (np.abs(self.values) < EXACT_BELOW) & (self.kind != "dates" and not self.doubt)
         if self.kind == "names":
             by_number &= self.values % 1 == 0
         found = zip(
@@ -270,7 +270,7 @@ class Column:
                     [None if np.isnan(each) else datetime.fromtimestamp(each, UTC) for each in seconds]
                 )
         if not (known % 1).any():
-            return self if are_names or known.max() >= _EXACT_BELOW else replace(self, kind="numbers")
+            return self if are_names or known.max() >= EXACT_BELOW else replace(self, kind="numbers")
         versions = Counter(self.values[[bool(_VERSION.fullmatch(each)) for each in self.spellings]].tolist())
         are_versions = versions.total() == len(known) and (are_names or max(versions.values()) > 1)
         return replace(self, values=self.values * np.nan) if are_versions else replace(self, kind="numbers")

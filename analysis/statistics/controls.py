@@ -55,6 +55,11 @@ class Grouping:
     def has_company(self) -> Array:
         return np.take(self.sizes > 1, self.of_unit)
 
+    @property
+    def is_informative(self) -> bool:
+        """It tells some units apart, and joins others."""
+        return self.count > 1 and len(self.shared) > 0
+
     def lies_within(self, other: "Grouping") -> bool:
         """A few of its groups may not."""
         return len(Pools(self.of_unit).parted_by(other.of_unit)) - self.count <= 0.1 * len(self.shared)

@@ -154,6 +154,11 @@ class Recipe:
         """This names the source, whichever folder the program runs in."""
         return self.located().source
 
+    @property
+    def identity(self) -> str:
+        """Codes and word lists are stored under this name, so it must never change."""
+        return "\n".join(self.located().sources)
+
     def located(self) -> "Recipe":
         data = (path for path in self.paths if path != self.settings.model)
         return self.with_paths({path: str(Path(path).expanduser().resolve()) for path in data})

@@ -128,9 +128,7 @@ class Steps:
 
     @step
     def codebook(self) -> Codebook:
-        return Codebook(
-            self.as_read, "\n".join(self.recipe.located().sources) if self.recipe else "", self.warn
-        )
+        return Codebook(self.as_read, self.recipe.identity if self.recipe else "", self.warn)
 
     @step
     def cues(self) -> Cues:

@@ -75,7 +75,8 @@ class Units:
         return cls(decimals, has_scores=True, is_signed=bool(np.nanmin(scores) < 0))
 
     def score(self, value: float) -> str:
-        return self._signed(value).removeprefix("" if self.is_signed else "+")
+        signed = self._signed(value)
+        return signed if self.is_signed else signed.removeprefix("+")
 
     def _signed(self, value: float) -> str:
         return f"{value:+z.{self.decimals}f}".replace("-", "−")

@@ -140,7 +140,7 @@ def _design(of_replies: Array, of_answered: Array, speaker_of: Array) -> Design:
         values=nothing,
         predicted=nothing,
         controls=tuple(controls),
-        groupings=(speakers,) if speakers.count > 1 and len(speakers.shared) else (),
+        groupings=(speakers,) if speakers.is_informative else (),
     )
 
 
@@ -151,7 +151,7 @@ def _tested(design: Design, has: Array, had: Array, dyad_of: Array, markers: lis
     beyond_length = replace(design, groupings=()).outcome(0).model(design.controls).residuals
     ours, theirs = beyond_length(has * 1.0), beyond_length(had * 1.0)
     dyads = Grouping("conversation", renumbered(dyad_of), "found")
-    groupings = (*design.groupings, dyads) if dyads.count > 1 and len(dyads.shared) else design.groupings
+    groupings = (*design.groupings, dyads) if dyads.is_informative else design.groupings
     design, values, sides, seen = replace(design, groupings=groupings), has * 1.0, had, np.ones(len(markers))
     if _differ_in_style(dyads, ours):
         # A level for each dyad would turn an echo in one direction into a negative one in the other.

@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from polite_tui.analysis.arrays import Array
-from polite_tui.analysis.corpus.column import Column
+from polite_tui.analysis.corpus.column import EXACT_BELOW, Column
 from polite_tui.analysis.cues.strategies import STRATEGIES
 from polite_tui.build.steps import Steps
 from polite_tui.questions.coding import coded_so
 from polite_tui.questions.queries import QuerySelection
-
-_EXACT_BELOW = 2**53
 
 
 def words_by_row(steps: Steps) -> Array:
@@ -78,7 +76,7 @@ def _typed(column: Column) -> list[Any]:
             for date in column.dates
         ]
     elif (
-        is_clean and column.kind == "numbers" and not (is_an_id or (abs(column.values) >= _EXACT_BELOW).any())
+        is_clean and column.kind == "numbers" and not (is_an_id or (abs(column.values) >= EXACT_BELOW).any())
     ):
         cells = _numbers(column.values)
     return [cells[spelling] for spelling in column.spelling_of.tolist()]

@@ -88,7 +88,7 @@ def _within(as_read: Corpus, whole: Contrast, sides: Sides, design: Design, rows
         return None
     outcome = as_read.labels.names.index(whole.label or "") if len(design.labels) > 1 else 0
     own = design.only(outcome).within(is_kept)
-    own = replace(own, groupings=tuple(each for each in own.groupings if each.count > 1 and len(each.shared)))
+    own = replace(own, groupings=tuple(each for each in own.groupings if each.is_informative))
     if not np.ptp(own.values):
         return None
     figures = contrast(Pairs.of_masks(*is_counted), own)

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 def own_lists(recipe: Recipe) -> dict[str, list[str]]:
     try:
         return msgspec.convert(_file().read().get("corpora", {}), dict[str, dict[str, list[str]]]).get(
-            _key(recipe), {}
+            recipe.identity, {}
         )
     except msgspec.ValidationError as error:
         raise _file().unreadable(error) from error
@@ -29,7 +29,7 @@ def add_or_take_back(steps: Steps, typed_name: str, query: str) -> bool:
     assert steps.recipe
     entries = steps.lists.get(name, [])
     with _file().changing() as content:
-        lists = content.setdefault("corpora", {}).setdefault(_key(steps.recipe), {})
+        lists = content.setdefault("corpora", {}).setdefault(steps.recipe.identity, {})
         own = lists.pop(name, [])
         if query in entries and query not in own:
             raise PoliteError(f"“{query}” is in {name} already, from a file or a study.")
@@ -39,10 +39,6 @@ def add_or_take_back(steps: Steps, typed_name: str, query: str) -> bool:
     changed = steps.lists | {name: [each for each in entries if each != query] + [query] * is_added}
     steps.lists = {name: entries for name, entries in changed.items() if entries}
     return is_added
-
-
-def _key(recipe: Recipe) -> str:
-    return "\n".join(recipe.located().sources)
 
 
 def _file() -> UserFile:
