@@ -81,7 +81,7 @@ class MainScreen(Screen[None]):
         self.explore = ExploreTab(state)
         self.tab: Tab = self.explore
         name = "model-written, model-labelled sample" if corpus.model_written else corpus.title
-        facts = [name, wording.size_of(corpus), Path(state.study.settings.model).name]
+        facts = [name, wording.size_of(state.study.as_read), Path(state.study.settings.model).name]
         self._title = TitleBar(facts, TABS)
 
     def compose(self) -> ComposeResult:

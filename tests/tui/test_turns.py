@@ -5,7 +5,7 @@ import pytest
 
 from polite_tui.analysis.reading.columns import Reading
 from tests.cli.test_turns import COLUMNS, HEADER, THREADS
-from tests.support import write_csv
+from tests.support import ROWS, write_csv
 
 
 @pytest.fixture
@@ -54,3 +54,9 @@ async def test_the_examples_of_a_word_find_their_rows(using, threads):
         assert "↓ bo: Sorry about that." in user.screen_text
         await user.press("T")
         assert "line 7 · turn 1 of 2" in user.screen_text
+
+
+async def test_the_title_counts_every_row_of_a_repeated_text(using, recipe):
+    rows = [*ROWS, *[("ok", "")] * 3]
+    async with using(replace(recipe, source=str(write_csv("copies.csv", rows))), size=(140, 40)) as user:
+        assert f"{len(rows)} rows, {len(ROWS)} labelled" in user.screen_text
